@@ -1,0 +1,24 @@
+"""Which black-box optimizer to use, and which training problems make that advice good."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from bbselect.assessment.benchmark import benchmark
+    from bbselect.landscape.features import ela_features
+    from bbselect.problems.many_affine import ManyAffine
+
+__all__ = ["ManyAffine", "benchmark", "ela_features"]
+
+_HOMES = {
+    "ManyAffine": "bbselect.problems.many_affine",
+    "benchmark": "bbselect.assessment.benchmark",
+    "ela_features": "bbselect.landscape.features",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Import a public name on first use, so that each command loads only what it needs."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'bbselect' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

@@ -1,0 +1,1 @@
+"""Running optimizers, and the measures of their progress."""

@@ -1,0 +1,55 @@
+"""The Numba decorators of the compiled engine.
+
+None of them turns on fast-math: results must not depend on what a processor lets LLVM reorder.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core.caching import FunctionCache
+
+from bbselect.fingerprints import code_version
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_COMMON: dict[str, Any] = {"error_model": "numpy", "nogil": True}
+_NO_WRAPPERS: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+
+def kernel(function: F) -> F:
+    """An entry point: callable from Python, cached on disk, free to allocate."""
+    return _cached(numba.njit(**_COMMON, _nrt=True)(function))
+
+
+def lean_kernel(function: F) -> F:
+    """An entry point that allocates nothing, and so pays for no reference counting."""
+    return _cached(numba.njit(**_COMMON, _nrt=False)(function))
+
+
+def routine(function: F) -> F:
+    """A part of a kernel. It cannot allocate, return an array, or be called from Python."""
+    return cast(F, numba.njit(**_COMMON, **_NO_WRAPPERS, _nrt=False)(function))
+
+
+def inline(function: F) -> F:
+    """A routine that is always merged into its caller."""
+    return cast(F, numba.njit(**_COMMON, **_NO_WRAPPERS, _nrt=False, forceinline=True)(function))
+
+
+class _ImportAwareCache(FunctionCache):
+    """Numba watches a kernel's own file only, and would keep stale copies of what it calls."""
+
+    def _index_key(self, sig: Any, codegen: Any) -> Any:
+        function = self._py_func
+        enclosed = [cell.cell_contents for cell in function.__closure__ or ()]
+        modules = [part.__module__ for part in (function, *enclosed)]
+        versions = [code_version(name) for name in modules if name.startswith("bbselect.")]
+        # As text, because unpickling the type of a since renamed tuple would fail.
+        return str(sig), codegen.magic_tuple(), tuple(versions)
+
+
+def _cached(dispatcher: Any) -> Any:
+    if not numba.config.DISABLE_JIT:
+        dispatcher._cache = _ImportAwareCache(dispatcher.py_func)
+    return dispatcher

@@ -1,0 +1,1 @@
+"""Kedro datasets: shards, and outside file formats."""

@@ -1,0 +1,1 @@
+"""Sample designs and landscape features."""

@@ -1,0 +1,1 @@
+"""The optimizers: one file per compiled algorithm, and adapters for the libraries."""

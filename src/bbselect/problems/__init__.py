@@ -1,0 +1,1 @@
+"""BBOB instances and kernels, their MA-BBOB mixtures, and outliers."""

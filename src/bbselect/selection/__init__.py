@@ -1,0 +1,1 @@
+"""Algorithm selectors, their evaluation, and advice for one function."""
