@@ -37,19 +37,25 @@ def inline(function: F) -> F:
     return cast(F, numba.njit(**_COMMON, **_NO_WRAPPERS, _nrt=False, forceinline=True)(function))
 
 
+def _source_modules(function: Any) -> list[str]:
+    """Where a function comes from, and the functions that it encloses."""
+    enclosed = [cell.cell_contents for cell in function.__closure__ or ()]
+    return [part.__module__ for part in (function, *enclosed)]
+
+
 class _ImportAwareCache(FunctionCache):
     """Numba watches a kernel's own file only, and would keep stale copies of what it calls."""
 
     def _index_key(self, sig: Any, codegen: Any) -> Any:
-        function = self._py_func
-        enclosed = [cell.cell_contents for cell in function.__closure__ or ()]
-        modules = [part.__module__ for part in (function, *enclosed)]
-        versions = [code_version(name) for name in modules if name.startswith("bbselect.")]
-        # As text, because unpickling the type of a since renamed tuple would fail.
-        return str(sig), codegen.magic_tuple(), tuple(versions)
+        versions = tuple(code_version(name) for name in _source_modules(self._py_func))
+        # The signature as text, because unpickling the type of a since renamed tuple would fail.
+        return str(sig), codegen.magic_tuple(), versions
 
 
 def _cached(dispatcher: Any) -> Any:
-    if not numba.config.DISABLE_JIT:
+    if numba.config.DISABLE_JIT:
+        return dispatcher
+    # Only our own code has a version to tell a stale entry by.
+    if all(name.startswith("bbselect.") for name in _source_modules(dispatcher.py_func)):
         dispatcher._cache = _ImportAwareCache(dispatcher.py_func)
     return dispatcher
