@@ -1,0 +1,19 @@
+"""What nevergrad does to the points and values of every optimizer that it drives."""
+
+from bbselect.compilation import inline
+
+BOUND = 5.0
+LARGEST_LOSS = 5e20
+
+
+@inline
+def bounce(x: float) -> float:
+    """Bring a coordinate into the box: reflected once at the bound it crosses, then clipped."""
+    nearest = min(max(x, -BOUND), BOUND)
+    return min(max(2.0 * nearest - x, -BOUND), BOUND)
+
+
+@inline
+def clip_loss(value: float) -> float:
+    """The value that the optimizer is told: NaN and huge ones become `LARGEST_LOSS`."""
+    return value if value < LARGEST_LOSS else LARGEST_LOSS
