@@ -1,0 +1,28 @@
+"""The population and its weights, which all variants of CMA-ES share.
+
+Symbols and equation numbers, here and in those variants, are from Hansen (2016), "The CMA Evolution
+Strategy: A Tutorial", arXiv:1604.00772.
+"""
+
+import math
+
+import numpy as np
+
+from bbselect.arrays import Floats
+
+
+def population_size(dimension: int, budget: int = 0) -> int:
+    """λ, whatever the budget."""
+    return 4 + int(3 * math.log(dimension))  # (48)
+
+
+def rank_weights(lam: int) -> tuple[Floats, Floats]:
+    """The weights of the μ best, which sum to 1, and of the λ - μ others, which sum to -1."""
+    raw = np.array([math.log((lam + 1) / 2) - math.log(i) for i in range(1, lam + 1)])  # (49)
+    best, others = raw[: lam // 2], raw[lam // 2 :]
+    return best / best.sum(), others / -others.sum()
+
+
+def selection_mass(weights: Floats) -> float:
+    """μ_eff of weights that sum to 1 or -1."""
+    return 1.0 / float(np.square(weights).sum())  # (8)
