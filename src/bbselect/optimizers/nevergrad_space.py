@@ -1,16 +1,16 @@
 """What nevergrad does to the points and values of every optimizer that it drives."""
 
 from bbselect.compilation import inline
+from bbselect.problems.box import LOWER, UPPER
 
-BOUND = 5.0
 LARGEST_LOSS = 5e20
 
 
 @inline
 def bounce(x: float) -> float:
     """Bring a coordinate into the box: reflected once at the bound it crosses, then clipped."""
-    nearest = min(max(x, -BOUND), BOUND)
-    return min(max(2.0 * nearest - x, -BOUND), BOUND)
+    nearest = min(max(x, LOWER), UPPER)
+    return min(max(2.0 * nearest - x, LOWER), UPPER)
 
 
 @inline
