@@ -1,6 +1,7 @@
 """The measures of a run, kept up as it goes, so that no trajectory is stored."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,9 @@ from bbselect.assessment.targets import FINAL_TARGET, LOG_TARGETS, TARGETS
 from bbselect.compilation import inline, lean_kernel, routine
 
 _LOG_WORST, _LOG_BEST = float(LOG_TARGETS[0]), float(LOG_TARGETS[-1])
+
+Probe = Callable[[Floats], tuple[float, float]]
+"""From a point to its precision, which is measured, and the value that the optimizer sees."""
 
 
 class Progress(NamedTuple):

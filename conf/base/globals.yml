@@ -1,0 +1,6 @@
+# Where things are, and who computes them. None of these changes how a result is computed.
+# On the command line: --params data_dir=/scratch/study,workers=4
+data_dir: data
+workers: null # local processes; null is one per core
+scheduler: null # the address of a Dask scheduler to use instead
+problem_folder: null # a folder with weights.csv, iids.csv and opt_locs.csv, instead of random mixtures

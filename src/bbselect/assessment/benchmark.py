@@ -1,0 +1,114 @@
+"""Run algorithms on MA-BBOB problems, on either engine."""
+
+from collections.abc import Iterable, Sequence
+from importlib import metadata
+from numbers import Integral
+
+import numpy as np
+import pandas as pd
+
+from bbselect.arrays import Floats
+from bbselect.assessment.drivers import NO_OUTLIERS, run_compiled
+from bbselect.assessment.progress import Probe, Progress
+from bbselect.assessment.solver_driver import run_solver
+from bbselect.assessment.targets import HITTING_TIME_COLUMNS, LARGEST_BUDGET
+from bbselect.errors import InputError
+from bbselect.fingerprints import code_version, fingerprint
+from bbselect.optimizers.table import Algorithm, CompiledAlgorithm, built_in
+from bbselect.problems.library import ioh_problem
+from bbselect.problems.many_affine import ManyAffine
+from bbselect.problems.outliers import Outliers, disturb
+
+
+def benchmark(
+    problems: ManyAffine | Iterable[ManyAffine],
+    algorithms: str | Iterable[str | Algorithm],
+    runs: int = 15,
+    budget_factor: int = 2000,
+    seed: int = 0,
+    engine: str = "compiled",
+    outliers: Outliers = NO_OUTLIERS,
+) -> pd.DataFrame:
+    """Run each algorithm on each problem, for `budget_factor` evaluations a dimension.
+
+    Returns one row a run: `problem` (its position), `algorithm`, `engine`, `run`, `aocc`,
+    `precision`, `evaluations`, and the evaluation that first hit each target, `hit_+2.0` to
+    `hit_-8.0` by its exponent (inf if none did). A run ends early at a precision of 1e-8.
+    """
+    problems = [problems] if isinstance(problems, ManyAffine) else list(problems)
+    chosen = [
+        built_in(algorithm, engine) if isinstance(algorithm, str) else algorithm
+        for algorithm in ([algorithms] if isinstance(algorithms, str) else algorithms)
+    ]
+    _check(problems, chosen, runs, budget_factor)
+    labels, results = [], []
+    for position, problem in enumerate(problems):
+        for algorithm in chosen:
+            seeds = run_seeds(seed, problem.key, algorithm.name, runs)
+            budget = budget_factor * problem.dimension
+            results.append(_run(algorithm, problem, budget, seeds, outliers))
+            labels.append((position, algorithm.name, algorithm.engine))
+    return runs_table(pd.DataFrame(labels, columns=["problem", "algorithm", "engine"]), results)
+
+
+def run_seeds(seed: int, problem_key: str, algorithm: str, runs: int) -> list[int]:
+    """A seed for each run. Asking for more runs leaves the first ones as they were."""
+    entropy = int(fingerprint(seed, problem_key, algorithm), 16)
+    return np.random.SeedSequence(entropy).generate_state(runs, np.uint64).tolist()
+
+
+def runs_table(labels: pd.DataFrame, results: Sequence[Progress]) -> pd.DataFrame:
+    """One row a run, from one row of labels for each result."""
+    counts = [len(result.evaluations) for result in results]
+    table = labels.loc[labels.index.repeat(counts)].reset_index(drop=True)
+    table["run"] = np.concatenate([np.arange(count) for count in counts])
+    for measure in ("aocc", "precision", "evaluations"):
+        table[measure] = np.concatenate([getattr(result, measure) for result in results])
+    times = np.concatenate([result.hitting_times for result in results], dtype=np.float32)
+    return table.join(pd.DataFrame(times, columns=HITTING_TIME_COLUMNS))
+
+
+def results_version(algorithm: Algorithm) -> str:
+    """Changes whenever the code behind the algorithm's results does."""
+    if isinstance(algorithm, CompiledAlgorithm):
+        return fingerprint(algorithm.version, code_version(run_compiled.__module__))
+    ours = [code_version(part.__module__) for part in (run_solver, disturb)]
+    return fingerprint(algorithm.version, ours, metadata.version("ioh"))
+
+
+def _check(
+    problems: list[ManyAffine], algorithms: list[Algorithm], runs: int, budget_factor: int
+) -> None:
+    if not problems or not algorithms:
+        raise InputError("Give at least one problem and one algorithm.")
+    for problem in problems:
+        if not isinstance(problem, ManyAffine):
+            raise InputError(f"Problems must be ManyAffine, not {type(problem).__name__}.")
+    for name, value in (("runs", runs), ("budget_factor", budget_factor)):
+        if not isinstance(value, Integral) or value < 1:
+            raise InputError(f"{name} must be a whole number of at least 1, not {value!r}.")
+    if budget_factor * max(problem.dimension for problem in problems) > LARGEST_BUDGET:
+        raise InputError(f"budget_factor times the dimension is at most {LARGEST_BUDGET:,}.")
+
+
+def _run(
+    algorithm: Algorithm, problem: ManyAffine, budget: int, seeds: list[int], outliers: Outliers
+) -> Progress:
+    if isinstance(algorithm, CompiledAlgorithm):
+        return run_compiled(algorithm.load(), problem, budget, seeds, outliers)
+    probe = _ioh_probe(problem, outliers)
+    return run_solver(algorithm.load(), probe, problem.dimension, budget, seeds)
+
+
+def _ioh_probe(problem: ManyAffine, outliers: Outliers) -> Probe:
+    function = ioh_problem(problem)
+
+    def probe(point: Floats) -> tuple[float, float]:
+        value = function(point)
+        if not outliers.level:
+            return value, value
+        observed = np.empty(1)
+        disturb(outliers, np.array([point]), np.array([value]), observed)
+        return value, float(observed[0])
+
+    return probe

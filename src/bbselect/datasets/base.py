@@ -1,0 +1,36 @@
+"""What our datasets share."""
+
+import json
+from pathlib import Path
+from typing import Any, NewType, TypeVar
+
+import pandas as pd
+from kedro.io import AbstractDataset
+
+# kedro-viz tells how to show a preview by the name of the method's return type.
+TablePreview = NewType("TablePreview", dict)
+JSONPreview = NewType("JSONPreview", str)
+ImagePreview = NewType("ImagePreview", str)
+HTMLPreview = NewType("HTMLPreview", str)
+
+Saved = TypeVar("Saved")
+Loaded = TypeVar("Loaded")
+_PREVIEW_ROWS = 10
+
+
+def table_preview(table: pd.DataFrame) -> TablePreview:
+    return TablePreview(json.loads(table.head(_PREVIEW_ROWS).to_json(orient="split")))
+
+
+class LocalDataset(AbstractDataset[Saved, Loaded]):
+    """A file or folder on this machine."""
+
+    def __init__(self, filepath: str, metadata: dict[str, Any] | None = None) -> None:
+        self.path = Path(filepath)
+        self.metadata = metadata
+
+    def _exists(self) -> bool:
+        return self.path.exists()
+
+    def _describe(self) -> dict[str, Any]:
+        return {"filepath": self.path}

@@ -1,0 +1,1 @@
+"""Thin adapters that run the libraries themselves. Each `solve` is a `Solver`."""

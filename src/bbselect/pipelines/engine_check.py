@@ -1,0 +1,15 @@
+"""Before compiled work starts, compare some of the study's own problems with ioh."""
+
+import pandas as pd
+
+from bbselect.pipelines.problem_table import from_table
+from bbselect.problems.library import spot_check
+
+_CHECKED_PER_DIMENSION = 48
+
+
+def spot_check_problems(problems: pd.DataFrame) -> None:
+    for _, rows in problems.groupby("dimension"):
+        evenly_spread = rows.iloc[:: max(1, len(rows) // _CHECKED_PER_DIMENSION)]
+        for problem in from_table(evenly_spread).values():
+            spot_check(problem)

@@ -1,0 +1,5 @@
+"""Generate the problems, or read them from a folder."""
+
+from bbselect.pipelines.generation.pipeline import create_pipeline
+
+__all__ = ["create_pipeline"]

@@ -1,0 +1,41 @@
+from typing import Annotated, Self
+
+from pydantic import Field, NonNegativeInt, model_validator
+
+from bbselect.datasets.problem_folder import ProblemDefinitions
+from bbselect.pipelines.parameters import Dimension, Parameters, Seed, SetOf
+from bbselect.problems.sampling import FUNCTIONS, INSTANCES
+
+MOST_PROBLEMS = 1_000_000
+_FEW_COMPONENTS = range(2, 6)
+
+
+class GenerationParameters(Parameters):
+    dimensions: SetOf[Dimension]
+    with_few_components: NonNegativeInt
+    with_many_components: NonNegativeInt
+    bbob_instances: Annotated[int, Field(ge=0, le=INSTANCES)]
+    seed: Seed
+    first_of_folder: Annotated[int, Field(ge=1)] | None = None
+
+    @property
+    def counts(self) -> dict[int, int]:
+        """How many problems to generate with each number of active components."""
+        return {
+            k: self.with_few_components if k in _FEW_COMPONENTS else self.with_many_components
+            for k in range(2, FUNCTIONS + 1)
+        }
+
+    def problem_count(self, given: ProblemDefinitions | None) -> int:
+        """How many problems each dimension gets."""
+        mixtures = (
+            len(given.weights[: self.first_of_folder]) if given else sum(self.counts.values())
+        )
+        return mixtures + FUNCTIONS * self.bbob_instances
+
+    @model_validator(mode="after")
+    def _is_possible(self) -> Self:
+        generated = sum(self.counts.values())
+        if generated * len(self.dimensions) > MOST_PROBLEMS:
+            raise ValueError(f"a study has at most {MOST_PROBLEMS:,} generated problems")
+        return self

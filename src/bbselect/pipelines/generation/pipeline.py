@@ -1,0 +1,16 @@
+from kedro.pipeline import Node, Pipeline
+
+from bbselect.pipelines.generation.nodes import generate_problems
+
+
+def create_pipeline() -> Pipeline:
+    return Pipeline(
+        [
+            Node(
+                generate_problems,
+                ["params:generation", "problem_folder"],
+                "problems",
+                name="generate_problems",
+            )
+        ]
+    )

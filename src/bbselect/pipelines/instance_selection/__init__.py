@@ -1,0 +1,5 @@
+"""Choose the sets of problems to train and test on."""
+
+from bbselect.pipelines.instance_selection.pipeline import create_pipeline
+
+__all__ = ["create_pipeline"]

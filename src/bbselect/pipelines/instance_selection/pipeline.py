@@ -1,0 +1,22 @@
+from kedro.pipeline import Node, Pipeline
+
+from bbselect.pipelines.instance_selection.nodes import choose_instances, measure_diversity
+
+
+def create_pipeline() -> Pipeline:
+    return Pipeline(
+        [
+            Node(
+                choose_instances,
+                ["problems", "selected_features", "params:instance_selection"],
+                "instance_sets",
+                name="choose_instances",
+            ),
+            Node(
+                measure_diversity,
+                ["instance_sets", "selected_features"],
+                "set_diversity",
+                name="measure_diversity",
+            ),
+        ]
+    )

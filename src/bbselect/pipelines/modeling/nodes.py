@@ -1,0 +1,106 @@
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+from joblib import cpu_count
+
+from bbselect.datasets.selectors import Selectors, SetLabel
+from bbselect.errors import InputError, listing
+from bbselect.pipelines.instance_selection.nodes import SET_KEY
+from bbselect.pipelines.modeling.parameters import ModelingParameters
+from bbselect.pipelines.problem_table import KEY
+from bbselect.selection.classifier import ClassifierSelector
+from bbselect.selection.gap import achieved, gap_closed
+
+UNSEEN = "unseen"
+
+
+def tabulate_portfolio(performance: pd.DataFrame, parameters: ModelingParameters) -> pd.DataFrame:
+    """Mean AOCC with one row a problem, and one column an algorithm of the portfolio."""
+    aocc = performance.pivot(index=KEY, columns="algorithm", values="aocc")
+    aocc = aocc[parameters.portfolio_among(list(aocc.columns))]
+    if incomplete := list(aocc.columns[aocc.isna().any()]):
+        raise InputError(
+            f"The classifier needs every result, and {listing(incomplete)} did not run on every "
+            "problem. Leave that out of modeling.portfolio."
+        )
+    return aocc.rename_axis(columns=None).reset_index()
+
+
+def train_selectors(
+    instance_sets: pd.DataFrame,
+    features: pd.DataFrame,
+    aocc: pd.DataFrame,
+    parameters: ModelingParameters,
+) -> Selectors:
+    features, aocc = features.set_index(KEY), aocc.set_index(KEY)
+    members = {
+        label: pd.MultiIndex.from_frame(rows[KEY]) for label, rows in instance_sets.groupby(SET_KEY)
+    }
+    with ThreadPoolExecutor(cpu_count()) as pool:
+        jobs = {
+            label: pool.submit(
+                ClassifierSelector.fit,
+                features.loc[rows],
+                aocc.loc[rows],
+                parameters.ties,
+                parameters.seed,
+            )
+            for label, rows in members.items()
+        }
+    return {label: job.result() for label, job in jobs.items()}
+
+
+def evaluate_selectors(
+    selectors: Selectors,
+    instance_sets: pd.DataFrame,
+    features: pd.DataFrame,
+    aocc: pd.DataFrame,
+    parameters: ModelingParameters,
+) -> pd.DataFrame:
+    """Each selector on every set of its dimension, and on all problems that it has not seen."""
+    tables = []
+    for dimension, sets in instance_sets.groupby("dimension"):
+        scores = aocc.set_index(KEY).loc[dimension]
+        points = features.set_index(KEY).loc[dimension].loc[scores.index]
+        masks = {label: scores.index.isin(rows["problem"]) for label, rows in sets.groupby(SET_KEY)}
+        for label in masks:
+            chosen = achieved(scores, selectors[label].select(points))
+            tables.append(pd.DataFrame(_tests(label, chosen, scores, masks, parameters.sbs)))
+    table = pd.concat(tables, ignore_index=True)
+    means = (table[f"{solver}_aocc"].to_numpy() for solver in ("selector", "sbs", "vbs"))
+    return table.assign(gap_closed=gap_closed(*means))
+
+
+def _tests(
+    training_set: SetLabel,
+    chosen: np.ndarray,
+    scores: pd.DataFrame,
+    masks: dict[SetLabel, np.ndarray],
+    sbs_rule: str,
+) -> Iterator[dict[str, object]]:
+    dimension, *trained_on = training_set
+    seen, values = masks[training_set], scores.to_numpy()
+    best = values.max(axis=1)
+    tests = {**masks, (dimension, UNSEEN, int((~seen).sum()), 1): ~seen}
+    for (_, *tested_on), mask in tests.items():
+        if mask.any():
+            basis = {"all_problems": slice(None), "training_set": seen, "test_set": mask}[sbs_rule]
+            sbs = values[basis].mean(axis=0).argmax()
+            yield {
+                "dimension": dimension,
+                **{
+                    f"train_{part}": value
+                    for part, value in zip(SET_KEY[1:], trained_on, strict=True)
+                },
+                **{
+                    f"test_{part}": value
+                    for part, value in zip(SET_KEY[1:], tested_on, strict=True)
+                },
+                "overlap": int((seen & mask).sum()),
+                "sbs": scores.columns[sbs],
+                "selector_aocc": chosen[mask].mean(),
+                "sbs_aocc": values[mask, sbs].mean(),
+                "vbs_aocc": best[mask].mean(),
+            }

@@ -1,0 +1,5 @@
+"""Run every optimizer on every problem, and find which complement each other."""
+
+from bbselect.pipelines.performance.pipeline import create_pipeline
+
+__all__ = ["create_pipeline"]

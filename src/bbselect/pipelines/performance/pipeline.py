@@ -1,0 +1,13 @@
+from kedro.pipeline import Node, Pipeline
+
+from bbselect.pipelines.performance.nodes import average_runs, compare_portfolios, run_optimizers
+
+
+def create_pipeline() -> Pipeline:
+    return Pipeline(
+        [
+            Node(run_optimizers, ["problems", "params:performance"], "runs", name="run_optimizers"),
+            Node(average_runs, "runs", "performance", name="average_runs"),
+            Node(compare_portfolios, "performance", "portfolios", name="compare_portfolios"),
+        ]
+    )

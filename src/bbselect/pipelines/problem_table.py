@@ -1,0 +1,68 @@
+"""The `problems` table: one MA-BBOB problem a row, named by `dimension` and `problem`."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+import pandas as pd
+
+from bbselect.problems.many_affine import ManyAffine
+from bbselect.problems.sampling import FUNCTIONS
+
+KEY = ["dimension", "problem"]
+WEIGHTS = [f"weight_{function}" for function in range(1, FUNCTIONS + 1)]
+INSTANCES = [f"instance_{function}" for function in range(1, FUNCTIONS + 1)]
+
+
+def _optimum_columns(dimension: int) -> list[str]:
+    return [f"optimum_{axis}" for axis in range(1, dimension + 1)]
+
+
+def to_table(problems: Mapping[str, ManyAffine], kind: str) -> pd.DataFrame:
+    """Rows for named problems of one dimension."""
+    weights, instances, optima = (
+        np.array([getattr(problem, part) for problem in problems.values()])
+        for part in ("weights", "instances", "optimum")
+    )
+    labels = {
+        "dimension": optima.shape[1],
+        "problem": list(problems),
+        "kind": kind,
+        "components": np.count_nonzero(weights, axis=1),
+        "function": weights.argmax(axis=1) + 1 if kind == "bbob" else 0,
+    }
+    parts = [
+        pd.DataFrame(labels),
+        pd.DataFrame(weights, columns=WEIGHTS),
+        pd.DataFrame(np.where(weights > 0, instances, 1), columns=INSTANCES),
+        pd.DataFrame(optima, columns=_optimum_columns(optima.shape[1])),
+    ]
+    return pd.concat(parts, axis=1)
+
+
+def from_table(table: pd.DataFrame) -> dict[str, ManyAffine]:
+    """The problems in rows of one dimension, by name."""
+    (dimension,) = table["dimension"].unique()
+    parts = (
+        table[columns].to_numpy() for columns in (WEIGHTS, INSTANCES, _optimum_columns(dimension))
+    )
+    return {name: ManyAffine(*row) for name, *row in zip(table["problem"], *parts, strict=True)}
+
+
+def families(table: pd.DataFrame) -> Iterator[tuple[int, str, dict[str, ManyAffine]]]:
+    """The problems by dimension, kind and number of components.
+
+    Shards are cut within a family, so that adding problems to one leaves the others' shards valid.
+    """
+    for (dimension, kind, _), rows in table.groupby(["dimension", "kind", "components"]):
+        yield int(dimension), kind, from_table(rows)
+
+
+def chunks(problems: Mapping[str, ManyAffine], size: int) -> Iterator[dict[str, ManyAffine]]:
+    items = list(problems.items())
+    for first in range(0, len(items), size):
+        yield dict(items[first : first + size])
+
+
+def identities(problems: Mapping[str, ManyAffine]) -> list[tuple[str, str]]:
+    """What a shard's key needs to know of its problems."""
+    return [(name, problem.key) for name, problem in problems.items()]

@@ -1,0 +1,42 @@
+"""MA-BBOB as ioh computes it: the `libraries` engine's problems, and the oracle for ours."""
+
+import ioh
+import numpy as np
+
+from bbselect.arrays import Floats
+from bbselect.problems.box import LOWER, UPPER
+from bbselect.problems.many_affine import ManyAffine
+
+RELATIVE_TOLERANCE = 1e-6
+_CHECKED_POINTS = 32
+
+
+class EngineMismatchError(RuntimeError):
+    """The compiled engine does not give ioh's values on this machine."""
+
+
+def ioh_problem(problem: ManyAffine) -> ioh.problem.ManyAffine:
+    return ioh.problem.ManyAffine(
+        xopt=problem.optimum.tolist(),
+        weights=problem.weights.tolist(),
+        instances=np.maximum(problem.instances, 1).tolist(),
+        n_variables=problem.dimension,
+    )
+
+
+def relative_error(problem: ManyAffine, points: Floats) -> Floats:
+    """How far our values at points (n, d) are from ioh's."""
+    expected = np.array(ioh_problem(problem)(points))
+    return np.abs(problem(points) - expected) / expected
+
+
+def spot_check(problem: ManyAffine) -> None:
+    """Raise unless the problem agrees with ioh on a few points of the box."""
+    random = np.random.default_rng(int(problem.key, 16))
+    points = random.uniform(LOWER, UPPER, (_CHECKED_POINTS, problem.dimension))
+    error = relative_error(problem, points).max()
+    if not error <= RELATIVE_TOLERANCE:
+        raise EngineMismatchError(
+            f"The compiled engine differs from ioh {ioh.__version__} by {error:.1e} (relative) on "
+            f"{problem!r}. Use the `libraries` engine, and please report this."
+        )

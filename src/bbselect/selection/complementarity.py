@@ -1,0 +1,31 @@
+"""How much there is to gain by selecting within a portfolio."""
+
+from itertools import combinations
+from math import comb
+
+import pandas as pd
+
+SEPARATOR = " + "
+SMALLEST_PORTFOLIO = 3
+MOST_PORTFOLIOS_OF_A_SIZE = 5000  # every size is within this for up to 14 algorithms
+
+_COLUMNS = ["portfolio", "size", "sbs", "sbs_aocc", "vbs_aocc", "gap"]
+
+
+def portfolio_gaps(aocc: pd.DataFrame) -> pd.DataFrame:
+    """The single and the virtual best solver of each portfolio.
+
+    `aocc` is problems by algorithms. Algorithms that lack a result on some problem are left out.
+    """
+    aocc = aocc.dropna(axis=1)
+    names, scores, means = aocc.columns, aocc.to_numpy().T.copy(), aocc.mean().to_numpy()
+    rows = []
+    for size in range(SMALLEST_PORTFOLIO, len(names) + 1):
+        if comb(len(names), size) > MOST_PORTFOLIOS_OF_A_SIZE:
+            continue
+        for members in map(list, combinations(range(len(names)), size)):
+            sbs = members[means[members].argmax()]
+            gap = (scores[members].max(axis=0) - scores[sbs]).mean()
+            label = SEPARATOR.join(names[members])
+            rows.append((label, size, names[sbs], means[sbs], means[sbs] + gap, gap))
+    return pd.DataFrame(rows, columns=_COLUMNS)

@@ -1,0 +1,50 @@
+"""Which features carry information of their own."""
+
+import numpy as np
+import pandas as pd
+
+# A spread this small beside the values themselves is rounding error.
+_CONSTANT_TOLERANCE = 1e-12
+
+
+def audit_features(
+    features: pd.DataFrame, threshold: float, absolute: bool = True, drop_constant: bool = True
+) -> pd.DataFrame:
+    """For each column a `status` (kept, non-finite, constant or correlated) and its `reason`."""
+    verdicts = {}
+    for name, column in features.items():
+        if count := (~np.isfinite(column)).sum():
+            verdicts[name] = ("non-finite", f"not finite on {count} of {len(column)} problems")
+        elif drop_constant and is_constant(column):
+            verdicts[name] = ("constant", f"{column.iloc[0]:g} on every problem")
+    for name, partners in _redundant(features.drop(columns=list(verdicts)), threshold, absolute):
+        verdicts[name] = ("correlated", f"correlation above {threshold} with {', '.join(partners)}")
+    rows = [(name, *verdicts.get(name, ("kept", ""))) for name in features]
+    return pd.DataFrame(rows, columns=["feature", "status", "reason"])
+
+
+def is_constant(column: pd.Series) -> bool:
+    return column.max() - column.min() <= _CONSTANT_TOLERANCE * column.abs().max()
+
+
+def min_max(column: pd.Series) -> pd.Series:
+    """Scaled to [0, 1]; a constant becomes 0."""
+    if is_constant(column):
+        return column * 0.0
+    return (column - column.min()) / (column.max() - column.min())
+
+
+def _redundant(
+    features: pd.DataFrame, threshold: float, absolute: bool
+) -> list[tuple[str, list[str]]]:
+    """Drop the feature with the most strong correlations, until none has any. Ties go by name."""
+    names = np.array(sorted(features.columns))
+    correlation = features[names].apply(min_max).corr().to_numpy()
+    is_strong = (np.abs(correlation) if absolute else correlation) > threshold
+    np.fill_diagonal(is_strong, False)
+    dropped = []
+    while is_strong.any():
+        worst = is_strong.sum(axis=1).argmax()
+        dropped.append((str(names[worst]), names[is_strong[worst]].tolist()))
+        is_strong[worst] = is_strong[:, worst] = False
+    return dropped
