@@ -19,6 +19,7 @@ from bbselect.optimizers.recombination import population_size, rank_weights, sel
 from bbselect.optimizers.streams import Streams, normal
 
 _LARGEST_LOG_SIGMA_CHANGE = 1.0
+_SIGMA_GROWTH_TO_SHARE = 1e9
 
 
 class Rates(NamedTuple):
@@ -40,16 +41,17 @@ class State(NamedTuple):
     weights: Floats  # (λ,), negative for the worse half
     mean: Floats  # (runs, d)
     sigma: Floats  # (runs,)
+    spread: Floats  # (runs,) the factor that `_share_sigma` has split off σ
     p_sigma: Floats  # (runs, d)
     p_sigma_variance: Floats  # (runs,) 1 - (1 - c_σ)^2g
-    p_c: Floats  # (runs, d), in units of D
+    p_c: Floats  # (runs, d), in units of the deviations
     D: Floats  # (runs, d)
-    deviations: Floats  # (runs, d) σD
+    deviations: Floats  # (runs, d) σ · spread · D
     x: Floats  # (runs, λ, d) the candidates as pycma learns from them
     history: stopping.History
     losses: Floats  # (λ,) scratch
     order: Ints  # (λ,) scratch: the candidates, best first
-    z_w: Floats  # (d,) scratch: the step of the mean, in units of σD
+    z_w: Floats  # (d,) scratch: the step of the mean, in units of the deviations
     rank_mu: Floats  # (d,) scratch: Σ w (z² - 1)
 
 
@@ -82,6 +84,7 @@ def start(streams: Streams, dimension: int, budget: int) -> State:
         weights=np.concatenate([positive, min(alpha_mu, alpha_mu_eff) * negative]),  # (53)
         mean=np.zeros((runs, d)),
         sigma=np.full(runs, rates.first_sigma),
+        spread=np.ones(runs),
         p_sigma=np.zeros((runs, d)),
         p_sigma_variance=np.zeros(runs),
         p_c=np.zeros((runs, d)),
@@ -132,8 +135,16 @@ def tell(state: State, run: int, values: Floats) -> None:
     _recombine(state, run)
     h_sigma = _adapt_sigma(state, run)
     _adapt_diagonal(state, run, h_sigma)
-    mean, deviations, p_c = state.mean[run], state.deviations[run], state.p_c[run]
-    degenerate = stopping.has_degenerated(mean, deviations, p_c, state.rates.first_sigma)
+    _share_sigma(state, run)
+    mean, first_sigma = state.mean[run], state.rates.first_sigma
+    degenerate = stopping.has_degenerated(
+        mean,
+        state.deviations[run],
+        state.p_c[run],
+        state.sigma[run],
+        state.spread[run],
+        first_sigma,
+    )
     if degenerate or stopping.has_stalled(state.history, run, state.losses, state.order, mean):
         _restart(state, run)
 
@@ -182,13 +193,28 @@ def _adapt_diagonal(state: State, run: int, h_sigma: bool) -> None:
         p_c[i] = (1 - c_c) * p_c[i] + gain * state.z_w[i]  # (45)
         change = c_1 * (p_c[i] ** 2 - 1) + rates.c_mu * state.rank_mu[i]
         D[i] *= math.exp(0.5 * math.log(2.0) * change)
-        state.deviations[run, i] = state.sigma[run] * D[i]
+        state.deviations[run, i] = state.sigma[run] * state.spread[run] * D[i]
+
+
+@inline
+def _share_sigma(state: State, run: int) -> None:
+    """In a rotated valley σ grows without end as D shrinks, until pycma splits a factor off it.
+
+    The deviations stay as they are, but p_c is not converted, and so loses that factor.
+    """
+    sigma, spread = state.sigma[run], state.spread[run]
+    if sigma > max(_SIGMA_GROWTH_TO_SHARE * state.rates.first_sigma, spread):
+        factor = math.sqrt(sigma / spread)
+        state.sigma[run], state.spread[run] = sigma / factor, spread * factor
+        for i in range(state.p_c.shape[1]):
+            state.p_c[run, i] /= factor
 
 
 @inline
 def _restart(state: State, run: int) -> None:
     stopping.forget(state.history, run)
     state.sigma[run] = state.rates.first_sigma
+    state.spread[run] = 1.0
     state.p_sigma_variance[run] = 0.0
     for i in range(state.mean.shape[1]):
         state.mean[run, i] = state.p_sigma[run, i] = state.p_c[run, i] = 0.0

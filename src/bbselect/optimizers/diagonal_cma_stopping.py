@@ -18,6 +18,7 @@ _TOL_FUN_HIST = 1e-12  # range of the recent best values alone
 _TOL_FLAT_FITNESS = 1  # generations in a row with three quarters of the values tied for best
 _TOL_X = 1e-11  # standard deviations
 _TOL_FAC_UP_X = 1e3  # growth of a standard deviation
+_TOL_UP_SIGMA = 1e20  # growth of σ
 _TOL_X_STAGNATION = 1e-9  # distance that the mean must cover every so often
 
 _SHORTEST_HISTORY = 10  # generations, for _TOL_FUN_HIST
@@ -83,17 +84,21 @@ def has_stalled(history: History, run: int, losses: Floats, order: Ints, mean: F
 
 
 @inline
-def has_degenerated(mean: Floats, deviations: Floats, p_c: Floats, first_sigma: float) -> bool:
+def has_degenerated(
+    mean: Floats, deviations: Floats, p_c: Floats, sigma: float, spread: float, first_sigma: float
+) -> bool:
     """Whether the standard deviations, (d,), have exploded, vanished or lost their effect."""
     vanished = True
+    understatement = math.sqrt(spread)  # these rules of pycma take the spread for a variance
     for i in range(len(mean)):
-        if not deviations[i] <= _TOL_FAC_UP_X * first_sigma:
+        deviation = deviations[i] / understatement
+        if not deviation <= _TOL_FAC_UP_X * first_sigma:
             return True
         # pycma tests the indices of such coordinates for truth, and so overlooks the first.
-        if i > 0 and mean[i] + 0.2 * deviations[i] == mean[i]:
+        if i > 0 and mean[i] + 0.2 * deviation == mean[i]:
             return True
-        vanished &= (deviations[i] < _TOL_X) & (deviations[i] * p_c[i] < _TOL_X)
-    return vanished
+        vanished &= (deviation < _TOL_X) & (deviations[i] * p_c[i] < _TOL_X)
+    return vanished or sigma > _TOL_UP_SIGMA * first_sigma
 
 
 @inline

@@ -1,0 +1,85 @@
+from types import SimpleNamespace
+from unittest import mock
+
+import ioh
+import numpy as np
+import pytest
+import scipy.linalg
+from modcma import ModularCMAES
+
+from bbselect.optimizers.modular_cma import OPTIMIZER
+from tests.optimizers.replay import Stream, visited
+
+SEED = 5
+TOLERANCE = 1e-7  # on a coordinate: eigenvectors magnify rounding errors
+
+
+def eigh_with_our_signs(matrix):
+    values, vectors = scipy.linalg.eigh(matrix)
+    return values, vectors if len(matrix) == 2 else vectors * np.copysign(1, vectors[0])
+
+
+def library_run(function, d, budget):
+    """The points that modcma visits, and how often it restarted."""
+    stream, points = Stream(SEED), []
+
+    def column(draw):
+        return np.array([[draw()] for _ in range(d)])
+
+    def objective(x):
+        points.append(x)
+        return function(x)
+
+    restart = mock.Mock(
+        side_effect=lambda low, high, _: low + (high - low) * column(stream.uniform)
+    )
+    with (
+        mock.patch("numpy.random.normal", side_effect=lambda size: column(stream.normal)),
+        mock.patch("numpy.random.uniform", restart),
+        mock.patch("modcma.parameters.linalg", SimpleNamespace(eigh=eigh_with_our_signs)),
+    ):
+        x0 = np.zeros((d, 1))
+        ModularCMAES(objective, d, budget=budget, x0=x0, bound_correction="saturate").run()
+    return np.array(points[:budget]), restart.call_count
+
+
+def bbob(function_id, d):
+    """With a least value of 1, so that no run ends early."""
+    problem = ioh.get_problem(function_id, 1, d)
+    return lambda x: problem(x) - problem.optimum.y + 1
+
+
+def assert_same_points(function, d, budget):
+    expected, restarts = library_run(function, d, budget)
+    points = visited(OPTIMIZER, function, d, budget, SEED)
+    np.testing.assert_allclose(points, expected, rtol=0, atol=TOLERANCE)
+    return restarts
+
+
+# Once values differ by rounding alone, their ranks are chance, so the runs end before that.
+@pytest.mark.parametrize(("d", "budget"), [(2, 400), (3, 700), (5, 1000)])
+@pytest.mark.parametrize("function_id", [2, 8, 10, 13, 15, 21, 23])
+def test_it_visits_modcmas_points(function_id, d, budget):
+    assert_same_points(bbob(function_id, d), d, budget)
+
+
+@pytest.mark.parametrize("d", [2, 5])
+def test_it_restarts_with_modcma_after_settling_in_a_corner(d):
+    assert assert_same_points(bbob(5, d), d, 4000) >= 2
+
+
+@pytest.mark.parametrize("d", [2, 5])
+@pytest.mark.parametrize("value", [1.0, np.inf])
+def test_it_drifts_with_modcma_on_a_flat_function(value, d):
+    assert_same_points(lambda x: value, d, 1000)
+
+
+def test_it_learns_a_rotated_ellipsoid_where_eigenvalues_are_tied_at_first():
+    """For d > μ + 1 the first eigenbasis is not unique, so only the effort can be compared."""
+    d, budget, function = 10, 7000, bbob(10, 10)
+
+    def effort(points):
+        return np.flatnonzero([function(x) < 1 + 1e-6 for x in points])[0]
+
+    expected = effort(library_run(function, d, budget)[0])
+    assert effort(visited(OPTIMIZER, function, d, budget, SEED)) == pytest.approx(expected, rel=0.2)
