@@ -1,0 +1,165 @@
+"""What BBOB's seeds decide about an instance: its optimum, optimal value and rotations."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bbselect.arrays import Floats
+from bbselect.compilation import kernel
+from bbselect.errors import InputError
+
+FUNCTIONS = 24
+MIN_DIMENSION = 2
+MAX_DIMENSION = 40
+MAX_INSTANCE = 200_000  # the seeds of much later ones overflow 32 bits
+
+# Park and Miller's generator, behind a Bays-Durham shuffle.
+MODULUS = 2**31 - 1
+MULTIPLIER = 16807
+WARM_UP = 40
+SHUFFLE_SLOTS = 32
+SLOT_WIDTH = 67_108_865
+INSTEAD_OF_ZERO = 1e-99
+
+SCHWEFEL_OPTIMUM = 4.2096874637
+LUNACEK_OPTIMUM = 2.5
+_SECOND_SEED = 1_000_000
+
+
+@kernel
+def uniform(count: int, seed: int) -> Floats:
+    """BBOB's uniform numbers for a positive seed."""
+    slots = np.empty(WARM_UP, np.int64)
+    state = seed
+    for slot in range(WARM_UP - 1, -1, -1):
+        state = state * MULTIPLIER % MODULUS
+        slots[slot] = state
+    drawn = state
+    numbers = np.empty(count)
+    for i in range(count):
+        state = state * MULTIPLIER % MODULUS
+        slot = drawn // SLOT_WIDTH
+        drawn, slots[slot] = slots[slot], state
+        numbers[i] = drawn / MODULUS
+    return numbers
+
+
+@kernel
+def _normal(count: int, seed: int) -> Floats:
+    numbers = uniform(2 * count, seed)
+    for i in range(count):
+        radius = math.sqrt(-2 * math.log(numbers[i]))
+        numbers[i] = radius * math.cos(2 * math.pi * numbers[count + i])
+    return numbers[:count]
+
+
+@kernel
+def _orthonormalize(rows: Floats) -> None:
+    """Gram-Schmidt, whose last bits, unlike LAPACK's, are the same on every processor."""
+    d = len(rows)
+    for i in range(d):
+        for j in range(i + 1):
+            product = 0.0
+            for k in range(d):
+                product += rows[i, k] * rows[j, k]
+            for k in range(d):
+                if j < i:
+                    rows[i, k] -= product * rows[j, k]
+                else:
+                    rows[i, k] /= math.sqrt(product)
+
+
+@dataclass(frozen=True)
+class Instance:
+    """One of the 24 functions, with the symbols of Hansen et al. (2009), INRIA RR-6829."""
+
+    function: int
+    number: int
+    dimension: int
+
+    @property
+    def seed(self) -> int:
+        twin = {4: 3, 18: 17}.get(self.function, self.function)
+        return twin + 10_000 * self.number
+
+    @property
+    def R(self) -> Floats:
+        return self._rotation(self.seed + _SECOND_SEED)
+
+    @property
+    def Q(self) -> Floats:
+        return self._rotation(self.seed)
+
+    @property
+    def ramp(self) -> Floats:
+        """From 0 at the first coordinate to 1 at the last."""
+        return np.arange(self.dimension) / (self.dimension - 1)
+
+    def powers(self, base: float) -> Floats:
+        """base^ramp, by libm: NumPy's last bit depends on the processor."""
+        return np.array([math.pow(base, exponent) for exponent in self.ramp])
+
+    def stretched(self, condition: float) -> Floats:
+        """Λ^condition Q."""
+        return self.powers(math.sqrt(condition))[:, None] * self.Q
+
+    def conditioned(self, condition: float) -> Floats:
+        """R Λ^condition Q, without BLAS, whose last bits depend on the processor."""
+        return (self.R[:, :, None] * self.stretched(condition)).sum(axis=1)
+
+    def peaks(self) -> Floats:
+        """(peaks, d): where the peaks of a Gallagher function are, the highest first."""
+        count, reach = {21: (101, 5.0), 22: (21, 4.9)}[self.function]
+        peaks = 2 * reach * uniform(count * self.dimension, self.seed).reshape(count, -1) - reach
+        peaks[0] *= 0.8
+        return peaks
+
+    @property
+    def optimal_value(self) -> float:
+        cauchy = 100 * 100 * _normal(1, self.seed)[0] / _normal(1, self.seed + 1)[0]
+        return min(1000.0, max(-1000.0, math.floor(cauchy + 0.5) / 100))
+
+    @property
+    def optimum(self) -> Floats:
+        d = self.dimension
+        draws = uniform(d, self.seed + _SECOND_SEED * (self.function == 12))
+        usual = 8 * np.floor(1e4 * draws) / 1e4 - 4
+        usual[usual == 0] = -1e-5
+        match self.function:
+            case 4:
+                usual[::2] = np.abs(usual[::2])
+            case 5:
+                return 5 * np.sign(usual)
+            case 8:
+                return 0.75 * usual
+            case 9 | 19:
+                return self.Q.sum(axis=0) / 2
+            case 20:
+                return np.where(draws < 0.5, -0.5, 0.5) * SCHWEFEL_OPTIMUM
+            case 21 | 22:
+                return self.peaks()[0]
+            case 24:
+                return np.where(_normal(d, self.seed) < 0, -0.5, 0.5) * LUNACEK_OPTIMUM
+        return usual
+
+    def _rotation(self, seed: int) -> Floats:
+        columns = _normal(self.dimension**2, seed).reshape(self.dimension, -1)
+        _orthonormalize(columns)
+        return columns.T
+
+
+def whole_number(name: str, value: float, least: int, most: int) -> int:
+    """The value as an int, if it is one within the limits."""
+    if not (isinstance(value, int | float | np.number) and least <= value <= most) or value % 1:
+        raise InputError(f"{name} must be a whole number from {least} to {most}, not {value}.")
+    return int(value)
+
+
+def bbob_optimum(function: int, instance: int, dimension: int) -> Floats:
+    """Where an instance of BBOB's function 1 to 24 has its own optimum."""
+    return Instance(
+        whole_number("The BBOB function", function, 1, FUNCTIONS),
+        whole_number("The instance", instance, 1, MAX_INSTANCE),
+        whole_number("The dimension", dimension, MIN_DIMENSION, MAX_DIMENSION),
+    ).optimum
