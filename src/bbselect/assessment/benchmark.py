@@ -1,6 +1,6 @@
 """Run algorithms on MA-BBOB problems, on either engine."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from importlib import metadata
 from numbers import Integral
 
@@ -10,8 +10,9 @@ import pandas as pd
 from bbselect.arrays import Floats
 from bbselect.assessment.drivers import NO_OUTLIERS, run_compiled
 from bbselect.assessment.progress import Probe, Progress
+from bbselect.assessment.runs import run_seeds, runs_table
 from bbselect.assessment.solver_driver import run_solver
-from bbselect.assessment.targets import HITTING_TIME_COLUMNS, LARGEST_BUDGET
+from bbselect.assessment.targets import LARGEST_BUDGET
 from bbselect.errors import InputError
 from bbselect.fingerprints import code_version, fingerprint
 from bbselect.optimizers.table import Algorithm, CompiledAlgorithm, built_in
@@ -51,29 +52,13 @@ def benchmark(
     return runs_table(pd.DataFrame(labels, columns=["problem", "algorithm", "engine"]), results)
 
 
-def run_seeds(seed: int, problem_key: str, algorithm: str, runs: int) -> list[int]:
-    """A seed for each run. Asking for more runs leaves the first ones as they were."""
-    entropy = int(fingerprint(seed, problem_key, algorithm), 16)
-    return np.random.SeedSequence(entropy).generate_state(runs, np.uint64).tolist()
-
-
-def runs_table(labels: pd.DataFrame, results: Sequence[Progress]) -> pd.DataFrame:
-    """One row a run, from one row of labels for each result."""
-    counts = [len(result.evaluations) for result in results]
-    table = labels.loc[labels.index.repeat(counts)].reset_index(drop=True)
-    table["run"] = np.concatenate([np.arange(count) for count in counts])
-    for measure in ("aocc", "precision", "evaluations"):
-        table[measure] = np.concatenate([getattr(result, measure) for result in results])
-    times = np.concatenate([result.hitting_times for result in results], dtype=np.float32)
-    return table.join(pd.DataFrame(times, columns=HITTING_TIME_COLUMNS))
-
-
-def results_version(algorithm: Algorithm) -> str:
+def results_version(algorithm: Algorithm, outliers: Outliers = NO_OUTLIERS) -> str:
     """Changes whenever the code behind the algorithm's results does."""
-    if isinstance(algorithm, CompiledAlgorithm):
-        return fingerprint(algorithm.version, code_version(run_compiled.__module__))
-    ours = [code_version(part.__module__) for part in (run_solver, disturb)]
-    return fingerprint(algorithm.version, ours, metadata.version("ioh"))
+    is_compiled = isinstance(algorithm, CompiledAlgorithm)
+    parts = [runs_table, run_compiled if is_compiled else run_solver]
+    parts += [disturb] if outliers.level else []
+    ours = [code_version(part.__module__) for part in parts]
+    return fingerprint(algorithm.version, ours, None if is_compiled else metadata.version("ioh"))
 
 
 def _check(

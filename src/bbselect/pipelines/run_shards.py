@@ -31,7 +31,7 @@ def run_shards(
     example = next(iter(problems.values()))
     share = runs * budget_factor * example.dimension / _EVALUATIONS_PER_SHARD[algorithm.engine]
     warm_up = partial(benchmark, example, [algorithm], runs=1, budget_factor=1)
-    version = results_version(algorithm)
+    version = results_version(algorithm, outliers)
     return {
         fingerprint(identities(chunk), algorithm.name, version, settings): Shard(
             label=algorithm.name,

@@ -25,7 +25,7 @@ def run_optimizers(problems: pd.DataFrame, parameters: PerformanceParameters) ->
 
 
 def average_runs(runs: pd.DataFrame) -> pd.DataFrame:
-    """AOCC per problem and algorithm: its mean and spread, and its mean on each half of the runs."""
+    """AOCC per problem and algorithm: its mean, its spread, and the mean of each half."""
     labels = [*KEY, "algorithm", "engine"]
     is_even = runs["run"] % 2 == 0
     scores = runs[[*labels, "aocc"]].assign(
