@@ -68,8 +68,9 @@ def _breed(state: Evolution, run: int, trial: Floats) -> None:
     always_mutated = integer(streams, run, dimension)
     for other in range(dimension - 1):
         j = other + (other >= always_mutated)
-        # Indexed, because a branch on a coin toss is mispredicted half the time.
-        trial[j] = (trial[j], parent[j])[int(uniform(streams, run) > CROSSOVER_RATE)]
+        # A blend by 0 or 1 is exact, and a branch on a coin toss is mispredicted half the time.
+        inherited = 1.0 * (uniform(streams, run) > CROSSOVER_RATE)
+        trial[j] = inherited * parent[j] + (1.0 - inherited) * trial[j]
 
 
 @inline
