@@ -21,7 +21,7 @@ _TABLE = types.CPointer(types.float64)
 
 @intrinsic(prefer_literal=True)
 def stack_block(_: Any, rows: Any) -> Any:
-    """An uninitialised block with a constant number of rows, which lives until its maker returns."""
+    """An uninitialised block of a constant number of rows. It lives until its maker returns."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         with builder.goto_entry_block():

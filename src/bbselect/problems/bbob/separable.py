@@ -6,19 +6,10 @@ import numpy as np
 
 from bbselect.arrays import Floats
 from bbselect.compilation import routine
-from bbselect.problems.bbob.transforms import (
-    oscillate,
-    ripples,
-    skew,
-    squares,
-    weighted_squares,
-)
+from bbselect.problems.bbob.transforms import oscillate, ripples, skew, squares, weighted_squares
+from bbselect.problems.box import UPPER
 from bbselect.problems.instances import Instance
-from bbselect.problems.lanes import (
-    Lanes,
-    broadcast,
-    where,
-)
+from bbselect.problems.lanes import Lanes, broadcast, fma, minimum, where
 from bbselect.problems.memory import Block, Table
 
 
