@@ -1,0 +1,1 @@
+"""What all reports share: the look of figures, and self-contained pages."""

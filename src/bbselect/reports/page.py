@@ -1,0 +1,128 @@
+"""A report as one HTML file that needs nothing else. All text is escaped."""
+
+import base64
+import platform
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib import metadata
+from typing import Any
+
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from bbselect.reports.style import Drawing
+
+UNDEFINED = "undefined"
+
+_PACKAGES = (
+    *("bbselect", "kedro", "numba", "numpy", "scipy", "pandas", "scikit-learn", "matplotlib"),
+    *("xgboost", "xgboost-cpu", "ioh", "nevergrad", "modcma", "modde", "gomea", "pflacco"),
+)
+
+
+@dataclass(frozen=True)
+class Table:
+    """Shown without its index. A missing value reads "undefined"."""
+
+    rows: pd.DataFrame
+    caption: str = ""
+    formats: Mapping[str, str] = field(default_factory=dict)  # by column, such as ".1%"
+    folded: bool = False  # behind its caption, until the reader opens it
+
+    @property
+    def is_numeric(self) -> list[bool]:
+        return [pd.api.types.is_numeric_dtype(kind) for kind in self.rows.dtypes]
+
+    @property
+    def cells(self) -> list[list[str]]:
+        formats = [self.formats.get(column) for column in self.rows.columns]
+        return [list(map(show, row, formats)) for row in self.rows.itertuples(index=False)]
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A figure's place on the page. `name` is its key among the figures, and names its files."""
+
+    name: str
+    caption: str
+    draw: Drawing | None = None  # for `drawings`; None if the figure is saved another way
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+Block = str | Heading | Table | Plot  # a string is a paragraph
+
+
+@dataclass(frozen=True)
+class Section:
+    """Its `findings` are sentences for the top of the page. Without blocks it is left out."""
+
+    title: str
+    blocks: Sequence[Block] = ()
+    findings: Sequence[str] = ()
+
+
+def show(value: Any, spec: str | None = None) -> str:
+    """A value as a reader sees it, in a table or a sentence."""
+    if pd.isna(value) is True:
+        return UNDEFINED
+    if spec is None:
+        spec = ".4g" if isinstance(value, float) else ""
+    return format(value, spec)
+
+
+def drawings(sections: Iterable[Section]) -> dict[str, Drawing]:
+    """What a `FiguresDataset` saves."""
+    blocks = (block for section in sections for block in section.blocks)
+    return {block.name: block.draw for block in blocks if isinstance(block, Plot) and block.draw}
+
+
+def settings_section(settings: Mapping[str, Any], packages: Iterable[str] = ()) -> Section:
+    """Nested settings under their dotted names, and the versions of our packages and these."""
+    flat = pd.json_normalize(dict(settings), sep=".").to_dict("records")[0] if settings else {}
+    values = [(name, _setting(value)) for name, value in flat.items()]
+    versions = [("Python", platform.python_version())] + [
+        (name, found.version)
+        for name in dict.fromkeys((*_PACKAGES, *packages))
+        for found in list(metadata.distributions(name=name))[:1]
+    ]
+    return Section(
+        "Settings and versions",
+        [
+            Table(pd.DataFrame(values, columns=["setting", "value"]), "Settings", folded=True),
+            Table(pd.DataFrame(versions, columns=["package", "version"]), "Versions", folded=True),
+        ],
+    )
+
+
+def render_page(
+    title: str,
+    sections: Iterable[Section],
+    figures: Mapping[str, bytes] | None = None,
+    lead: str = "",
+) -> str:
+    """`figures` has the PNG of each `Plot`, as a `FiguresDataset` loads them."""
+    environment = Environment(
+        loader=PackageLoader("bbselect.reports", "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["kind"] = lambda block: type(block).__name__
+    environment.filters["base64"] = lambda png: base64.b64encode(png).decode()
+    return environment.get_template("page.html.jinja").render(
+        title=title,
+        lead=lead,
+        sections=[section for section in sections if section.blocks],
+        figures=figures or {},
+    )
+
+
+def _setting(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return ", ".join(map(str, value))
+    return "null" if value is None else str(value)

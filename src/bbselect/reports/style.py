@@ -1,0 +1,114 @@
+"""Figures fit for a paper, drawn without pyplot and with no lasting change to matplotlib."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from typing import Any
+
+import matplotlib.style
+from matplotlib.figure import Figure
+
+Drawing = Callable[[], Figure]
+"""Draws a figure when asked, so that only one is in memory at a time."""
+
+PAGE_WIDTH = 7.0  # inches, both columns of a paper
+GREY = "#555555"
+
+_DOTS_PER_INCH = {"png": 220, "pdf": 300}  # in a PDF, of the rasterised parts only
+_UNDATED: dict[str, dict[str, Any]] = {"png": {}, "pdf": {"CreationDate": None}}
+_LONGEST_FILE_STEM = 100
+_STYLE: dict[str, Any] = {
+    "font.size": 8,
+    "axes.titlesize": 8.5,
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "figure.titlesize": 9,
+    "figure.labelsize": 8,
+    "grid.color": "#e6e6e6",
+    "grid.linewidth": 0.5,
+    "legend.fontsize": 7,
+    "legend.frameon": False,
+    "lines.linewidth": 1.2,
+    "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
+    **{f"{axis}tick.labelsize": 7 for axis in "xy"},
+    **{f"{axis}tick.major.width": 0.6 for axis in "xy"},
+    **{f"{axis}tick.major.size": 2.5 for axis in "xy"},
+}
+
+# Okabe and Ito's colours, and then some of Paul Tol's: both sets suit colour-blind readers.
+BLUE, ORANGE, GREEN, VERMILION = "#0072b2", "#e69f00", "#009e73", "#d55e00"
+_STUDY_COLOURS = {
+    "modcma": BLUE,
+    "modde-lshade": ORANGE,
+    "GOMEA": GREEN,
+    "RCobyla": VERMILION,
+    "MultiBFGS": "#cc79a7",
+    "DiagonalCMA": "#56b4e9",
+    "DifferentialEvolution": "#000000",
+    "ConfiguredPSO": "#999933",
+}
+_OTHER_COLOURS = ("#332288", "#882255", "#44aa99", "#117733", "#aa4499", "#cc6677", "#888888")
+MARKERS = "os^Dv<>PXph*"
+
+
+@contextmanager
+def paper_style() -> Iterator[None]:
+    """Our style, whatever the user's matplotlibrc says. `render` applies it to a `Drawing`."""
+    with matplotlib.style.context(["default", _STYLE]):
+        yield
+
+
+def new_figure(height: float, width: float = PAGE_WIDTH) -> Figure:
+    """An empty figure, in inches, that keeps its labels apart."""
+    return Figure(figsize=(width, height), layout="constrained")
+
+
+def render(figure: Figure | Drawing) -> dict[str, bytes]:
+    """The contents of the figure's files, by format."""
+    files = {}
+    with paper_style():
+        drawn = figure if isinstance(figure, Figure) else figure()
+        if layout := drawn.get_layout_engine():  # once, rather than for each format
+            layout.execute(drawn)
+            drawn.set_layout_engine(None)
+        for kind, dpi in _DOTS_PER_INCH.items():
+            buffer = BytesIO()
+            drawn.savefig(buffer, format=kind, dpi=dpi, metadata=_UNDATED[kind])
+            files[kind] = buffer.getvalue()
+    return files
+
+
+def colour(algorithm: str) -> str:
+    """The same in every figure and run. Names outside the study may share one: see `marker`."""
+    spare = _OTHER_COLOURS[int(_digest(algorithm), 16) % len(_OTHER_COLOURS)]
+    return _STUDY_COLOURS.get(algorithm, spare)
+
+
+def marker(algorithm: str) -> str:
+    """As stable as `colour`, and independent of it."""
+    if algorithm in _STUDY_COLOURS:
+        return MARKERS[list(_STUDY_COLOURS).index(algorithm)]
+    return MARKERS[int(_digest(algorithm), 16) % len(MARKERS)]
+
+
+def plain(text: object, longest: int = 40) -> str:
+    """A user's text as a label: not a formula, not hidden from a legend, and of bounded length."""
+    label = " ".join(str(text).split())
+    if len(label) > longest:
+        label = f"{label[: longest // 2]}…{label[-(longest // 2 - 1) :]}"
+    label = label.replace("$", r"\$")
+    return f"\N{ZERO WIDTH SPACE}{label}" if label.startswith("_") else label
+
+
+def file_stem(name: str) -> str:
+    """A file name without a suffix. An unsafe name is cleaned, and told apart by its hash."""
+    cleaned = re.sub(r"[^A-Za-z0-9_-]+", "_", name).strip("_-")[:_LONGEST_FILE_STEM]
+    return name if name and cleaned == name else f"{cleaned}_{_digest(name)}".lstrip("_")
+
+
+def _digest(name: str) -> str:
+    return hashlib.sha256(name.encode()).hexdigest()[:8]
