@@ -73,10 +73,12 @@ def _loop(
     mixture: Any,
     outliers: Outliers,
 ) -> None:
-    while size := step(state, batch, progress):
+    size = step(state, batch, progress)
+    while size > 0:
         points, precisions = batch.points[:size], batch.precisions[:size]
         evaluate(mixture, points, precisions)
         disturb(outliers, points, precisions, batch.observed[:size])
+        size = step(state, batch, progress)
 
 
 @cache

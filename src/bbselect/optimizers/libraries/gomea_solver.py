@@ -5,11 +5,11 @@ from typing import Any
 import gomea
 import numpy as np
 
-from bbselect.optimizers.nevergrad_space import bounce
+from bbselect.optimizers.nevergrad_space import bounce, clip_loss
 from bbselect.optimizers.protocol import Objective
 
 _VALUE_TO_REACH = -1e300  # the package's default, 0, would end a run at any negative value
-_bounce = bounce.py_func  # type: ignore[attr-defined]
+_bounce, _clip_loss = bounce.py_func, clip_loss.py_func  # type: ignore[attr-defined]
 
 
 def solve(objective: Objective, dimension: int, budget: int, seed: int) -> None:
@@ -20,7 +20,7 @@ def solve(objective: Objective, dimension: int, budget: int, seed: int) -> None:
             # Exceptions cannot cross the C++ code: end the run by a success, and raise after it.
             if not raised:
                 try:
-                    return objective(np.array([_bounce(x) for x in variables]))
+                    return _clip_loss(objective(np.array([_bounce(x) for x in variables])))
                 except BaseException as error:
                     raised.append(error)
             return 2 * _VALUE_TO_REACH
