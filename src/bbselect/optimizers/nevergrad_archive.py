@@ -119,7 +119,10 @@ def _first_evaluation(entry: Any, loss: float) -> None:
 
 @inline
 def _further_evaluation(entry: Any, loss: float) -> None:
-    """The order of operations matters: without noise, the margin is nothing but rounding error."""
+    """The order of operations matters: without noise, the margin is nothing but rounding error.
+
+    nevergrad squares the mean with the C library's `pow`, whose last bit can differ from ours.
+    """
     loss = min(max(loss, -_LARGEST_REPEATED_LOSS), _LARGEST_REPEATED_LOSS)
     before, count = entry["count"], entry["count"] + 1
     mean = before / count * entry["mean_loss"] + loss / count
