@@ -1,0 +1,39 @@
+"""Feature values as they are filled in, with the reason for each that is undefined."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bbselect.arrays import Bools
+
+CONSTANT_Y = "y is constant"
+OUT_OF_RANGE = "it is beyond the range of floating point"
+
+
+class Table:
+    """One row per sample, one column per feature. Every entry is finite, or NaN with a reason."""
+
+    def __init__(self, samples: int, names: Sequence[str]) -> None:
+        self.values = np.full((samples, len(names)), np.nan)
+        self.reasons: dict[str, list[str]] = {}
+        self._columns = {name: column for column, name in enumerate(names)}
+        self._open = np.ones(self.values.shape, dtype=np.bool_)
+
+    def rule_out(self, names: Iterable[str], reason: str, where: Bools | bool = True) -> None:
+        """Keep these features NaN in the given rows. The first reason given for a row stands."""
+        if not np.any(where):
+            return
+        for name in names:
+            still_open = self._open[:, self._columns[name]]
+            if (still_open & where).any():
+                self.reasons.setdefault(name, []).append(reason)
+                still_open &= np.logical_not(where)
+
+    def put(self, name: str, values: ArrayLike, otherwise: str = OUT_OF_RANGE) -> None:
+        """Fill the rows not ruled out. `otherwise` is the reason where a value is not finite."""
+        finite = np.isfinite(values)
+        if not finite.all():
+            self.rule_out([name], otherwise, where=~finite)
+        column = self._columns[name]
+        np.copyto(self.values[:, column], values, where=self._open[:, column])
