@@ -1,0 +1,109 @@
+"""From features and performance to gap closed, on a table where the answer is known."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from kedro.io import DataCatalog, MemoryDataset
+from kedro.runner import SequentialRunner
+
+from bbselect.pipelines import feature_selection, instance_selection, modeling
+from bbselect.pipelines.feature_selection.parameters import FeatureSelectionParameters
+from bbselect.pipelines.instance_selection.parameters import InstanceSelectionParameters
+from bbselect.pipelines.modeling.parameters import ModelingParameters
+
+
+class KeptDataset(MemoryDataset):
+    def _release(self):
+        pass
+
+
+def study(sbs="all_problems", low=0.5):
+    """`low` wins where x < 0.5, by 0.2 if it scores 0.5; `high` wins elsewhere, by 0.4."""
+    random = np.random.default_rng(0)
+    problems = pd.DataFrame(
+        [
+            (d, f"p{i:03}", "bbob" if i < 48 else "generated", i // 2 + 1)
+            for d in (2, 3)
+            for i in range(200)
+        ],
+        columns=["dimension", "problem", "kind", "function"],
+    )
+    names = problems[["dimension", "problem"]]
+    x = np.tile([0.0, 1.0], 200) + random.uniform(0, 0.1, 400)
+    scores = {"low": low, "high": np.where(x < 0.5, 0.3, 0.9), "modcma": 1.0}
+    inputs = {
+        "problems": problems,
+        "features": names.assign(
+            engine="compiled", x=x * names["dimension"], noise=random.random(400)
+        ),
+        "performance": names.assign(**scores).melt(
+            list(names), var_name="algorithm", value_name="aocc"
+        ),
+        "params:feature_selection": FeatureSelectionParameters(
+            correlation_threshold=0.9, absolute_correlation=True, drop_constant=True
+        ),
+        "params:instance_selection": InstanceSelectionParameters(
+            methods=["random", "greedy", "bbob"],
+            sizes=[40],
+            repetitions=[5],
+            greedy_rule="nearest",
+            seed=0,
+        ),
+        "params:modeling": ModelingParameters(portfolio=None, ties="better_mean", sbs=sbs, seed=0),
+    }
+    first, *rest = (p.create_pipeline() for p in (feature_selection, instance_selection, modeling))
+    pipeline = sum(rest, first)
+    catalog = DataCatalog({name: KeptDataset() for name in pipeline.datasets()})
+    for name, value in inputs.items():
+        catalog.save(name, value)
+    SequentialRunner().run(pipeline, catalog)
+    return catalog
+
+
+@pytest.fixture(scope="module")
+def catalog():
+    return study()
+
+
+def test_features_span_the_unit_interval_in_each_dimension(catalog):
+    spans = catalog.load("selected_features").groupby("dimension")["x"].agg(["min", "max"])
+    assert spans.to_numpy().tolist() == [[0, 1], [0, 1]]
+
+
+def test_repetitions_are_disjoint_and_bbob_sets_hold_every_function(catalog):
+    sets = catalog.load("instance_sets").query("dimension == 2")
+    assert not sets.duplicated(["method", "size", "problem"]).any()
+    assert sets.groupby(["method", "size"]).size().to_dict() == {
+        ("bbob", 24): 48,
+        ("bbob", 48): 48,
+        ("greedy", 40): 200,
+        ("random", 40): 200,
+    }
+    second = sets.query("size == 24 and repetition == 2")["problem"]
+    assert second.tolist() == [f"p{i:03}" for i in range(1, 48, 2)]
+
+
+def test_a_selector_that_can_see_the_winner_closes_the_gap(catalog):
+    row = catalog.load("gap_closed").query("train_size == 48 and test_method == 'unseen'").iloc[0]
+    assert (row["sbs"], row["test_size"], row["overlap"]) == ("high", 152, 0)
+    assert row[["sbs_aocc", "vbs_aocc"]].tolist() == pytest.approx([0.6, 0.7])
+    assert row["gap_closed"] > 0.85
+
+
+def test_a_selector_that_saw_one_winner_only_does_worse_than_the_sbs(catalog):
+    rows = catalog.load("gap_closed").query(
+        "train_size == 24 and train_repetition == 1 and test_method == 'bbob' and test_size == 48"
+    )
+    assert rows["gap_closed"].tolist() == pytest.approx([-1, -1])
+
+
+def test_the_sbs_can_come_from_the_training_set():
+    rows = study("training_set").load("gap_closed").query("train_size == 24")
+    assert rows.groupby("train_repetition")["sbs"].unique().map(list).tolist() == [
+        ["low"],
+        ["high"],
+    ]
+
+
+def test_without_a_gap_the_share_closed_is_undefined():
+    assert study(low=0.1).load("gap_closed")["gap_closed"].isna().all()
