@@ -10,11 +10,14 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
-WIDTH = 16
+WIDTH = 16  # two AVX-512 registers: independent work that hides each step's latency
+
+# Numba's own annotation counts the typing context among the caller's arguments.
+intrinsic: Any = extending.intrinsic
 
 Lanes: TypeAlias = Any  # WIDTH doubles; comparing them gives a mask, for `where`
 Bits: TypeAlias = Any  # WIDTH unsigned 64-bit integers

@@ -8,9 +8,8 @@ from typing import Any, TypeAlias
 
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic
 
-from bbselect.problems.lanes import LANES, WIDTH, reinterpret
+from bbselect.problems.lanes import LANES, WIDTH, intrinsic, reinterpret
 
 Block: TypeAlias = Any  # block[i] is a Lanes, usually coordinate i of every point
 Table: TypeAlias = Any  # table[i] is a float

@@ -78,8 +78,19 @@ def _precision(
 @lean_kernel
 def evaluate(mixture: Mixture, points: Floats, values: Floats) -> None:
     """Write the values (n,) of the points (n, d). The shapes are not checked."""
-    n, d = points.shape
-    components = mixture.components
+    d = points.shape[1]
+    # The same code three times: in the study's dimensions LLVM knows d, and unrolls its loops.
+    if d == 2:  # noqa: SIM114
+        _evaluate(mixture, points, values, d)
+    elif d == 5:
+        _evaluate(mixture, points, values, d)
+    else:
+        _evaluate(mixture, points, values, d)
+
+
+@inline
+def _evaluate(mixture: Mixture, points: Floats, values: Floats, d: int) -> None:
+    n, components = len(points), mixture.components
     optimum = as_table(mixture.numbers)
     exponents = after(optimum, d)
     block, precisions = stack_block(MAX_DIMENSION), stack_block(FUNCTIONS)

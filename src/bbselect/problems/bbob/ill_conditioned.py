@@ -3,7 +3,7 @@
 import numpy as np
 
 from bbselect.arrays import Floats
-from bbselect.compilation import routine
+from bbselect.compilation import inline
 from bbselect.problems.bbob.separable import ellipsoid
 from bbselect.problems.bbob.transforms import multiply, skew, squares
 from bbselect.problems.elementary import exp2, log2
@@ -21,7 +21,7 @@ def discus_table(instance: Instance) -> list[Floats]:
     return [instance.R, np.array([1e6]), np.ones(instance.dimension - 1)]
 
 
-@routine
+@inline
 def rotated_ellipsoid(x: Block, z: Block, table: Table, d: int) -> Lanes:
     multiply(table, x, z, d)
     return ellipsoid(z, x, after(table, d * d), d)
@@ -31,7 +31,7 @@ def rotation_table(instance: Instance) -> list[Floats]:
     return [instance.R]
 
 
-@routine
+@inline
 def bent_cigar(x: Block, z: Block, table: Table, d: int) -> Lanes:
     multiply(table, x, z, d)
     skew(z, 0.5, d)
@@ -39,7 +39,7 @@ def bent_cigar(x: Block, z: Block, table: Table, d: int) -> Lanes:
     return fma(1e6, squares(x, 1, d), x[0] * x[0])
 
 
-@routine
+@inline
 def different_powers(x: Block, z: Block, table: Table, d: int) -> Lanes:
     multiply(table, x, z, d)
     # The first and the last exponent are 2 and 6, which need no logarithm.
@@ -54,7 +54,7 @@ def sharp_ridge_table(instance: Instance) -> list[Floats]:
     return [instance.conditioned(10)]
 
 
-@routine
+@inline
 def sharp_ridge(x: Block, z: Block, table: Table, d: int) -> Lanes:
     multiply(table, x, z, d)
     return fma(100.0, sqrt(squares(z, 1, d)), z[0] * z[0])

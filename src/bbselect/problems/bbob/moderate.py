@@ -3,7 +3,7 @@
 import numpy as np
 
 from bbselect.arrays import Floats
-from bbselect.compilation import routine
+from bbselect.compilation import inline
 from bbselect.problems.bbob.transforms import multiply, squares, valley, wobble
 from bbselect.problems.elementary import exp2, log2
 from bbselect.problems.instances import Instance
@@ -16,7 +16,7 @@ def attractive_sector_table(instance: Instance) -> list[Floats]:
     return [np.sign(instance.optimum)[:, None] * instance.conditioned(10)]
 
 
-@routine
+@inline
 def attractive_sector(x: Block, z: Block, table: Table, d: int) -> Lanes:
     multiply(table, x, z, d)
     for i in range(d):
@@ -30,7 +30,7 @@ def step_ellipsoid_table(instance: Instance) -> list[Floats]:
     return [instance.stretched(10), instance.powers(10)[:, None] * instance.R]
 
 
-@routine
+@inline
 def step_ellipsoid(x: Block, z: Block, table: Table, d: int) -> Lanes:
     """As in ioh, and unlike in COCO, the plateau around the optimum is flat."""
     multiply(table, x, z, d)
@@ -41,7 +41,7 @@ def step_ellipsoid(x: Block, z: Block, table: Table, d: int) -> Lanes:
     return 0.1 * squares(x, 0, d)
 
 
-@routine
+@inline
 def rosenbrock(x: Block, spare: Block, table: Table, d: int) -> Lanes:
     """BBOB's factor max(1, √d / 8) is 1 up to 64 dimensions."""
     total = broadcast(0.0)
@@ -54,7 +54,7 @@ def rotated_rosenbrock_table(instance: Instance) -> list[Floats]:
     return [instance.Q]
 
 
-@routine
+@inline
 def rotated_rosenbrock(x: Block, z: Block, table: Table, d: int) -> Lanes:
     multiply(table, x, z, d)
     return rosenbrock(z, x, table, d)

@@ -3,7 +3,7 @@
 import math
 
 from bbselect.arrays import Floats
-from bbselect.compilation import inline, routine
+from bbselect.compilation import inline
 from bbselect.problems.bbob.transforms import multiply, oscillate, ripples, skew, squares, valley
 from bbselect.problems.elementary import exp2, haversine, log2
 from bbselect.problems.instances import Instance
@@ -17,7 +17,7 @@ def rotated_rastrigin_table(instance: Instance) -> list[Floats]:
     return [instance.R, instance.conditioned(10)]
 
 
-@routine
+@inline
 def rotated_rastrigin(x: Block, z: Block, table: Table, d: int) -> Lanes:
     multiply(table, x, z, d)
     oscillate(z, d)
@@ -43,7 +43,7 @@ def _waves(turns: Lanes) -> Lanes:
     return total
 
 
-@routine
+@inline
 def weierstrass(x: Block, z: Block, table: Table, d: int) -> Lanes:
     """Each cos(2π 3^k (z + 1/2)), less its share of f0, is 2 haversine(3^k z)."""
     multiply(table, x, z, d)
@@ -62,7 +62,7 @@ def schaffers_table(instance: Instance) -> list[Floats]:
     return [instance.R, instance.stretched({17: 10, 18: 1000}[instance.function])]
 
 
-@routine
+@inline
 def schaffers(x: Block, z: Block, table: Table, d: int) -> Lanes:
     multiply(table, x, z, d)
     skew(z, 0.5, d)
@@ -76,7 +76,7 @@ def schaffers(x: Block, z: Block, table: Table, d: int) -> Lanes:
     return mean * mean
 
 
-@routine
+@inline
 def griewank_rosenbrock(x: Block, z: Block, table: Table, d: int) -> Lanes:
     """Its table is the rotated Rosenbrock function's."""
     multiply(table, x, z, d)

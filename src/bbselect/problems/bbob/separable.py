@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from bbselect.arrays import Floats
-from bbselect.compilation import routine
+from bbselect.compilation import inline
 from bbselect.problems.bbob.transforms import oscillate, ripples, skew, squares, weighted_squares
 from bbselect.problems.box import UPPER
 from bbselect.problems.instances import Instance
@@ -13,7 +13,7 @@ from bbselect.problems.lanes import Lanes, broadcast, fma, minimum, where
 from bbselect.problems.memory import Block, Table
 
 
-@routine
+@inline
 def sphere(x: Block, spare: Block, table: Table, d: int) -> Lanes:
     return squares(x, 0, d)
 
@@ -22,7 +22,7 @@ def ellipsoid_table(instance: Instance) -> list[Floats]:
     return [instance.powers(1e6)]
 
 
-@routine
+@inline
 def ellipsoid(x: Block, spare: Block, table: Table, d: int) -> Lanes:
     oscillate(x, d)
     return weighted_squares(x, table, d)
@@ -32,7 +32,7 @@ def rastrigin_table(instance: Instance) -> list[Floats]:
     return [instance.powers(math.sqrt(10))]
 
 
-@routine
+@inline
 def rastrigin(x: Block, spare: Block, table: Table, d: int) -> Lanes:
     oscillate(x, d)
     skew(x, 0.2, d)
@@ -47,7 +47,7 @@ def bueche_rastrigin_table(instance: Instance) -> list[Floats]:
     return [scales, scales * np.resize([10, 1], instance.dimension)]
 
 
-@routine
+@inline
 def bueche_rastrigin(x: Block, spare: Block, table: Table, d: int) -> Lanes:
     oscillate(x, d)
     for i in range(d):
@@ -59,7 +59,7 @@ def linear_slope_table(instance: Instance) -> list[Floats]:
     return [np.sign(instance.optimum), instance.powers(10)]
 
 
-@routine
+@inline
 def linear_slope(x: Block, spare: Block, table: Table, d: int) -> Lanes:
     total = broadcast(0.0)
     for i in range(d):

@@ -2,7 +2,7 @@
 
 import math
 
-from bbselect.compilation import inline, routine
+from bbselect.compilation import inline
 from bbselect.problems.elementary import exp2, haversine, log2, sine, small_exp2
 from bbselect.problems.lanes import Lanes, broadcast, fma, sqrt, where
 from bbselect.problems.memory import Block, Table, after
@@ -21,14 +21,14 @@ def wobble(x: Lanes, logarithm: Lanes) -> Lanes:
     return _AMPLITUDE * (fast + slow)
 
 
-@routine
+@inline
 def oscillate(x: Block, d: int) -> None:
     """T_osz, in place."""
     for i in range(d):
         x[i] *= small_exp2(wobble(x[i], log2(x[i])))
 
 
-@routine
+@inline
 def skew(x: Block, beta: float, d: int) -> None:
     """T_asy, in place. It leaves the first coordinate as it is."""
     step = beta / (d - 1)
@@ -37,7 +37,7 @@ def skew(x: Block, beta: float, d: int) -> None:
         x[i] = where(x[i] > 0.0, exp2(exponent * log2(x[i])), x[i])
 
 
-@routine
+@inline
 def multiply(matrix: Table, x: Block, product: Block, d: int) -> None:
     """product = matrix x, for a (d, d) matrix and two different blocks."""
     # Two rows share each load. In odd dimensions the last one is done twice.
@@ -67,7 +67,7 @@ def weighted_squares(x: Block, weights: Table, d: int) -> Lanes:
     return total
 
 
-@routine
+@inline
 def ripples(z: Block, d: int) -> Lanes:
     """Rastrigin's 10 (d - Σ cos 2πz), which cancels near the optimum just as ioh's does."""
     total = broadcast(0.0)

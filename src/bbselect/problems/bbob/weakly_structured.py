@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from bbselect.arrays import Floats
-from bbselect.compilation import inline, routine
+from bbselect.compilation import inline
 from bbselect.problems.bbob.transforms import multiply, oscillate, ripples, squares
 from bbselect.problems.elementary import exp2, log2, sine
 from bbselect.problems.instances import LUNACEK_OPTIMUM, SCHWEFEL_OPTIMUM, Instance, uniform
@@ -23,7 +23,7 @@ def schwefel_table(instance: Instance) -> list[Floats]:
     return [scales * signs, scales * np.append(0, signs[:-1]) / 4]
 
 
-@routine
+@inline
 def schwefel(x: Block, spare: Block, table: Table, d: int) -> Lanes:
     penalty = total = previous = broadcast(0.0)
     for i in range(d):
@@ -67,7 +67,7 @@ def _descend(depth: Lanes, peak: Table, z: Block, i: int, d: int) -> Lanes:
     return fma(distance, distance, depth)
 
 
-@routine
+@inline
 def gallagher(x: Block, z: Block, table: Table, d: int, peaks: int) -> Lanes:
     multiply(table, x, z, d)
     highest, row = after(table, d * d), 1 + 2 * d
@@ -89,7 +89,7 @@ def gallagher(x: Block, z: Block, table: Table, d: int, peaks: int) -> Lanes:
         nearest = minimum(minimum(depths[0], depths[1]), minimum(depths[2], depths[3]))
         least = minimum(nearest, least)
     x[0] = _HIGHEST_PEAK - _HIGHEST_PEAK * exp2(0.0 - least)
-    oscillate(x, np.int64(1))
+    oscillate(x, 1)
     return x[0] * x[0]
 
 
@@ -97,7 +97,13 @@ def katsuura_table(instance: Instance) -> list[Floats]:
     return [instance.conditioned(100), np.array([10 / math.pow(instance.dimension, 1.2)])]
 
 
-@routine
+@inline
+def _off_grid(z: Lanes, scale: float) -> Lanes:
+    """The distance to the nearest multiple of 1 / scale."""
+    return absolute(fma(rint(z * scale), -1 / scale, z))
+
+
+@inline
 def katsuura(x: Block, z: Block, table: Table, d: int) -> Lanes:
     multiply(table, x, z, d)
     product = broadcast(1.0)
@@ -112,12 +118,6 @@ def katsuura(x: Block, z: Block, table: Table, d: int) -> Lanes:
     return (exp2(table[d * d] * log2(product)) - 1.0) * (10 / (d * d))
 
 
-@inline
-def _off_grid(z: Lanes, scale: float) -> Lanes:
-    """The distance to the nearest multiple of 1 / scale."""
-    return absolute(fma(rint(z * scale), -1 / scale, z))
-
-
 def lunacek_table(instance: Instance) -> list[Floats]:
     """The matrix, the second funnel's centre, and its steepness."""
     signs = np.sign(instance.optimum)
@@ -127,7 +127,7 @@ def lunacek_table(instance: Instance) -> list[Floats]:
     return [instance.conditioned(100) * 2 * signs, centre, np.array([4 * s])]
 
 
-@routine
+@inline
 def lunacek(x: Block, z: Block, table: Table, d: int) -> Lanes:
     multiply(table, x, z, d)
     first_funnel = 4.0 * squares(x, 0, d)
