@@ -23,7 +23,7 @@ SCALE_FACTORS = np.array([
 LEAST_PRECISION = 1e-12
 GREATEST_PRECISION = 1e20
 _LOG2_TARGET = math.log2(1e-8)
-# 100 instances of every function in two dimensions: 5 MB for 2d and 5d, about 100 MB at most.
+# 100 instances of every function, in two dimensions. In 40d a table averages 15 kB.
 _CACHED_COMPONENTS = 2 * 100 * FUNCTIONS
 
 
