@@ -33,6 +33,16 @@ portfolios:
   filepath: ${_data}/03_primary/portfolios.parquet
   metadata: {kedro-viz: {layer: measurements}}
 
+runtime_ecdf:
+  <<: *table
+  filepath: ${_data}/03_primary/runtime_ecdf.parquet
+  metadata: {kedro-viz: {layer: measurements}}
+
+runtime_ert:
+  <<: *table
+  filepath: ${_data}/03_primary/runtime_ert.parquet
+  metadata: {kedro-viz: {layer: measurements}}
+
 feature_shards:
   <<: *shards
   filepath: ${_data}/04_feature/feature_shards

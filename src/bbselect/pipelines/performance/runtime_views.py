@@ -1,0 +1,34 @@
+"""Reduce millions of hitting times to the two small tables that the report draws."""
+
+import pandas as pd
+
+from bbselect.assessment.runtimes import Trials, ecdf_table, ert_table
+from bbselect.assessment.targets import HITTING_TIME_COLUMNS
+
+_LABELS = ["dimension", "kind", "algorithm"]
+
+
+def summarize_runtimes(
+    runs: pd.DataFrame, problems: pd.DataFrame
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The ECDF and the ERT by dimension, kind of problem and algorithm.
+
+    A run is restarted on its own problem. Both tables are empty without hitting times.
+    """
+    if runs.empty or not set(HITTING_TIME_COLUMNS) <= set(runs):
+        return pd.DataFrame(), pd.DataFrame()
+    ecdfs, erts = {}, {}
+    positions = runs.groupby(["dimension", "algorithm"]).indices
+    for (dimension, kind), family in problems.groupby(["dimension", "kind"]):
+        for algorithm in sorted(name for d, name in positions if d == dimension):
+            rows = positions[dimension, algorithm]
+            rows = rows[runs["problem"].iloc[rows].isin(family["problem"])]
+            if len(rows):
+                trials = Trials.of(runs.iloc[rows], pool="problem")
+                ecdfs[dimension, kind, algorithm] = ecdf_table(trials, dimension)
+                erts[dimension, kind, algorithm] = ert_table(trials)
+    return _joined(ecdfs), _joined(erts)
+
+
+def _joined(tables: dict[tuple[int, str, str], pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat(tables, names=_LABELS).reset_index(_LABELS).reset_index(drop=True)
