@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: install run test lock
+.PHONY: install run test validate benchmark lock
 
 install: $(VENV)/.installed
 
@@ -21,6 +21,18 @@ test: install
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
+
+# From SciPy 1.16 on, COBYLA is another algorithm, so the study's runs in an environment of its own.
+OLD_SCIPY := $(VENV)/scipy-1.15
+
+validate: install
+	$(MAKE) install VENV=$(OLD_SCIPY)
+	$(OLD_SCIPY)/bin/python -m pip install --quiet --no-deps scipy==1.15.3
+	$(BIN)/kedro run --pipelines validation \
+		--params "validation.cobyla_python=$(abspath $(OLD_SCIPY))/bin/python,published_folder=$(PUBLISHED)"
+
+benchmark: install
+	$(BIN)/python -m benchmarks
 
 # Needs uv.
 lock:

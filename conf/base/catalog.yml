@@ -10,7 +10,7 @@ _shards: &shards
 
 problem_folder:
   type: bbselect.datasets.problem_folder.ProblemFolderDataset
-  folder: ${runtime_params:problem_folder,${globals:problem_folder}}
+  path: ${runtime_params:problem_folder,${globals:problem_folder}}
   metadata: {kedro-viz: {layer: given}}
 
 problems:

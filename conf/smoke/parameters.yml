@@ -17,3 +17,11 @@ features:
 instance_selection:
   sizes: [24, 48]
   repetitions: [3, 2]
+
+validation:
+  problems: {dimensions: [2], with_few_components: 1, with_many_components: 0, first_of_folder: 4}
+  function_dimensions: [2]
+  feature_problems: 1
+  points_factor: 100
+  algorithms: [GOMEA, modde]
+  budget_factor: 200

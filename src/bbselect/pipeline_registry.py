@@ -11,8 +11,9 @@ STUDY = (
     "feature_selection",
     "instance_selection",
     "modeling",
+    "reporting",
 )
-ON_REQUEST: tuple[str, ...] = ()
+ON_REQUEST: tuple[str, ...] = ("validation",)
 
 
 def register_pipelines() -> dict[str, Pipeline]:

@@ -1,8 +1,12 @@
 """Kedro's settings."""
 
+import warnings
 from pathlib import Path
 
 from bbselect.hooks.preflight import PreflightHooks
+
+# Between Kedro and OmegaConf; nothing that a user can act on.
+warnings.filterwarnings("ignore", "register_new_resolver", UserWarning)
 
 _PACKAGED_CONF = Path(__file__).parent / "conf"  # only a wheel has it
 

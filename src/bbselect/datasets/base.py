@@ -1,11 +1,12 @@
 """What our datasets share."""
 
 import json
+from abc import abstractmethod
 from pathlib import Path
 from typing import Any, NewType, TypeVar
 
 import pandas as pd
-from kedro.io import AbstractDataset
+from kedro.io import AbstractDataset, DatasetError
 
 # kedro-viz tells how to show a preview by the name of the method's return type.
 TablePreview = NewType("TablePreview", dict)
@@ -34,3 +35,26 @@ class LocalDataset(AbstractDataset[Saved, Loaded]):
 
     def _describe(self) -> dict[str, Any]:
         return {"filepath": self.path}
+
+
+class GivenDataset(AbstractDataset[None, Loaded | None]):
+    """A file or folder that the user may give. It is only read, and loads None if not given."""
+
+    def __init__(self, path: str | None, metadata: dict[str, Any] | None = None) -> None:
+        self.path = Path(str(path)).expanduser() if path else None
+        self.metadata = metadata
+
+    @abstractmethod
+    def read(self, path: Path) -> Loaded: ...
+
+    def load(self) -> Loaded | None:
+        return self.read(self.path) if self.path else None
+
+    def save(self, data: None) -> None:
+        raise DatasetError(f"{self.path} is the user's, and only read.")
+
+    def _exists(self) -> bool:
+        return True
+
+    def _describe(self) -> dict[str, Any]:
+        return {"path": self.path}

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
-from kedro.io import AbstractDataset, DatasetError
 
+from bbselect.datasets.base import GivenDataset
 from bbselect.errors import InputError
 from bbselect.problems.many_affine import ManyAffine
 
@@ -49,21 +48,6 @@ def read_problem_folder(folder: Path) -> ProblemDefinitions:
     return ProblemDefinitions(*(table.loc[tables[0].index] for table in tables))
 
 
-class ProblemFolderDataset(AbstractDataset[None, ProblemDefinitions | None]):
-    """Loads None when no folder is given."""
-
-    def __init__(self, folder: str | None, metadata: dict[str, Any] | None = None) -> None:
-        self._folder = folder
-        self.metadata = metadata
-
-    def load(self) -> ProblemDefinitions | None:
-        return read_problem_folder(Path(self._folder)) if self._folder else None
-
-    def save(self, data: None) -> None:
-        raise DatasetError("A problem folder is read-only.")
-
-    def _exists(self) -> bool:
-        return True
-
-    def _describe(self) -> dict[str, Any]:
-        return {"folder": self._folder}
+class ProblemFolderDataset(GivenDataset[ProblemDefinitions]):
+    def read(self, path: Path) -> ProblemDefinitions:
+        return read_problem_folder(path)

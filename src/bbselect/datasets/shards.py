@@ -54,6 +54,8 @@ class ShardDataset(LocalDataset[Mapping[str, Shard], pd.DataFrame]):
                 f"{len(lost)} of the shards in {self.path} are missing or damaged. "
                 "Run the pipeline that makes them again; it computes only those."
             )
+        if not keys:
+            return pd.DataFrame()
         whole = pa.concat_tables([read_arrow(self._file(key)) for key in keys])
         return whole.to_pandas(self_destruct=True, split_blocks=True)
 

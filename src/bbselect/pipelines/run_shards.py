@@ -9,6 +9,7 @@ import pandas as pd
 from bbselect.assessment.benchmark import benchmark, results_version
 from bbselect.datasets.execution import Shard
 from bbselect.fingerprints import fingerprint
+from bbselect.interpreters import call_in
 from bbselect.optimizers.table import Algorithm
 from bbselect.pipelines.problem_table import chunks, identities
 from bbselect.problems.many_affine import ManyAffine
@@ -25,17 +26,18 @@ def run_shards(
     budget_factor: int,
     seed: int,
     outliers: Outliers,
+    python: str | None = None,
 ) -> dict[str, Shard]:
-    """The shards for named problems of one dimension."""
+    """The shards for named problems of one dimension, run by this Python or by the given one."""
     settings = {"runs": runs, "budget_factor": budget_factor, "seed": seed, "outliers": outliers}
     example = next(iter(problems.values()))
     share = runs * budget_factor * example.dimension / _EVALUATIONS_PER_SHARD[algorithm.engine]
     warm_up = partial(benchmark, example, [algorithm], runs=1, budget_factor=1)
-    version = results_version(algorithm, outliers)
+    version = call_in(python, partial(results_version, algorithm, outliers))
     return {
         fingerprint(identities(chunk), algorithm.name, version, settings): Shard(
             label=algorithm.name,
-            compute=partial(_run, chunk, algorithm, settings),
+            compute=partial(call_in, python, partial(_run, chunk, algorithm, settings)),
             cost=share * len(chunk),
             warm_up=warm_up if algorithm.engine == "compiled" else None,
         )

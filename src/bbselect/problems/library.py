@@ -1,5 +1,7 @@
 """MA-BBOB as ioh computes it: the `libraries` engine's problems, and the oracle for ours."""
 
+from importlib import metadata
+
 import ioh
 import numpy as np
 
@@ -37,6 +39,6 @@ def spot_check(problem: ManyAffine) -> None:
     error = relative_error(problem, points).max()
     if not error <= RELATIVE_TOLERANCE:
         raise EngineMismatchError(
-            f"The compiled engine differs from ioh {ioh.__version__} by {error:.1e} (relative) on "
+            f"The compiled engine differs from ioh {metadata.version('ioh')} by {error:.1e} (relative) on "
             f"{problem!r}. Use the `libraries` engine, and please report this."
         )

@@ -4,9 +4,9 @@ import ioh
 import numpy as np
 
 from bbselect.problems.box import LOWER, UPPER
+from bbselect.problems.instances import FUNCTIONS
 from bbselect.problems.many_affine import ManyAffine
 
-FUNCTIONS = 24
 INSTANCES = 100
 
 
@@ -25,3 +25,7 @@ def rescaled_bbob(dimension: int, function: int, instance: int) -> ManyAffine:
     weights = np.arange(1, FUNCTIONS + 1) == function
     optimum = ioh.get_problem(function, instance, dimension).optimum.x
     return ManyAffine(weights.astype(float), np.full(FUNCTIONS, instance), optimum)
+
+
+def bbob_name(function: int, instance: int) -> str:
+    return f"f{function:02}-i{instance}"

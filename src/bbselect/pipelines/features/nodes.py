@@ -14,7 +14,6 @@ from bbselect.landscape.sampling import normalise, sobol_points
 from bbselect.pipelines.engine_check import spot_check_problems
 from bbselect.pipelines.features.parameters import FeatureParameters
 from bbselect.pipelines.problem_table import KEY, chunks, families, identities
-from bbselect.problems.box import LOWER, UPPER
 from bbselect.problems.library import ioh_problem
 from bbselect.problems.many_affine import ManyAffine
 
@@ -26,7 +25,7 @@ def sample_landscapes(problems: pd.DataFrame, parameters: FeatureParameters) -> 
     if is_compiled:
         spot_check_problems(problems)
     version = [code_version(__name__), metadata.version("scipy"), parameters.model_dump()]
-    smallest = parameters.model_copy(update={"points_factor": 50, "repeats": 1})
+    smallest = parameters.model_copy(update={"points_factor": 50, "repeats": 1, "ic_start": 0})
     return {
         fingerprint(identities(chunk), version): Shard(
             label="features",
@@ -45,39 +44,31 @@ def collect_features(shards: pd.DataFrame) -> pd.DataFrame:
 
 def _mean_features(problems: dict[str, ManyAffine], parameters: FeatureParameters) -> pd.DataFrame:
     dimension = next(iter(problems.values())).dimension
-    one_repeat = _compiled_features if parameters.engine == "compiled" else _library_features
-    seeds = range(parameters.seed, parameters.seed + parameters.repeats)
-    sample = (dimension, parameters.points_factor * dimension)
-    values = [
-        one_repeat(list(problems.values()), *sample, seed, parameters.y_scaling) for seed in seeds
-    ]
+    count, start = parameters.points_factor * dimension, parameters.ic_start
+    repeats = []
+    for seed in range(parameters.seed, parameters.seed + parameters.repeats):
+        points, design = _design(dimension, count, seed, start)
+        if parameters.engine == "compiled":
+            values = _scaled([f(points) for f in problems.values()], parameters.y_scaling)
+            repeats.append(design_features(design, values))
+        else:
+            values = _scaled(
+                [ioh_problem(f)(points) for f in problems.values()], parameters.y_scaling
+            )
+            repeats.append(np.array([library_features(points, y, ic_start=start) for y in values]))
     labels = {"dimension": dimension, "problem": list(problems), "engine": parameters.engine}
-    return pd.DataFrame(labels).join(pd.DataFrame(np.mean(values, axis=0), columns=FEATURE_NAMES))
-
-
-def _compiled_features(
-    problems: list[ManyAffine], dimension: int, count: int, seed: int, scaling: str
-) -> Floats:
-    points, design = _design(dimension, count, seed)
-    return design_features(design, _scaled(np.array([f(points) for f in problems]), scaling))
-
-
-def _library_features(
-    problems: list[ManyAffine], dimension: int, count: int, seed: int, scaling: str
-) -> Floats:
-    points = sobol_points(dimension, count, seed)
-    values = _scaled(np.array([ioh_problem(f)(points) for f in problems]), scaling)
-    return np.array([library_features(points, y) for y in values])
+    return pd.DataFrame(labels).join(pd.DataFrame(np.mean(repeats, axis=0), columns=FEATURE_NAMES))
 
 
 @lru_cache(maxsize=10)
-def _design(dimension: int, count: int, seed: int) -> tuple[Floats, Design]:
+def _design(dimension: int, count: int, seed: int, ic_start: int) -> tuple[Floats, Design]:
     """Kept by each worker, since all problems of a dimension share the designs."""
     points = sobol_points(dimension, count, seed)
-    return points, Design(points, (LOWER, UPPER), 0)
+    return points, Design(points, ic_start=ic_start)
 
 
-def _scaled(values: Floats, scaling: str) -> Floats:
+def _scaled(samples: list[Floats], scaling: str) -> Floats:
+    values = np.array(samples)
     if scaling == "none":
         return values
     return normalise(-values if scaling == "flipped" else values)

@@ -1,6 +1,6 @@
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, NonNegativeInt
 
 from bbselect.optimizers.table import Engine
 from bbselect.pipelines.parameters import Parameters, Seed
@@ -11,4 +11,5 @@ class FeatureParameters(Parameters):
     points_factor: Annotated[int, Field(ge=10)]
     repeats: Annotated[int, Field(ge=1, le=100)]
     y_scaling: Literal["min_max", "flipped", "none"]
+    ic_start: NonNegativeInt = 0
     seed: Seed

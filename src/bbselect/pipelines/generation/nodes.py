@@ -5,7 +5,7 @@ from bbselect.errors import InputError
 from bbselect.pipelines.generation.parameters import GenerationParameters
 from bbselect.pipelines.problem_table import to_table
 from bbselect.problems.many_affine import ManyAffine
-from bbselect.problems.sampling import FUNCTIONS, random_problem, rescaled_bbob
+from bbselect.problems.sampling import FUNCTIONS, bbob_name, random_problem, rescaled_bbob
 
 
 def generate_problems(
@@ -28,7 +28,7 @@ def generate_problems(
 
 def _bbob(dimension: int, instances: int) -> dict[str, ManyAffine]:
     return {
-        f"f{function:02}-i{instance}": rescaled_bbob(dimension, function, instance)
+        bbob_name(function, instance): rescaled_bbob(dimension, function, instance)
         for function in range(1, FUNCTIONS + 1)
         for instance in range(1, instances + 1)
     }

@@ -1,0 +1,28 @@
+validation:
+  problems: # as in `generation`: 110 a dimension, with a published_folder or without
+    dimensions: [2, 5]
+    with_few_components: 12
+    with_many_components: 2
+    bbob_instances: 1
+    first_of_folder: 86
+    seed: 1
+  function_dimensions: [2, 3, 5, 10, 40]
+  feature_problems: 10 # a dimension, through pflacco
+  points_factor: 500
+  algorithms:
+    - ConfiguredPSO
+    - DiagonalCMA
+    - DifferentialEvolution
+    - GOMEA
+    - MultiBFGS
+    - RCobyla
+    - modcma
+    - modde-lshade
+    - modde
+  library_runs: 1
+  compiled_runs: 64
+  budget_factor: 2000
+  cobyla_python: null # a Python with bbselect and SciPy 1.15; `make validate` builds one
+  detuned: # library settings to change, for a comparison that must fail
+    modde: {lambda_per_dimension: 15}
+  seed: 0

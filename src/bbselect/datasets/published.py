@@ -1,0 +1,57 @@
+"""The data of Vermetten, Ye, Bäck and Doerr, "MA-BBOB" (AutoML 2023), from a given folder."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from bbselect.datasets.base import GivenDataset
+from bbselect.datasets.problem_folder import ProblemDefinitions, read_problem_folder
+from bbselect.errors import InputError
+from bbselect.problems.sampling import bbob_name
+
+_PERFORMANCE, _FEATURES = "auc_performance.csv", "full_ela_5ids.csv"
+_OUR_NAMES = {"modde": "modde-lshade"}  # theirs is not modde's default
+
+
+@dataclass(frozen=True)
+class Published:
+    definitions: ProblemDefinitions
+    performance: pd.DataFrame  # dimension, problem, algorithm, aocc
+    features: pd.DataFrame  # dimension, problem, and pflacco's columns
+
+
+class PublishedDataset(GivenDataset[Published]):
+    def read(self, path: Path) -> Published:
+        for name in (_PERFORMANCE, _FEATURES):
+            if not (path / name).is_file():
+                raise InputError(f"The published folder {path} has no {name}.")
+        return Published(
+            read_problem_folder(path),
+            _performance(pd.read_csv(path / _PERFORMANCE)),
+            _features(pd.read_csv(path / _FEATURES, index_col=0)),
+        )
+
+
+def _performance(table: pd.DataFrame) -> pd.DataFrame:
+    names = [
+        bbob_name(row.fid, row.iid) if row.kind == "BBOB" else str(int(row.funcId))
+        for row in table.itertuples()
+    ]
+    return pd.DataFrame(
+        {
+            "dimension": table["dim"],
+            "problem": names,
+            "algorithm": table["ID"].replace(_OUR_NAMES),
+            "aocc": table["auc"],
+        }
+    )
+
+
+def _features(table: pd.DataFrame) -> pd.DataFrame:
+    """`fid` reads 17_2D or F10_I1_2D."""
+    names = [
+        bbob_name(int(first[1:]), int(second[1:])) if first.startswith("F") else first
+        for first, second, *_ in table["fid"].str.split("_")
+    ]
+    return table.assign(dimension=table["dim"], problem=names).reset_index(drop=True)

@@ -1,0 +1,75 @@
+"""Landscape features: ours against pflacco's, today's and the published ones."""
+
+import numpy as np
+import pandas as pd
+
+from bbselect.datasets.execution import Shard
+from bbselect.datasets.published import Published
+from bbselect.landscape.features import FEATURE_NAMES
+from bbselect.pipelines.features.nodes import sample_landscapes
+from bbselect.pipelines.features.parameters import FeatureParameters
+from bbselect.pipelines.problem_table import KEY
+from bbselect.pipelines.validation.parameters import ValidationParameters
+
+TOLERANCE = 1e-6
+
+# How the published features were made. Their BBOB rows used one design five times.
+_PUBLISHED_POINTS_FACTOR = 1000
+_PUBLISHED_DESIGNS = {"generated": {"seed": 0, "repeats": 5}, "bbob": {"seed": 42, "repeats": 1}}
+_PUBLISHED_TOUR_SEED = 100
+
+
+def sample_on_both_engines(
+    problems: pd.DataFrame, parameters: ValidationParameters
+) -> dict[str, Shard]:
+    shuffled = problems.sample(frac=1, random_state=parameters.seed)
+    few = shuffled.groupby("dimension").head(parameters.feature_problems)
+    settings = {"points_factor": parameters.points_factor, "repeats": 1, "seed": parameters.seed}
+    shards: dict[str, Shard] = {}
+    for engine in ("compiled", "libraries"):
+        chosen = FeatureParameters.model_validate(
+            {"engine": engine, "y_scaling": "min_max", **settings}
+        )
+        shards |= sample_landscapes(few, chosen)
+    return shards
+
+
+def sample_as_published(problems: pd.DataFrame) -> dict[str, Shard]:
+    shards: dict[str, Shard] = {}
+    for (dimension, kind), rows in problems.groupby(["dimension", "kind"]):
+        count = _PUBLISHED_POINTS_FACTOR * dimension
+        chosen = FeatureParameters(
+            engine="compiled",
+            points_factor=_PUBLISHED_POINTS_FACTOR,
+            y_scaling="flipped",
+            ic_start=np.random.RandomState(_PUBLISHED_TOUR_SEED).choice(count),
+            **_PUBLISHED_DESIGNS[kind],
+        )
+        shards |= sample_landscapes(rows, chosen)
+    return shards
+
+
+def compare_features(
+    both_engines: pd.DataFrame, as_published: pd.DataFrame, published: Published | None
+) -> pd.DataFrame:
+    """Per reference and feature: how many values agree, and the largest error."""
+    by_engine = dict(list(both_engines.groupby("engine")))
+    tables = [_errors(by_engine["compiled"], by_engine["libraries"], "pflacco, as installed")]
+    if published:
+        tables.append(_errors(as_published, published.features, "published"))
+    return pd.concat(tables, ignore_index=True)
+
+
+def _errors(ours: pd.DataFrame, theirs: pd.DataFrame, reference: str) -> pd.DataFrame:
+    """An error is absolute for values below 1 and relative above. Undefined agrees with itself."""
+    ours, theirs = (table.set_index(KEY)[list(FEATURE_NAMES)] for table in (ours, theirs))
+    ours, theirs = ours.align(theirs, join="inner")
+    error = (ours - theirs).abs() / theirs.abs().clip(lower=1)
+    error = error.fillna(np.inf).where(np.isfinite(ours) | np.isfinite(theirs), 0)
+    columns = {
+        "reference": reference,
+        "values": len(error),
+        "agreeing": (error <= TOLERANCE).sum(),
+        "largest_error": error.max(),
+    }
+    return pd.DataFrame(columns).rename_axis("feature").reset_index()
