@@ -4,6 +4,7 @@ import base64
 import platform
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from importlib import metadata
 from typing import Any
 
@@ -22,12 +23,13 @@ _PACKAGES = (
 
 @dataclass(frozen=True)
 class Table:
-    """Shown without its index. A missing value reads "undefined"."""
+    """Shown without its index."""
 
     rows: pd.DataFrame
     caption: str = ""
     formats: Mapping[str, str] = field(default_factory=dict)  # by column, such as ".1%"
     folded: bool = False  # behind its caption, until the reader opens it
+    missing: str = UNDEFINED  # what stands for NaN
 
     @property
     def is_numeric(self) -> list[bool]:
@@ -36,7 +38,8 @@ class Table:
     @property
     def cells(self) -> list[list[str]]:
         formats = [self.formats.get(column) for column in self.rows.columns]
-        return [list(map(show, row, formats)) for row in self.rows.itertuples(index=False)]
+        cell = partial(show, missing=self.missing)
+        return [list(map(cell, row, formats)) for row in self.rows.itertuples(index=False)]
 
 
 @dataclass(frozen=True)
@@ -65,10 +68,10 @@ class Section:
     findings: Sequence[str] = ()
 
 
-def show(value: Any, spec: str | None = None) -> str:
+def show(value: Any, spec: str | None = None, missing: str = UNDEFINED) -> str:
     """A value as a reader sees it, in a table or a sentence."""
     if pd.isna(value) is True:
-        return UNDEFINED
+        return missing
     if spec is None:
         spec = ".4g" if isinstance(value, float) else ""
     return format(value, spec)
@@ -92,6 +95,7 @@ def settings_section(settings: Mapping[str, Any], packages: Iterable[str] = ()) 
     return Section(
         "Settings and versions",
         [
+            "As they were when this page was written.",
             Table(pd.DataFrame(values, columns=["setting", "value"]), "Settings", folded=True),
             Table(pd.DataFrame(versions, columns=["package", "version"]), "Versions", folded=True),
         ],

@@ -1,0 +1,21 @@
+_reporting: ${runtime_params:data_dir,${globals:data_dir}}/08_reporting
+
+diversity_table:
+  type: bbselect.datasets.pages.CsvTableDataset
+  filepath: ${_reporting}/table1_set_diversity.csv
+  metadata: {kedro-viz: {layer: evaluation}}
+
+"{topic}_section":
+  type: MemoryDataset
+  copy_mode: assign
+  metadata: {kedro-viz: {layer: findings}}
+
+figures:
+  type: bbselect.datasets.figures.FiguresDataset
+  filepath: ${_reporting}/figures
+  metadata: {kedro-viz: {layer: report}}
+
+report:
+  type: bbselect.datasets.pages.PageDataset
+  filepath: ${_reporting}/report.html
+  metadata: {kedro-viz: {layer: report}}

@@ -1,0 +1,150 @@
+"""Solvers from outside the study: where each wins, and what it adds to the portfolio."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from bbselect.optimizers.table import PORTFOLIO
+from bbselect.pipelines.reporting import panels, views
+from bbselect.pipelines.reporting.wording import AOCC, PERCENT, counted, joined, percent, spelt
+from bbselect.reports.page import Block, Heading, Plot, Section, Table
+from bbselect.reports.style import colour, plain
+
+_GAIN = ".4f"
+_WINS_LISTED = 10
+_FEW_COMPONENTS = 5
+_BBOB_GROUPS = {  # by their last function
+    5: "BBOB f1–f5, separable",
+    9: "BBOB f6–f9, moderately conditioned",
+    14: "BBOB f10–f14, ill-conditioned",
+    19: "BBOB f15–f19, multimodal with structure",
+    24: "BBOB f20–f24, multimodal with weak structure",
+}
+
+
+@dataclass(frozen=True)
+class _Contest:
+    """A solver and its rivals, on the problems of one dimension that it ran on."""
+
+    dimension: int
+    own: pd.Series
+    rivals: pd.DataFrame
+    traits: pd.DataFrame
+
+    @property
+    def best_rival(self) -> pd.Series:
+        return self.rivals.max(axis=1)
+
+    @property
+    def lead(self) -> pd.Series:
+        return self.own - self.best_rival
+
+
+def assess_own_solvers(problems: pd.DataFrame, performance: pd.DataFrame) -> Section:
+    tables = dict(views.aocc_tables(performance))
+    traits = {dimension: views.traits(problems, dimension) for dimension in tables}
+    blocks: list[Block] = []
+    findings = []
+    for name in sorted({name for aocc in tables.values() for name in aocc} - set(PORTFOLIO)):
+        entered = [_contest(name, d, aocc, traits[d]) for d, aocc in tables.items() if name in aocc]
+        contests = [contest for contest in entered if not contest.rivals.empty]
+        blocks += [Heading(name), *map(_summary, entered)]
+        if contests:
+            blocks += [_plot(name, contests), _groups_table(contests), *_wins_table(contests)]
+            findings.append(_finding(name, contests))
+    return Section("Solvers from outside the study", blocks, findings)
+
+
+def _contest(name: str, dimension: int, aocc: pd.DataFrame, traits: pd.DataFrame) -> _Contest:
+    """The rivals are the study's solvers or, failing those, all others that ran on its problems."""
+    own = aocc[name].dropna()
+    others = aocc.loc[own.index].drop(columns=name).dropna(axis=1)
+    study = others.columns.intersection(PORTFOLIO)
+    return _Contest(dimension, own, others if study.empty else others[study], traits.loc[own.index])
+
+
+def _finding(name: str, contests: list[_Contest]) -> str:
+    clauses = (
+        f"in {contest.dimension}d it beats {counted(contest.rivals.shape[1], 'rival')} on "
+        f"{percent((contest.lead > 0).mean())} of its {counted(len(contest.own), 'problem')}, and "
+        f"adds {contest.lead.clip(lower=0).mean():{_GAIN}} to their VBS"
+        for contest in contests
+    )
+    return f"{name}: {'; '.join(clauses)}."
+
+
+def _summary(contest: _Contest) -> str:
+    own = (
+        f"In {contest.dimension}d it ran on {counted(len(contest.own), 'problem')}, with a mean "
+        f"AOCC of {contest.own.mean():{AOCC}}."
+    )
+    if contest.rivals.empty:
+        return f"{own} No other solver ran on all of them, so there is no comparison."
+    means, vbs = contest.rivals.mean(), contest.best_rival.mean()
+    return (
+        f"{own} It is compared with {joined(means.index)}. On the same problems the best of them "
+        f"is {means.idxmax()} with {means.max():{AOCC}}, and their VBS has {vbs:{_GAIN}} without "
+        f"it and {vbs + contest.lead.clip(lower=0).mean():{_GAIN}} with it."
+    )
+
+
+def _group(kind: str, components: int, function: int) -> str:
+    if function:
+        return next(name for last, name in _BBOB_GROUPS.items() if function <= last)
+    if components > _FEW_COMPONENTS:
+        return f"{_FEW_COMPONENTS + 1} or more components"
+    return counted(components, "component") if components else spelt(kind)
+
+
+def _outcomes(contests: list[_Contest]) -> pd.DataFrame:
+    """A row a problem."""
+    tables = [
+        contest.traits.assign(
+            dimension=contest.dimension,
+            lead=contest.lead,
+            AOCC=contest.own,
+            rival=contest.rivals.idxmax(axis=1),
+        )
+        for contest in contests
+    ]
+    return pd.concat(tables).reset_index().sort_values(["dimension", "function", "components"])
+
+
+def _groups_table(contests: list[_Contest]) -> Table:
+    rows = _outcomes(contests)
+    rows["group"] = list(map(_group, rows["kind"], rows["components"], rows["function"]))
+    rows = rows.assign(wins=rows["lead"] > 0, gain=rows["lead"].clip(lower=0))
+    table = rows.groupby(["dimension", "group"], sort=False, as_index=False).agg(
+        problems=("wins", "size"), **{"wins on": ("wins", "mean"), "VBS gain": ("gain", "mean")}
+    )
+    caption = "Where it beats every rival, and the mean AOCC that it adds to their VBS."
+    return Table(table, caption, {"problems": ",", "wins on": PERCENT, "VBS gain": _GAIN})
+
+
+def _wins_table(contests: list[_Contest]) -> list[Table]:
+    wins = _outcomes(contests).query("lead > 0").nlargest(_WINS_LISTED, "lead")
+    table = wins[["dimension", "problem", "AOCC", "rival", "lead"]]
+    formats = {"AOCC": AOCC, "lead": _GAIN}
+    return [Table(table, "Its clearest wins", formats, folded=True)] if len(table) else []
+
+
+def _plot(name: str, contests: list[_Contest]) -> Plot:
+    return Plot(
+        f"solver_{name}",
+        f"{name} against the best of its rivals on each problem. Above the diagonal it improves "
+        "the portfolio; close to it, a win may be the luck of the runs.",
+        partial(_draw, name, contests),
+    )
+
+
+def _draw(name: str, contests: list[_Contest]) -> Figure:
+    figure, grid = panels.square_panels(len(contests), columns=3)
+    for contest, panel in zip(contests, grid, strict=True):
+        panels.problem_dots(panel, contest.best_rival, contest.own, contest.traits, colour(name))
+        panels.diagonal(panel, pd.concat([contest.best_rival, contest.own], axis=1))
+        panel.set(title=f"{contest.dimension}d", xlabel="AOCC of the best rival")
+    grid[0].set_ylabel(f"AOCC of {plain(name, 26)}")
+    panels.function_key(figure, grid, pd.concat([contest.traits for contest in contests]))
+    return figure

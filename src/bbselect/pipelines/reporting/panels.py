@@ -1,0 +1,94 @@
+"""Parts that several figures are made of."""
+
+from math import ceil
+
+import numpy as np
+import pandas as pd
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import QuadMesh
+from matplotlib.colors import Normalize
+from matplotlib.figure import Figure
+
+from bbselect.arrays import Floats
+from bbselect.problems.sampling import FUNCTIONS
+from bbselect.reports.style import GREY, ORANGE, PAGE_WIDTH, new_figure
+
+_FUNCTION_COLOURS = colormaps["inferno_r"].resampled(FUNCTIONS + 4)
+_FUNCTION_SCALE = Normalize(-0.5, FUNCTIONS + 3.5)  # leaves out the palest and the darkest
+_SIGNED_COLOURS = colormaps["RdBu_r"].with_extremes(bad="#bdbdbd")
+MOST_VECTOR_DOTS = 1000
+
+
+def square_panels(count: int, columns: int) -> tuple[Figure, list[Axes]]:
+    """Panels in rows of at most `columns`."""
+    columns = min(count, columns)
+    rows, side = ceil(count / columns), min(PAGE_WIDTH / columns, 2.8)
+    figure = new_figure(rows * side + 0.5)
+    panels = [figure.add_subplot(rows, columns, place + 1) for place in range(count)]
+    for panel in panels:
+        panel.set_box_aspect(1)
+        panel.locator_params(nbins=4)
+    return figure, panels
+
+
+def dots(panel: Axes, x: pd.Series, y: pd.Series, colour: str, scale: float = 1.0) -> None:
+    """A dot a problem: smaller and fainter as there are more."""
+    crowding = max(len(x), 1) ** -0.25
+    panel.plot(
+        x,
+        y,
+        "o",
+        color=colour,
+        markersize=scale * np.clip(11 * crowding, 0.8, 3.5),
+        markeredgewidth=0,
+        alpha=np.clip(3.5 * crowding, 0.1, 0.85),
+        rasterized=len(x) > MOST_VECTOR_DOTS,
+    )
+
+
+def problem_dots(
+    panel: Axes, x: pd.Series, y: pd.Series, traits: pd.DataFrame, colour: str, scale: float = 1.0
+) -> None:
+    """As `dots`, with BBOB instances marked. The three tables have the same rows."""
+    is_bbob = traits["kind"] == "bbob"
+    dots(panel, x[~is_bbob], y[~is_bbob], colour, scale)
+    bbob_dots(panel, x[is_bbob], y[is_bbob], traits["function"][is_bbob], area=9)
+
+
+def bbob_dots(panel: Axes, x: pd.Series, y: pd.Series, functions: pd.Series, area: float) -> None:
+    colours = _FUNCTION_COLOURS(_FUNCTION_SCALE(functions)) if functions.any() else ORANGE
+    panel.scatter(x, y, area, colours, marker="D", edgecolors="black", linewidths=0.3, zorder=3)
+
+
+def function_key(figure: Figure, panels: list[Axes], traits: pd.DataFrame) -> None:
+    """The colour bar of `bbob_dots`, if any of these problems is a known BBOB function."""
+    if traits["function"].any():
+        bar = figure.colorbar(
+            ScalarMappable(_FUNCTION_SCALE, _FUNCTION_COLOURS),
+            ax=panels,
+            boundaries=np.arange(FUNCTIONS + 1) + 0.5,
+            ticks=[1, 6, 10, 15, 20, 24],  # where BBOB's five groups start, and the last
+            label="BBOB function (diamonds)",
+            aspect=35,
+            fraction=0.03,
+            pad=0.02,
+        )
+        bar.minorticks_off()
+
+
+def diagonal(panel: Axes, scores: pd.DataFrame) -> None:
+    """The line of equal performance, with both axes spanning all of `scores`."""
+    span = [scores.min(axis=None), scores.max(axis=None)]
+    panel.plot(span, span, color=GREY, linewidth=0.6, zorder=2.5)
+
+
+def heatmap(panel: Axes, values: Floats, limit: float) -> QuadMesh:
+    """Cell (row, column) is centred on those coordinates: blue below 0, red above, NaN grey."""
+    rows, columns = (np.arange(count + 1) - 0.5 for count in values.shape)
+    cells = panel.pcolormesh(columns, rows, values, cmap=_SIGNED_COLOURS, vmin=-limit, vmax=limit)
+    panel.invert_yaxis()
+    panel.spines[:].set_visible(False)
+    panel.tick_params(length=0)
+    return cells

@@ -1,0 +1,56 @@
+from collections.abc import Callable
+
+from kedro.pipeline import Node, Pipeline
+
+from bbselect.pipelines.reporting.correlations import relate_features_to_performance
+from bbselect.pipelines.reporting.landscapes import describe_landscapes
+from bbselect.pipelines.reporting.nodes import compose_report, draw_figures
+from bbselect.pipelines.reporting.own_solvers import assess_own_solvers
+from bbselect.pipelines.reporting.provenance import (
+    describe_feature_audit,
+    describe_run,
+    list_settings,
+)
+from bbselect.pipelines.reporting.selectors import compare_selectors
+from bbselect.pipelines.reporting.solvers import compare_solvers
+from bbselect.pipelines.reporting.training_sets import describe_training_sets, tabulate_diversity
+from bbselect.reports.page import Section
+
+_LANDSCAPES = ["problems", "selected_features"]
+_SETTINGS = {
+    name: f"params:{name}"
+    for name in (
+        *("generation", "performance", "features"),
+        *("feature_selection", "instance_selection", "modeling"),
+    )
+}
+
+# The report from top to bottom. Each function turns its inputs into a Section.
+SECTIONS: dict[str, tuple[Callable[..., Section], list[str] | dict[str, str]]] = {
+    "landscapes": (describe_landscapes, _LANDSCAPES),
+    "training_sets": (describe_training_sets, [*_LANDSCAPES, "instance_sets", "diversity_table"]),
+    "solvers": (compare_solvers, ["problems", "performance", "portfolios", "portfolio_aocc"]),
+    "own_solvers": (assess_own_solvers, ["problems", "performance"]),
+    "correlations": (relate_features_to_performance, ["selected_features", "performance"]),
+    "selectors": (compare_selectors, ["gap_closed"]),
+    "feature_audit": (describe_feature_audit, ["feature_audit"]),
+    "run": (describe_run, ["performance", "features"]),
+    "settings": (list_settings, _SETTINGS),
+}
+
+
+def create_pipeline() -> Pipeline:
+    sections = [f"{topic}_section" for topic in SECTIONS]
+    return Pipeline(
+        [
+            Node(tabulate_diversity, "set_diversity", "diversity_table", name="tabulate_diversity"),
+            *(
+                Node(write, inputs, section, name=write.__name__)
+                for section, (write, inputs) in zip(sections, SECTIONS.values(), strict=True)
+            ),
+            Node(draw_figures, sections, "figures", name="draw_figures"),
+            Node(
+                compose_report, ["problems", "figures", *sections], "report", name="compose_report"
+            ),
+        ]
+    )

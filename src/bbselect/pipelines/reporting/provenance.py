@@ -1,0 +1,53 @@
+"""What the results rest on: the features kept, the engines, the settings and the versions."""
+
+import pandas as pd
+from pydantic_core import to_jsonable_python
+
+from bbselect.pipelines.parameters import Parameters
+from bbselect.pipelines.reporting.wording import counted, joined
+from bbselect.reports.page import Section, Table, settings_section
+
+
+def describe_feature_audit(audit: pd.DataFrame) -> Section:
+    counts = audit["status"].value_counts()
+    dropped = [f"{count} as {status}" for status, count in counts.items() if status != "kept"]
+    summary = f"The selectors use {counts.get('kept', 0)} of {counted(len(audit), 'feature')}."
+    if dropped:
+        summary += f" Dropped: {joined(dropped)}."
+    every = Table(audit, "Every feature, and why it was dropped", folded=True)
+    return Section("The feature audit", [summary, *_by_feature_set(audit), every], [summary])
+
+
+def _by_feature_set(audit: pd.DataFrame) -> list[Table]:
+    """pflacco's names start with their set and a dot; users' names need not."""
+    if not audit["feature"].str.contains(".", regex=False).all():
+        return []
+    sets = audit["feature"].str.partition(".")[0].rename("feature set")
+    counts = pd.crosstab(sets, audit["status"]).sort_index(axis=1, key=lambda name: name != "kept")
+    return [Table(counts.reset_index(), "What became of each feature set.")]
+
+
+def describe_run(performance: pd.DataFrame, features: pd.DataFrame) -> Section:
+    """Read from the stored results, which may be older than the settings."""
+    columns = ["algorithm", "engine", "runs"]
+    rows = performance.reindex(columns=columns).fillna({"engine": "not recorded"})
+    table = rows.groupby(columns[:2], as_index=False).agg(
+        problems=("runs", "size"), runs=("runs", lambda runs: runs.sum(min_count=1))
+    )
+    engines = features.reindex(columns=["engine"])["engine"].dropna().unique()
+    return Section(
+        "Engines",
+        [
+            f"The features' engine: {joined(sorted(engines) or ['not recorded'])}.",
+            Table(
+                table.rename(columns={"algorithm": "solver"}),
+                "What made each solver's results, over all dimensions.",
+                {"problems": ",", "runs": ",.0f"},
+                missing="not recorded",
+            ),
+        ],
+    )
+
+
+def list_settings(**parameters: Parameters) -> Section:
+    return settings_section(to_jsonable_python(parameters))

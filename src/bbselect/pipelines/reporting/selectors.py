@@ -1,0 +1,127 @@
+"""Figures 7 and 8: how the training set decides a selector's worth."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import pandas as pd
+
+from bbselect.pipelines.modeling.nodes import UNSEEN
+from bbselect.pipelines.reporting import views
+from bbselect.pipelines.reporting.gap_grids import GapGrid, by_set, by_size, draw_grid
+from bbselect.pipelines.reporting.wording import (
+    PERCENT,
+    PaperFigure,
+    counted,
+    joined,
+    percent,
+    spelt,
+)
+from bbselect.reports.page import Block, Section, Table
+
+_BY_SET = PaperFigure(7, "gap_closed_by_set")
+_BY_SIZE = PaperFigure(8, "gap_closed_by_size")
+_READING = (
+    "A selector that closes 100% of the gap always picks the best solver, at 0% it equals the "
+    "SBS, and below that it does worse. Where the SBS is best on every test problem there is no "
+    "gap, and the share is undefined: the figures show n/a, and means leave it out. A selector's "
+    "unseen problems are all those outside its training set."
+)
+
+
+def compare_selectors(gap_closed: pd.DataFrame) -> Section:
+    sets: list[Block] = []
+    sizes: list[Block] = []
+    tables: list[Block] = []
+    findings: list[str] = []
+    for dimension, results in gap_closed.groupby("dimension"):
+        grid, unseen = by_size(results), results[results["test_method"] == UNSEEN]
+        sets.append(_by_set_block(dimension, results))
+        sizes.append(_by_size_block(dimension, grid))
+        if not unseen.empty:
+            tables.append(_unseen_block(dimension, unseen))
+        findings += [_unseen_finding(dimension, unseen), *_matching_finding(dimension, grid)]
+    return Section("The selectors", [_READING, *sets, *sizes, *tables], findings)
+
+
+def _unseen_finding(dimension: int, unseen: pd.DataFrame) -> str:
+    if unseen.empty:
+        return f"In {dimension}d no problem lies outside the training sets, so none is unseen."
+    defined = unseen.dropna(subset="gap_closed")
+    if defined.empty:
+        return f"In {dimension}d there is no gap on unseen problems, so gap closed is undefined."
+    means = defined.groupby(["train_method", "train_size"])["gap_closed"].mean()
+    method, size = means.idxmax()
+    verdict = (
+        f"the best training sets are {spelt(method)} ones of {size:,}, whose selectors close "
+        f"{percent(means.max())} of the gap on unseen problems"
+        if means.max() > 0
+        else "no kind of training set gives selectors that beat the SBS on unseen problems, on "
+        "average"
+    )
+    methods = sorted(means.index.unique(0), key=views.method_order)
+    trends = "; ".join(_trend(method, means[method]) for method in methods)
+    return " ".join([f"In {dimension}d {verdict}. By method: {trends}.", *_bbob_finding(defined)])
+
+
+def _trend(method: str, by_training_size: pd.Series) -> str:
+    ends = by_training_size.iloc[[0, -1]] if len(by_training_size) > 1 else by_training_size
+    steps = (f"{percent(share)} at size {size:,}" for size, share in ends.items())
+    return f"{spelt(method)} {joined(steps)}"
+
+
+def _bbob_finding(unseen: pd.DataFrame) -> Iterator[str]:
+    closed = unseen["gap_closed"][unseen["train_method"] == "bbob"]
+    if len(closed):
+        yield f"Trained on BBOB alone, {(closed > 0).sum()} of {len(closed)} beat the SBS."
+
+
+def _matching_finding(dimension: int, grid: GapGrid) -> Iterator[str]:
+    """Among sets of one size: does training on the test sets' own method beat every other?"""
+    wins = []
+    for method, size in grid.closed.columns.intersection(grid.closed.index):
+        closed = grid.closed[method, size].xs(size, level=1).dropna()
+        if method in closed and len(closed) > 1:
+            wins.append(closed[method] > closed.drop(method).max())
+    if wins:
+        yield (
+            f"In {dimension}d, with training and test sets of one size, it is best to choose both "
+            f"by the same method in {sum(wins)} of {counted(len(wins), 'case')}."
+        )
+
+
+def _by_set_block(dimension: int, results: pd.DataFrame) -> Block:
+    size = views.featured_size(results["train_method"], results["train_size"])
+    return _BY_SET.plot(
+        dimension,
+        partial(draw_grid, by_set(results, size), "repetition"),
+        f"The percentage of the gap closed by the selector trained on each set of {size:,} "
+        "problems (rows), on each of those sets and on its unseen problems (columns). Blue is "
+        "worse than the SBS. On the diagonal a selector is tested on its own training set.",
+    )
+
+
+def _by_size_block(dimension: int, grid: GapGrid) -> Block:
+    if grid.closed.empty:
+        return _BY_SIZE.omitted(dimension, "no selector was tested beyond its own training set")
+    return _BY_SIZE.plot(
+        dimension,
+        partial(draw_grid, grid, "set size"),
+        "The percentage of the gap closed, as a mean over all repetitions of the training sets "
+        "(rows) and the test sets (columns). Tests on a selector's own training set are left "
+        "out, and a dash means that no other is left. Sets of different methods or sizes can "
+        "share problems, which flatters those cells; the unseen problems never do.",
+    )
+
+
+def _unseen_block(dimension: int, unseen: pd.DataFrame) -> Table:
+    table = (
+        unseen.assign(method=unseen["train_method"].map(spelt), size=unseen["train_size"])
+        .groupby(["size", "method"], as_index=False)["gap_closed"]
+        .agg(selectors="size", mean="mean", worst="min", best="max")
+    )
+    return Table(
+        table,
+        f"Gap closed on unseen problems in {dimension}d, with its range over the training sets",
+        {"size": ",", **dict.fromkeys(["mean", "worst", "best"], PERCENT)},
+        folded=True,
+    )

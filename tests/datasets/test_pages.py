@@ -1,0 +1,27 @@
+import logging
+
+import pandas as pd
+
+from bbselect.datasets.pages import CsvTableDataset, PageDataset
+from bbselect.reports.page import Plot, Section, render_page
+
+
+def test_a_page_says_where_it_is_and_previews_its_findings(tmp_path, caplog):
+    page = render_page("σ", [Section("Part", [Plot("a", "")], ["A finding"])], {"a": b"png"})
+    dataset = PageDataset(tmp_path / "report.html")
+    with caplog.at_level(logging.INFO, "bbselect"):
+        dataset.save(page)
+    assert str(tmp_path / "report.html") in caplog.text
+    assert dataset.load() == page
+    assert "A finding" in dataset.preview()
+    assert "base64" not in dataset.preview()
+
+
+def test_text_cannot_become_a_formula_and_numbers_stay_numbers(tmp_path):
+    formulas = ["=1+1", "+1", "-x", "@SUM(A1)", " =1", "\t1"]
+    dataset = CsvTableDataset(tmp_path / "table.csv")
+    dataset.save(pd.DataFrame({"=name": [*formulas, "a-b"], "value": -0.5}))
+    assert dataset.load().to_dict("list") == {
+        "'=name": [*(f"'{text}" for text in formulas), "a-b"],
+        "value": [-0.5] * 7,
+    }

@@ -1,0 +1,98 @@
+"""The inputs of `reporting` for made-up measurements, through the real nodes in between."""
+
+import numpy as np
+import pandas as pd
+from kedro.io import DataCatalog, MemoryDataset
+from kedro.runner import SequentialRunner
+
+from bbselect.pipelines.feature_selection.nodes import normalise_features, prune_features
+from bbselect.pipelines.feature_selection.parameters import FeatureSelectionParameters
+from bbselect.pipelines.instance_selection.nodes import SET_KEY, choose_instances, measure_diversity
+from bbselect.pipelines.instance_selection.parameters import InstanceSelectionParameters
+from bbselect.pipelines.modeling.nodes import evaluate_selectors, tabulate_portfolio
+from bbselect.pipelines.modeling.parameters import ModelingParameters
+from bbselect.pipelines.performance.nodes import compare_portfolios
+from bbselect.pipelines.problem_table import KEY
+from bbselect.pipelines.reporting import create_pipeline
+
+
+class Guess:
+    """A selector that costs nothing to train."""
+
+    def __init__(self, algorithms, random):
+        self.algorithms, self.random = algorithms, random
+
+    def select(self, features):
+        return pd.Series(self.random.choice(self.algorithms, len(features)))
+
+
+def ma_bbob_problems(dimensions=(2,), mixtures=30, instances=2):
+    rows = [(f"f{f}-i{i}", "bbob", 1, f) for f in range(1, 25) for i in range(instances)]
+    rows += [(f"k{number}", "generated", 2 + number % 23, 0) for number in range(mixtures)]
+    table = pd.DataFrame(rows, columns=["problem", "kind", "components", "function"])
+    return pd.DataFrame({"dimension": dimensions}).merge(table, how="cross")
+
+
+def own_problems(count=30, dimension=7):
+    names = [f"p{number}" for number in range(count)]
+    return pd.DataFrame({"dimension": dimension, "problem": names, "kind": "own"})
+
+
+def made_up_study(
+    problems,
+    algorithms=("GOMEA", "MultiBFGS", "RCobyla", "modcma"),
+    features=("ic.m0", "ic.h_max", "disp.ratio"),
+    methods=("random", "greedy", "bbob"),
+    sizes=(24,),
+    repetitions=(2,),
+    partial=(),
+):
+    """The algorithms in `partial` run on every third problem."""
+    random = np.random.default_rng(0)
+    keys = problems[KEY]
+    values = pd.DataFrame(random.random((len(keys), len(features))), columns=list(features))
+    values = keys.assign(engine="compiled").join(values)
+    performance = pd.concat(
+        [keys.assign(algorithm=name) for name in algorithms]
+        + [keys[::3].assign(algorithm=name) for name in partial],
+        ignore_index=True,
+    ).assign(engine="compiled", runs=3, aocc=lambda rows: random.random(len(rows)))
+    pruning = FeatureSelectionParameters(
+        correlation_threshold=0.9, absolute_correlation=True, drop_constant=True
+    )
+    choosing = InstanceSelectionParameters(
+        methods=methods, sizes=sizes, repetitions=repetitions, greedy_rule="nearest", seed=0
+    )
+    portfolio = [name for name in algorithms if name != "modcma"]
+    modeling = ModelingParameters(
+        portfolio=portfolio, ties="better_mean", sbs="all_problems", seed=0
+    )
+    audit = prune_features(values, pruning)
+    selected = normalise_features(values, audit)
+    sets = choose_instances(problems, selected, choosing)
+    aocc = tabulate_portfolio(performance, modeling)
+    selectors = {label: Guess(portfolio, random) for label, _ in sets.groupby(SET_KEY)}
+    return {
+        "problems": problems,
+        "performance": performance,
+        "portfolios": compare_portfolios(performance),
+        "features": values,
+        "feature_audit": audit,
+        "selected_features": selected,
+        "instance_sets": sets,
+        "set_diversity": measure_diversity(sets, selected),
+        "portfolio_aocc": aocc,
+        "gap_closed": evaluate_selectors(selectors, sets, selected, aocc, modeling),
+        "params:modeling": modeling,
+    }
+
+
+def run_reporting(study, **datasets):
+    """Only as far as the sections, unless the figures have a dataset. Returns the catalog."""
+    pipeline = create_pipeline()
+    if "figures" not in datasets:
+        pipeline = pipeline - pipeline.from_nodes("draw_figures")
+    inputs = {name: MemoryDataset(study.get(name, {})) for name in pipeline.inputs()}
+    catalog = DataCatalog(inputs | datasets)
+    SequentialRunner().run(pipeline, catalog)
+    return catalog

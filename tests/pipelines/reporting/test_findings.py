@@ -1,0 +1,121 @@
+"""The report's numbers, on tables small enough to work out by hand."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from bbselect.pipelines.performance.nodes import compare_portfolios
+from bbselect.pipelines.reporting.correlations import relate_features_to_performance
+from bbselect.pipelines.reporting.gap_grids import by_size, draw_grid
+from bbselect.pipelines.reporting.own_solvers import assess_own_solvers
+from bbselect.pipelines.reporting.projection import project
+from bbselect.pipelines.reporting.selectors import compare_selectors
+from bbselect.pipelines.reporting.solvers import compare_solvers
+from bbselect.pipelines.reporting.training_sets import tabulate_diversity
+from bbselect.pipelines.reporting.views import featured_size
+
+KEYS = pd.DataFrame({"dimension": 2, "problem": list("abcd")})
+PROBLEMS = KEYS.assign(kind="own")
+
+
+def performance(**scores):
+    return KEYS.assign(**scores).melt(list(KEYS), var_name="algorithm", value_name="aocc").dropna()
+
+
+def results(*rows):
+    labels = [
+        f"{side}_{part}" for side in ("train", "test") for part in ("method", "size", "repetition")
+    ]
+    return pd.DataFrame(rows, columns=[*labels, "overlap", "gap_closed"]).assign(dimension=2)
+
+
+def test_the_sbs_is_among_the_solvers_that_ran_everywhere():
+    scores = performance(
+        modcma=[0.8, 0.8, 0.8, 0.4],
+        GOMEA=[0.6, 0.6, 0.8, 0.2],
+        RCobyla=[0.1, 0.1, 0.1, 0.8],
+        mine=[1, None, None, None],
+    )
+    used = KEYS.assign(GOMEA=0, RCobyla=0)
+    (finding,) = compare_solvers(PROBLEMS, scores, compare_portfolios(scores), used).findings
+    assert "is modcma, with a mean AOCC of 0.700. It is best or tied on 75.0%" in finding
+    assert "among 3 solvers would add 0.100" in finding
+    assert "GOMEA is best and the gap is 0.150" in finding
+
+
+def test_an_own_solver_is_judged_against_the_study_on_its_own_problems():
+    scores = performance(
+        modcma=[0.5, 0.2, 0.9, 0.9],
+        GOMEA=[0.1, 0.6, 0.9, 0.9],
+        mine=[0.8, 0.4, None, None],
+        other=1.0,
+    )
+    assert assess_own_solvers(PROBLEMS, scores).findings[0] == (
+        "mine: in 2d it beats 2 rivals on 50.0% of its 2 problems, and adds 0.1500 to their VBS."
+    )
+    assert not assess_own_solvers(PROBLEMS, performance(modcma=0.5, GOMEA=0.1)).blocks
+
+
+def test_the_strongest_correlation_may_be_negative():
+    features = KEYS.assign(weak=[0, 1, 1, 0.5], strong=[1, 0.6, 0.4, 0])
+    scores = performance(strong=[0, 0.4, 0.6, 1], flat=0.5)
+    (finding,) = relate_features_to_performance(features, scores).findings
+    assert "strong with strong: r = -1.00" in finding
+
+
+def test_figure_8_leaves_out_a_selectors_own_set_and_shows_undefined_as_such():
+    grid = by_size(
+        results(
+            ("random", 5, 1, "random", 5, 1, 5, 1.0),
+            ("random", 5, 1, "random", 5, 2, 0, 0.1),
+            ("random", 5, 2, "random", 5, 1, 0, 0.3),
+            ("random", 5, 3, "random", 5, 1, 0, np.nan),
+            ("random", 5, 1, "unseen", 15, 1, 0, np.nan),
+            ("bbob", 9, 1, "bbob", 9, 1, 9, 1.0),
+            ("bbob", 9, 1, "unseen", 11, 1, 0, -0.5),
+        )
+    )
+    cells = [text.get_text() for text in draw_grid(grid, "size").axes[0].texts]
+    assert cells == ["20", "n/a", "–", "−50"]
+
+
+@pytest.mark.parametrize(
+    ("closed", "verdict"),
+    [
+        ((0.1, 0.3), "are novel ones of 5, whose selectors close 30.0%"),
+        ((0.2, -0.3), "are random ones of 5, whose selectors close 20.0%"),
+        ((-0.1, -0.3), "no kind of training set"),
+        ((np.nan, np.nan), "undefined"),
+    ],
+)
+def test_the_verdict_on_selectors_follows_the_data(closed, verdict):
+    rows = [
+        (method, 5, 1, "unseen", 15, 1, 0, share)
+        for method, share in zip(("random", "novel"), closed, strict=True)
+    ]
+    assert verdict in compare_selectors(results(*rows)).findings[0]
+
+
+def test_counts_how_often_matching_methods_win():
+    closed = {"rr": 0.3, "gr": 0.1, "rg": 0.5, "gg": 0.4}
+    rows = [(train, 5, 1, test, 5, 2, 0, share) for (train, test), share in closed.items()]
+    assert "1 of 2 cases" in compare_selectors(results(*rows)).findings[-1]
+
+
+def test_the_plane_is_fitted_on_bbob_alone():
+    corners = [[0, 0, 0], [2, 0, 0], [0, 1, 0], [2, 1, 0]]
+    others = [[1, 0.5, 50], [2, 1, -50], [0.1, 0.1, 0], [3, 0.5, 0]]
+    traits = pd.DataFrame({"kind": ["bbob"] * 4 + ["generated"] * 4})
+    projection = project(pd.DataFrame(corners + others), traits)
+    np.testing.assert_allclose(projection.explained, [0.8, 0.2])
+    assert projection.share_within_hull() == 0.75
+
+
+def test_table_1_averages_over_repetitions():
+    sets = pd.DataFrame({"dimension": 2, "size": 5, "method": "random", "mean_distance": [1, 2]})
+    assert tabulate_diversity(sets).to_numpy().tolist() == [[2, 5, "random", 2, 1.5]]
+
+
+def test_without_sets_of_120_the_nearest_size_is_featured():
+    methods = pd.Series(["random", "random", "bbob"])
+    assert featured_size(methods, pd.Series([24, 300, 120])) == 300

@@ -1,0 +1,52 @@
+import re
+
+import matplotlib
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from matplotlib.cbook import is_math_text
+
+from bbselect.optimizers.table import PORTFOLIO
+from bbselect.reports.style import colour, file_stem, new_figure, plain, render
+
+
+def labelled(name):
+    figure = new_figure(1, 2)
+    panel = figure.subplots()
+    panel.semilogy([1, 100], label=plain(name))
+    panel.legend()
+    return figure
+
+
+@pytest.mark.parametrize("name", ["$x_{$", "_x", r"\$a$^{$"])
+def test_a_users_name_reaches_the_legend_and_renders(name):
+    figure = labelled(name)
+    assert render(figure)["png"].startswith(b"\x89PNG")
+    (text,) = figure.axes[0].get_legend().get_texts()
+    assert text.get_text().replace(r"\$", "$").endswith(name)
+
+
+@given(st.text("$\\_x{ \n", max_size=80))
+def test_a_label_is_never_a_formula(text):
+    assert not is_math_text(plain(text))
+
+
+def test_rendering_ignores_and_keeps_the_users_settings():
+    files = render(lambda: labelled("a"))
+    with matplotlib.rc_context({"font.size": 30, "text.usetex": True}):
+        assert render(lambda: labelled("a")) == files
+        assert matplotlib.rcParams["font.size"] == 30
+    assert b"/Type3" not in files["pdf"]
+
+
+def test_the_studys_colours_differ_from_each_other_and_from_any_other_solvers():
+    study = {colour(name) for name in PORTFOLIO}
+    assert len(study) == len(PORTFOLIO)
+    assert not study & {colour(f"mine{number}") for number in range(50)}
+
+
+@given(st.sets(st.text("a_./\\ é", max_size=6) | st.text(max_size=300), min_size=2))
+def test_file_names_are_safe_and_distinct(names):
+    stems = {file_stem(name) for name in names}
+    assert len(stems) == len(names)
+    assert all(re.fullmatch(r"[A-Za-z0-9][\w-]{0,120}", stem, re.ASCII) for stem in stems)
