@@ -1,5 +1,7 @@
+import numpy as np
 import pandas as pd
 
+from bbselect.assessment.targets import FINAL_TARGET, LOG_TARGETS
 from bbselect.datasets.execution import Shard
 from bbselect.pipelines.engine_check import spot_check_problems
 from bbselect.pipelines.performance.parameters import PerformanceParameters
@@ -25,11 +27,17 @@ def run_optimizers(problems: pd.DataFrame, parameters: PerformanceParameters) ->
 
 
 def average_runs(runs: pd.DataFrame) -> pd.DataFrame:
-    """AOCC per problem and algorithm: its mean, its spread, and the mean of each half."""
+    """AOCC per problem and algorithm: its mean, its spread, and the mean of each half.
+
+    `final_score` is the mean final precision on AOCC's scale. A run that starts late by a share s
+    of the budget loses at most s times that.
+    """
     labels = [*KEY, "algorithm", "engine"]
     is_even = runs["run"] % 2 == 0
+    log_precision = np.log10(runs["precision"].clip(lower=FINAL_TARGET))
+    final = np.interp(log_precision, LOG_TARGETS[[-1, 0]], [1.0, 0.0])
     scores = runs[[*labels, "aocc"]].assign(
-        even=runs["aocc"].where(is_even), odd=runs["aocc"].where(~is_even)
+        even=runs["aocc"].where(is_even), odd=runs["aocc"].where(~is_even), final=final
     )
     return scores.groupby(labels, as_index=False).agg(
         runs=("aocc", "size"),
@@ -37,6 +45,7 @@ def average_runs(runs: pd.DataFrame) -> pd.DataFrame:
         aocc_std=("aocc", "std"),
         aocc_even_runs=("even", "mean"),
         aocc_odd_runs=("odd", "mean"),
+        final_score=("final", "mean"),
     )
 
 
