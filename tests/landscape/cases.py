@@ -26,6 +26,10 @@ def uniform(d, n, seed=0):
     return np.random.default_rng(seed).random((n, d)) * 10 - 5
 
 
+def grid(d, side):
+    return np.stack(np.meshgrid(*[np.linspace(-5, 5, side)] * d), axis=-1).reshape(-1, d)
+
+
 def clustered(d, n):
     """Five tight groups of points."""
     return 0.9 * uniform(d, 5, seed=1)[np.arange(n) % 5] + uniform(d, n) / 15

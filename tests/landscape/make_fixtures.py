@@ -12,9 +12,8 @@ from pathlib import Path
 
 import pandas as pd
 import sklearn
-from pflacco import classical_ela_features as pflacco
-
 from cases import CASES
+from pflacco import classical_ela_features as pflacco
 
 
 def features(X, y, bounds, ic_start):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from numbers import Integral
 from typing import Any, TypeVar
 
 import numpy as np
@@ -36,11 +35,7 @@ class Design:
         self.size, self.dimension = points.shape
         self.coordinates = np.array(points.T, order="C")  # (d, n): loops over points vectorise
         self.lower, self.upper = _checked_bounds(bounds, self.dimension)
-        if not isinstance(ic_start, Integral) or not 0 <= ic_start < self.size:
-            raise InputError(
-                f"ic_start must be a row of X, from 0 to {self.size - 1}, not {ic_start!r}."
-            )
-        self.ic_start = int(ic_start)
+        self.ic_start = _checked_start(ic_start, self.size)
         self._derived: dict[Callable[[Design], Any], Any] = {}
 
     @cached_property
@@ -110,6 +105,12 @@ def _checked_bounds(bounds: Bounds, dimension: int) -> tuple[Floats, Floats]:
     if not (np.isfinite([lower, upper]).all() and (lower < upper).all()):
         raise InputError(f"bounds must be finite, with lower below upper, not {bounds!r}.")
     return lower, upper
+
+
+def _checked_start(ic_start: int, size: int) -> int:
+    if not isinstance(ic_start, int | np.integer) or not 0 <= ic_start < size:
+        raise InputError(f"ic_start must be a row of X, from 0 to {size - 1}, not {ic_start!r}.")
+    return int(ic_start)
 
 
 def _as_floats(data: ArrayLike, name: str) -> Floats:

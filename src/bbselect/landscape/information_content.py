@@ -85,7 +85,7 @@ def _values_along(tour: Tour, values: Floats) -> Floats:
         copies = np.bincount(tour.originals)[tour.originals] + 1
         shifts = (values[:, tour.repeats] - values[:, tour.originals]) / copies
         values = values.copy()
-        np.add.at(values, (slice(None), tour.originals), shifts)
+        np.add.at(values.T, tour.originals, shifts.T)
     return values.take(tour.stops, axis=1)
 
 

@@ -141,7 +141,7 @@ def _cross_validate(
                 )
                 factors[_HIGH, a, b] /= high - 1
                 factors[_LOW, a, b] /= low - 1
-        # Each classifier says "low" where Mahalanobis²(low) - Mahalanobis²(high) is below its limit.
+        # A point is called low where Mahalanobis²(low) - Mahalanobis²(high) is below the limit.
         lda_limit = 2 * math.log(low / high)
         qda_limit = lda_limit + _factorise(factors[_HIGH]) - _factorise(factors[_LOW])
         if math.isnan(_factorise(factors[_POOLED])):

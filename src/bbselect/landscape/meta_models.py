@@ -33,8 +33,8 @@ _ZERO_COEFFICIENT = "the smallest coefficient is zero"
 
 class _Model(NamedTuple):
     terms: slice  # its rows among the design's terms
-    count: int
-    whitening: Floats  # (rank, count)
+    size: int
+    whitening: Floats  # (rank, size)
 
 
 class _Regressions(NamedTuple):
@@ -50,15 +50,15 @@ def compute(design: Design, samples: Samples, table: Table) -> None:
     for name in ("lin_simple", "lin_w_interact", "quad_simple", "quad_w_interact"):
         feature = f"ela_meta.{name}.adj_r2"
         model = models.get(name)
-        if model is None or n <= model.count + 1:
+        if model is None or n <= model.size + 1:
             table.rule_out([feature], "too few points for the model's terms")
         if model is None:
             continue
         projection = np.matvec(model.whitening, moments[:, model.terms])
         unexplained = np.maximum(n - 1 - np.vecdot(projection, projection), 0)
         table.rule_out([feature], CONSTANT_Y, where=y.sd == 0)
-        table.put(feature, 1 - unexplained / (n - model.count - 1))
-        if name.endswith("simple") and len(model.whitening) == model.count:
+        table.put(feature, 1 - unexplained / (n - model.size - 1))
+        if name.endswith("simple") and len(model.whitening) == model.size:
             coefficients[name] = np.vecmat(projection, model.whitening)
 
     x = design.standard
@@ -93,7 +93,7 @@ def _regressions(design: Design) -> _Regressions:
 
     x = design.standard.scores
     squares = x * x
-    products = [
+    products: list[tuple[Floats, Floats | float]] = [
         (x, x),
         (x, 1.0),
         *((x[i + 1 :], x[i]) for i in range(d)),

@@ -60,7 +60,7 @@ def nearest_better(design: Design, y: Floats) -> tuple[Ints, Floats]:
     best = np.flatnonzero(better == NO_POINT)
     if len(best) > 1:
         neighbourhood = math.ceil(_NEIGHBOURHOOD_SHARE * design.size)
-        for point in best:
+        for point in best.tolist():
             squared_distances(design.coordinates, point, work)
             work[point] = -1.0  # itself first, even among its duplicates
             radius = np.partition(work, neighbourhood - 1)[neighbourhood - 1]

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bbselect.arrays import Bools
-
 CONSTANT_Y = "y is constant"
 OUT_OF_RANGE = "it is beyond the range of floating point"
 
@@ -20,13 +18,13 @@ class Table:
         self._columns = {name: column for column, name in enumerate(names)}
         self._open = np.ones(self.values.shape, dtype=np.bool_)
 
-    def rule_out(self, names: Iterable[str], reason: str, where: Bools | bool = True) -> None:
+    def rule_out(self, names: Iterable[str], reason: str, where: ArrayLike = True) -> None:
         """Keep these features NaN in the given rows. The first reason given for a row stands."""
         if not np.any(where):
             return
         for name in names:
             still_open = self._open[:, self._columns[name]]
-            if (still_open & where).any():
+            if np.logical_and(still_open, where).any():
                 self.reasons.setdefault(name, []).append(reason)
                 still_open &= np.logical_not(where)
 
