@@ -28,10 +28,11 @@ def run(context: click.Context, **options: Any) -> None:
                 raise unknown("pipeline", name, pipelines)
         context.invoke(kedro_run, **options)
     except Exception as error:
-        # Kedro wraps whatever a dataset raises.
-        for cause in (error, error.__cause__):
-            if isinstance(cause, InputError):
-                raise click.ClickException(str(cause)) from None
+        cause: BaseException | None = error
+        while cause and not isinstance(cause, InputError):
+            cause = cause.__cause__  # Kedro wraps whatever a dataset raises
+        if cause:
+            raise click.ClickException(str(cause)) from None
         raise
 
 
