@@ -6,8 +6,9 @@ import pandas as pd
 from bbselect.errors import InputError
 from bbselect.fingerprints import fingerprint
 from bbselect.pipelines.instance_selection.parameters import InstanceSelectionParameters
-from bbselect.pipelines.problem_table import KEY
-from bbselect.selection.instances import greedy, mean_pairwise_distance
+from bbselect.pipelines.problem_table import KEY, WEIGHTS
+from bbselect.selection.instance_methods import METHODS, Candidates
+from bbselect.selection.instances import mean_pairwise_distance
 
 SET_KEY = ["dimension", "method", "size", "repetition"]
 
@@ -15,19 +16,22 @@ _Sets = Iterator[tuple[int, pd.Index]]  # repetition and problem names
 
 
 def choose_instances(
-    problems: pd.DataFrame, features: pd.DataFrame, parameters: InstanceSelectionParameters
+    problems: pd.DataFrame,
+    features: pd.DataFrame,
+    parameters: InstanceSelectionParameters,
+    performance: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     """One row per set and member. The repetitions of a method and size share no problem."""
     tables = []
     for dimension, rows in features.groupby("dimension"):
         points = rows.set_index("problem").drop(columns="dimension")
-        parameters.check_fit(len(points))
+        definitions = problems[problems["dimension"] == dimension]
         for method in parameters.methods:
-            sets = (
-                _bbob_sets(problems[problems["dimension"] == dimension])
-                if method == "bbob"
-                else _disjoint_sets(points, method, dimension, parameters)
-            )
+            if method == "bbob":
+                sets = _bbob_sets(definitions)
+            else:
+                pool = _candidates(method, points, definitions, performance, parameters)
+                sets = _disjoint_sets(*pool, method, dimension, parameters)
             for repetition, names in sets:
                 labels = zip(SET_KEY, (dimension, method, len(names), repetition), strict=True)
                 tables.append(pd.DataFrame({**dict(labels), "problem": names}))
@@ -46,22 +50,48 @@ def measure_diversity(instance_sets: pd.DataFrame, features: pd.DataFrame) -> pd
     return pd.DataFrame(rows, columns=[*SET_KEY, "mean_distance"])
 
 
+def _candidates(
+    method: str,
+    points: pd.DataFrame,
+    definitions: pd.DataFrame,
+    performance: pd.DataFrame | None,
+    parameters: InstanceSelectionParameters,
+) -> tuple[pd.Index, Candidates]:
+    """The names of the problems that a method may choose, and what it reads of them."""
+    aocc = weights = wanted = None
+    if method == "matched":
+        is_wanted = parameters.matches(points.index)
+        wanted, points = points[is_wanted].to_numpy(), points[~is_wanted]
+    if method == "weights":
+        weights = definitions.set_index("problem").reindex(points.index, columns=WEIGHTS).to_numpy()
+        if np.isnan(weights).any():
+            raise InputError("The method `weights` needs the MA-BBOB weights of every problem.")
+    if METHODS[method].measures == "runs" and performance is not None:
+        results = performance[performance["dimension"].isin(definitions["dimension"])]
+        table = results.pivot(index="problem", columns="algorithm", values="aocc")
+        aocc = table.reindex(points.index).to_numpy()
+    return points.index, Candidates(
+        points.to_numpy(), aocc, weights, wanted, parameters.greedy_rule
+    )
+
+
 def _disjoint_sets(
-    points: pd.DataFrame, method: str, dimension: int, parameters: InstanceSelectionParameters
+    names: pd.Index,
+    candidates: Candidates,
+    method: str,
+    dimension: int,
+    parameters: InstanceSelectionParameters,
 ) -> _Sets:
+    parameters.check_fit(len(names))
     for size, repetitions in zip(parameters.sizes, parameters.repetitions, strict=True):
         random = np.random.default_rng(
             int(fingerprint(parameters.seed, dimension, method, size), 16)
         )
-        left = points
+        left = np.arange(len(names))
         for repetition in range(1, repetitions + 1):
-            if method == "greedy":
-                values = np.ascontiguousarray(left)
-                names = left.index[greedy(values, size, random, parameters.greedy_rule)]
-            else:
-                names = left.index[random.choice(len(left), size, replace=False)]
-            yield repetition, names
-            left = left.drop(names)
+            chosen = METHODS[method].choose(candidates.take(left), size, random)
+            yield repetition, names[left[chosen]]
+            left = np.delete(left, chosen)
 
 
 def _bbob_sets(problems: pd.DataFrame) -> _Sets:

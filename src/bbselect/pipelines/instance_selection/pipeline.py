@@ -8,7 +8,7 @@ def create_pipeline() -> Pipeline:
         [
             Node(
                 choose_instances,
-                ["problems", "selected_features", "params:instance_selection"],
+                ["problems", "selected_features", "params:instance_selection", "performance"],
                 "instance_sets",
                 name="choose_instances",
             ),
