@@ -1,6 +1,5 @@
 """Landscape features on the study's samples, against pflacco and orivex."""
 
-import numpy as np
 import orivex
 
 from bbselect.arrays import Floats
@@ -11,20 +10,19 @@ from bbselect.landscape.sampling import normalise, sobol_points
 from bbselect.problems.box import LOWER, UPPER
 from bbselect.problems.sampling import random_problem
 from benchmarks.comparison import Comparison, cpu_seconds
-from benchmarks.functions import COMPONENT_COUNTS
 
 DIMENSIONS = (2, 5, 10, 20)
 PFLACCO_DIMENSIONS = (2, 5, 10)  # beyond these its n × n matrices take gigabytes
 POINTS_PER_DIMENSION = 500
 MANY_TARGET, ONE_TARGET, ORIVEX_TARGET = 300, 30, 2
-PROBLEMS = 200
+COMPONENTS, EACH = (2, 3, 4, 5, 15), 40  # near the study's mix
 
 
 def _samples(dimension: int) -> tuple[Floats, Floats]:
-    random = np.random.default_rng(dimension)
     X = sobol_points(dimension, POINTS_PER_DIMENSION * dimension, seed=0)
-    counts = random.choice(COMPONENT_COUNTS, PROBLEMS)
-    problems = [random_problem(dimension, count, k, seed=0) for k, count in enumerate(counts)]
+    problems = [
+        random_problem(dimension, count, k, seed=0) for count in COMPONENTS for k in range(EACH)
+    ]
     return X, normalise([problem(X) for problem in problems])
 
 
