@@ -3,6 +3,9 @@
 It is the COBYLA of SciPy up to 1.15, with a first radius of 1 and `tol=0`. The radius only ever
 shrinks, so a descent may crawl along a valley for the whole budget. It ends when its steps are lost
 in rounding. It is not confined to the box: only the points that it asks for are bounced into it.
+
+Powell also stops if the simplex's inverse is off by 0.1. That O(d³) test is left out: each new
+vertex corrects the inverse, so in double precision it is not what ends SciPy's descents.
 """
 
 import math
@@ -140,6 +143,7 @@ def _advance(status: Status, simplex: Simplex, d: int, latest: Floats, value: fl
             resolvable |= status.radius > _LOST_IN_ROUNDING * abs(coordinate)
             latest[i] = coordinate
         # With no new point in reach, SciPy halves the radius on until it computes NaN, and stops.
+        # It would evaluate an infinite step, which only underflow brings about.
         if status.calls_left == 0 or not finite or not (moved or resolvable):
             status.phase = _OVER
             return
@@ -179,12 +183,12 @@ def _vertex_to_drop(simplex: Simplex, d: int, radius: float, improved: bool) -> 
         growth, height = abs(simplex.weights[j]), simplex.heights[j]
         if growth > volume:
             roomiest, volume = j, growth
-        if growth * height >= min(_LEAST_HEIGHT * radius, height):
-            distance = (
-                geometry.distance_from_step(simplex, d, j) if improved else simplex.lengths[j]
-            )
-            if distance > reach:
-                farthest, reach = j, distance
+        distance = geometry.distance_from_step(simplex, d, j)
+        distance = distance if improved else simplex.lengths[j]
+        # A product, because a branch here is unpredictable.
+        distance *= growth * height >= min(_LEAST_HEIGHT * radius, height)
+        if distance > reach:
+            farthest, reach = j, distance
     return roomiest if farthest == _NO_VERTEX else farthest
 
 

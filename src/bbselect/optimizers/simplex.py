@@ -36,10 +36,10 @@ def make_unit(simplex: Simplex, d: int) -> None:
 def rebase(simplex: Simplex, d: int, vertices: int) -> None:
     """Make the best of the base and the first `vertices` vertices the base."""
     base, edges, normals, values = simplex.base, simplex.edges, simplex.normals, simplex.values
-    best = d
+    best, least = d, values[d]
     for j in range(vertices):
-        if values[j] < values[best]:
-            best = j
+        if values[j] < least:
+            best, least = j, values[j]
     if best == d:
         return
     values[best], values[d] = values[d], values[best]
