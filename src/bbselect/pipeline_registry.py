@@ -13,7 +13,11 @@ STUDY = (
     "modeling",
     "reporting",
 )
-ON_REQUEST: tuple[str, ...] = ("validation",)
+ON_REQUEST: tuple[str, ...] = (
+    "validation",
+    "shipping",
+    "redraw",
+)
 
 
 def register_pipelines() -> dict[str, Pipeline]:
