@@ -5,6 +5,11 @@ diversity_table:
   filepath: ${_reporting}/table1_set_diversity.csv
   metadata: {kedro-viz: {layer: evaluation}}
 
+replication:
+  type: bbselect.datasets.pages.CsvTableDataset
+  filepath: ${_reporting}/replication.csv
+  metadata: {kedro-viz: {layer: evaluation}}
+
 "{topic}_section":
   type: MemoryDataset
   copy_mode: assign

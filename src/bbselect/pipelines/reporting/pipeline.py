@@ -11,12 +11,17 @@ from bbselect.pipelines.reporting.provenance import (
     describe_run,
     list_settings,
 )
+from bbselect.pipelines.reporting.replication import check_claims, describe_replication
 from bbselect.pipelines.reporting.selectors import compare_selectors
 from bbselect.pipelines.reporting.solvers import compare_solvers
 from bbselect.pipelines.reporting.training_sets import describe_training_sets, tabulate_diversity
 from bbselect.reports.page import Section
 
 _LANDSCAPES = ["problems", "selected_features"]
+_EVIDENCE = [
+    *("problems", "performance", "portfolios"),
+    *("feature_audit", "set_diversity", "gap_closed"),
+]
 _SETTINGS = {
     name: f"params:{name}"
     for name in (
@@ -33,6 +38,7 @@ SECTIONS: dict[str, tuple[Callable[..., Section], list[str] | dict[str, str]]] =
     "own_solvers": (assess_own_solvers, ["problems", "performance"]),
     "correlations": (relate_features_to_performance, ["selected_features", "performance"]),
     "selectors": (compare_selectors, ["gap_closed"]),
+    "replication": (describe_replication, ["replication", "problems"]),
     "feature_audit": (describe_feature_audit, ["feature_audit"]),
     "run": (describe_run, ["performance", "features"]),
     "settings": (list_settings, _SETTINGS),
@@ -44,6 +50,7 @@ def create_pipeline() -> Pipeline:
     return Pipeline(
         [
             Node(tabulate_diversity, "set_diversity", "diversity_table", name="tabulate_diversity"),
+            Node(check_claims, _EVIDENCE, "replication", name="check_claims"),
             *(
                 Node(write, inputs, section, name=write.__name__)
                 for section, (write, inputs) in zip(sections, SECTIONS.values(), strict=True)

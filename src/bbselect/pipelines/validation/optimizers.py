@@ -99,10 +99,17 @@ def pair_with_published(compiled: pd.DataFrame, published: Published | None) -> 
     return published.performance.merge(means, on=labels)
 
 
-def judge_against_published(paired: pd.DataFrame) -> pd.DataFrame:
+def judge_against_published(paired: pd.DataFrame, placed: pd.DataFrame) -> pd.DataFrame:
+    """Also how far today's library is from the published data, on the problems that it ran on."""
     table = _agreement(paired)
     is_close = table["bias"].abs() <= ALLOWED_PUBLISHED_BIAS
-    return table.assign(agrees=is_close & (table["correlation"] >= LEAST_PUBLISHED_CORRELATION))
+    table["agrees"] = is_close & (table["correlation"] >= LEAST_PUBLISHED_CORRELATION)
+    both = paired.merge(placed, on=[*KEY, "algorithm"], suffixes=("", "_today"))
+    today = _agreement(both.assign(compiled=both["aocc_today"])).set_index(
+        ["algorithm", "dimension"]
+    )
+    today = today[["bias", "standard_error"]].add_prefix("library_")
+    return table.join(today, on=["algorithm", "dimension"])
 
 
 def _agreement(paired: pd.DataFrame) -> pd.DataFrame:

@@ -24,7 +24,7 @@ _STEPS = [
         "published_runs",
     ),
     (optimizers.pair_with_published, ["published_runs", "published"], "published_pairs"),
-    (optimizers.judge_against_published, ["published_pairs"], "published_agreement"),
+    (optimizers.judge_against_published, ["published_pairs", "placements"], "published_agreement"),
     (
         report.describe_agreement,
         [

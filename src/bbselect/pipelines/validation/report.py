@@ -21,7 +21,6 @@ from bbselect.problems.library import RELATIVE_TOLERANCE
 from bbselect.reports.page import Plot, Section, Table, drawings, render_page, settings_section
 from bbselect.reports.style import BLUE, GREY, VERMILION, Drawing, new_figure
 
-_FORMATS = dict.fromkeys(["reference", "compiled", "standard_error", "correlation"], ".3f")
 _EXACT = 1e-16  # where an error of 0 is drawn
 _COLUMNS = 4
 _BINS = 10
@@ -124,7 +123,8 @@ def _published(paired: pd.DataFrame, verdicts: pd.DataFrame) -> Section:
     rule = (
         f"Agreement is a bias in mean AOCC of at most {ALLOWED_PUBLISHED_BIAS}, and a correlation "
         f"over problems of at least {LEAST_PUBLISHED_CORRELATION}. The data are of Vermetten, Ye, "
-        "Bäck and Doerr (AutoML 2023), from older releases of the libraries."
+        "Bäck and Doerr (AutoML 2023), from older releases of the libraries. "
+        "`library_bias` is how far today's library is from them, on the problems that it ran on."
     )
     plot = Plot(
         "published_runs", "A dot is one problem.", partial(_draw_pairs, paired, "published")
@@ -142,7 +142,7 @@ def _verdict(verdicts: pd.DataFrame, reference: str) -> str:
 
 def _verdict_table(verdicts: pd.DataFrame, caption: str) -> Table:
     rows = verdicts.assign(agrees=np.where(verdicts["agrees"], "yes", "NO"))
-    return Table(rows, caption, {**_FORMATS, "bias": "+.3f"})
+    return Table(rows, caption, dict.fromkeys(rows.select_dtypes(float), ".3f"))
 
 
 def _draw_function_errors(errors: pd.DataFrame) -> Figure:

@@ -1,0 +1,197 @@
+"""The paper's claims, each beside what this run measures."""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from bbselect.arrays import Floats
+from bbselect.optimizers.table import PORTFOLIO
+from bbselect.selection.complementarity import SEPARATOR
+
+CLOSE = 0.15  # of the paper's value
+_RESAMPLES = 400
+
+_SEVEN = [name for name in PORTFOLIO if name != "modcma"]
+_GAPS_WITHOUT_MODCMA = {2: 0.111, 5: 0.083}
+_MOST_COMPLEMENTARY = [
+    (2, 1, ["GOMEA", "MultiBFGS", "RCobyla"]),
+    (2, 2, _SEVEN),
+    (5, 1, ["DifferentialEvolution", "GOMEA", "MultiBFGS", "RCobyla"]),
+]
+_KEPT = {"ela_meta": 8, "ela_distr": 3, "ela_level": 6, "pca": 0, "nbc": 2, "disp": 6, "ic": 4}
+_TABLE_1 = {
+    "greedy": {24: 6.81, 120: 5.78, 600: 5.18, 1200: 5.04, 1800: 4.82, 3600: 4.60},
+    "random": {24: 4.22, 120: 4.35, 600: 4.51, 1200: 4.62, 1800: 4.55, 3600: 4.53},
+}
+
+
+class Claim(NamedTuple):
+    claim: str
+    paper: str
+    ours: str
+    interval: str
+    verdict: str
+
+
+class _Estimate(NamedTuple):
+    value: float
+    low: float = np.nan
+    high: float = np.nan
+
+    def texts(self, spec: str) -> tuple[str, str]:
+        interval = "" if np.isnan(self.low) else f"{self.low:{spec}} to {self.high:{spec}}"
+        return f"{self.value:{spec}}", interval
+
+
+def about_solvers(aocc: pd.DataFrame, is_bbob: pd.Series, dimension: int) -> Iterator[Claim]:
+    """`aocc` is the problems of one dimension by the eight algorithms."""
+    if dimension in _GAPS_WITHOUT_MODCMA:
+        gap = _over_problems(aocc[_SEVEN], _gap)
+        yield _number(f"Gap without modcma, {dimension}d", _GAPS_WITHOUT_MODCMA[dimension], gap)
+    if dimension != 2:
+        return
+    yield _number("Gap with all eight solvers, 2d", 0.043, _over_problems(aocc, _gap))
+    sbs = aocc.mean().idxmax()
+    yield Claim("The single best solver, 2d", "modcma", sbs, "", _holds(sbs == "modcma"))
+    cobyla_wins = aocc["RCobyla"] > aocc["modcma"]
+    for claim, paper, outcomes in (
+        ("modcma is best, 2d", 6665 / 11920, aocc["modcma"] == aocc.max(axis=1)),
+        ("RCobyla beats modcma, generated, 2d", 395 / 11800, cobyla_wins[~is_bbob]),
+        ("RCobyla beats modcma, BBOB, 2d", 59 / 120, cobyla_wins[is_bbob]),
+    ):
+        if len(outcomes):
+            yield _number(claim, paper, _over_problems(outcomes, np.mean), ".1%")
+
+
+def about_portfolios(portfolios: pd.DataFrame) -> Iterator[Claim]:
+    of_the_eight = (
+        portfolios["portfolio"].str.split(SEPARATOR, regex=False).map(set(PORTFOLIO).issuperset)
+    )
+    for dimension, place, members in _MOST_COMPLEMENTARY:
+        rows = portfolios[of_the_eight & (portfolios["dimension"] == dimension)]
+        ranked = rows.sort_values("gap", ascending=False)["portfolio"].tolist()
+        if (theirs := SEPARATOR.join(sorted(members))) in ranked:
+            found = ranked.index(theirs) + 1
+            ours = f"{ranked[place - 1]} (the paper's is {found} of {len(ranked)})"
+            texts = (
+                text.replace(SEPARATOR.join(_SEVEN), "all but modcma") for text in (theirs, ours)
+            )
+            yield Claim(
+                f"Portfolio {place} by gap, {dimension}d",
+                next(texts),
+                next(texts),
+                "",
+                _holds(found == place),
+            )
+
+
+def about_features(audit: pd.DataFrame) -> Iterator[Claim]:
+    finite = (audit["status"] != "non-finite").sum()
+    yield _number("Finite features (the paper counts timings too)", 57, _Estimate(finite), "d")
+    kept = audit.loc[audit["status"] == "kept", "feature"].str.partition(".")[0]
+    yield _number("Kept features", sum(_KEPT.values()), _Estimate(len(kept)), "d")
+    ours = [int((kept == name).sum()) for name in _KEPT]
+    theirs = list(_KEPT.values())
+    yield Claim(
+        f"Kept of {', '.join(_KEPT)}",
+        str(theirs)[1:-1],
+        str(ours)[1:-1],
+        "",
+        _holds(ours == theirs),
+    )
+
+
+def about_diversity(diversity: pd.DataFrame) -> Iterator[Claim]:
+    for (method, size), rows in diversity[diversity["dimension"] == 2].groupby(["method", "size"]):
+        if paper := _TABLE_1.get(method, {}).get(size):
+            ours = _over_repetitions(rows["mean_distance"])
+            yield _number(f"Table 1, {method} sets of {size}", paper, ours, ".2f")
+
+
+def about_selectors(gap_closed: pd.DataFrame) -> Iterator[Claim]:
+    rows = gap_closed[gap_closed["dimension"] == 2].dropna(subset="gap_closed")
+    trained, tested = (
+        rows[[f"{role}_{part}" for part in ("method", "size", "repetition")]]
+        for role in ("train", "test")
+    )
+    rows = rows[(trained.to_numpy() != tested.to_numpy()).any(axis=1)]
+    rows = rows[(rows["test_method"] == "unseen") | (rows["test_size"] == rows["train_size"])]
+    closed = {
+        key: group.groupby("train_repetition")["gap_closed"].mean()
+        for key, group in rows.groupby(["train_method", "train_size", "test_method"])
+    }
+    if ("random", 24, "unseen") in closed:
+        ours = _over_repetitions(closed["random", 24, "unseen"])
+        yield _number("Random sets of 24 close, unseen, 2d", 0.04, ours, ".1%")
+    if len(bbob := rows.query("train_method == 'bbob' and train_size == 120")):
+        wins = (bbob["gap_closed"] > 0).sum()
+        claim = "Test sets on which the selector trained on BBOB beats the SBS, 2d"
+        yield Claim(claim, "0", f"{wins} of {len(bbob)}", "", _holds(wins == 0))
+    sizes = sorted(rows.loc[rows["train_method"] == "random", "train_size"].unique())
+    comparisons = [
+        (
+            f"{better} less {worse} training, sets of {size}, on {test}",
+            (better, size, test),
+            (worse, size, test),
+        )
+        for better, worse, test in (("random", "greedy", "unseen"), ("greedy", "random", "greedy"))
+        for size in sizes
+    ]
+    for claim, first, second in comparisons:
+        if first in closed and second in closed:
+            yield _sign(
+                f"Matching wins: {claim}", "above 0", _difference(closed[first], closed[second])
+            )
+    for small, large in pairwise(sizes):
+        first, second = ("greedy", large, "unseen"), ("random", small, "unseen")
+        if first in closed and second in closed:
+            claim = f"Size makes up: greedy sets of {large} less random sets of {small}, on unseen"
+            yield _sign(claim, "0 or above", _difference(closed[first], closed[second]))
+
+
+def _gap(aocc: Floats) -> float:
+    return aocc.max(axis=1).mean() - aocc.mean(axis=0).max()
+
+
+def _over_problems(
+    table: pd.DataFrame | pd.Series, statistic: Callable[[Floats], float]
+) -> _Estimate:
+    values, random = table.to_numpy(float), np.random.default_rng(0)
+    resampled = [statistic(random.choice(values, len(values))) for _ in range(_RESAMPLES)]
+    return _Estimate(statistic(values), *np.quantile(resampled, [0.025, 0.975]))
+
+
+def _over_repetitions(values: pd.Series) -> _Estimate:
+    margin = stats.t.ppf(0.975, len(values) - 1) * values.sem()
+    return _Estimate(values.mean(), values.mean() - margin, values.mean() + margin)
+
+
+def _difference(first: pd.Series, second: pd.Series) -> _Estimate:
+    """With Welch's interval, where both have a spread."""
+    difference = first.mean() - second.mean()
+    if not (first.std() > 0 and second.std() > 0):
+        return _Estimate(difference)
+    return _Estimate(
+        difference, *stats.ttest_ind(first, second, equal_var=False).confidence_interval()
+    )
+
+
+def _number(claim: str, paper: float, ours: _Estimate, spec: str = ".3f") -> Claim:
+    agrees = ours.low <= paper <= ours.high or ours.value == paper
+    is_close = not agrees and abs(ours.value - paper) <= CLOSE * paper
+    return Claim(
+        claim, f"{paper:{spec}}", *ours.texts(spec), "close" if is_close else _holds(agrees)
+    )
+
+
+def _sign(claim: str, paper: str, ours: _Estimate) -> Claim:
+    verdict = _holds(ours.low > 0) if ours.low > 0 or ours.high < 0 else "undecided"
+    return Claim(claim, paper, *ours.texts(".1%"), verdict)
+
+
+def _holds(condition: bool) -> str:
+    return "agrees" if condition else "differs"

@@ -1,0 +1,51 @@
+"""The replication table."""
+
+import pandas as pd
+
+from bbselect.optimizers.table import PORTFOLIO
+from bbselect.pipelines.reporting import claims
+from bbselect.pipelines.reporting.wording import joined
+from bbselect.reports.page import Section, Table
+
+_PAPER_PROBLEMS = 11_920
+_RULES = (
+    "Intervals are 95%: by bootstrap over problems for the solvers, and over the repetitions of a "
+    "training set otherwise. A number agrees if the paper's lies in our interval, and is close if "
+    f"it is within {claims.CLOSE:.0%}. A comparison is undecided if its interval holds 0."
+)
+
+
+def check_claims(
+    problems: pd.DataFrame,
+    performance: pd.DataFrame,
+    portfolios: pd.DataFrame,
+    audit: pd.DataFrame,
+    diversity: pd.DataFrame,
+    gap_closed: pd.DataFrame,
+) -> pd.DataFrame:
+    """The claims that this run can speak to; none unless it ran the paper's solvers on MA-BBOB."""
+    rows: list[claims.Claim] = []
+    if "components" in problems and set(PORTFOLIO) <= set(performance["algorithm"]):
+        for dimension, results in performance.groupby("dimension"):
+            aocc = results.pivot(index="problem", columns="algorithm", values="aocc")
+            bbob = problems.loc[problems["kind"] == "bbob", "problem"]
+            is_bbob = aocc.index.to_series().isin(bbob)
+            rows += claims.about_solvers(aocc[list(PORTFOLIO)], is_bbob, dimension)
+        rows += claims.about_portfolios(portfolios)
+        rows += claims.about_features(audit)
+        rows += claims.about_diversity(diversity)
+        rows += claims.about_selectors(gap_closed)
+    return pd.DataFrame(rows, columns=claims.Claim._fields)
+
+
+def describe_replication(table: pd.DataFrame, problems: pd.DataFrame) -> Section:
+    title = "Replication of the paper"
+    if table.empty:
+        return Section(title)
+    counts = joined(f"{verdict} on {n}" for verdict, n in table["verdict"].value_counts().items())
+    finding = f"Of {len(table)} checks against the paper, the verdict is {counts}."
+    if (count := problems.groupby("dimension").size().min()) < _PAPER_PROBLEMS:
+        finding += (
+            f" This run has {count:,} problems a dimension, and the paper {_PAPER_PROBLEMS:,}."
+        )
+    return Section(title, [finding, Table(table.fillna(""), _RULES)], [finding])
