@@ -98,8 +98,10 @@ def test_the_verdict_on_selectors_follows_the_data(closed, verdict):
 
 def test_counts_how_often_matching_methods_win():
     closed = {"rr": 0.3, "gr": 0.1, "rg": 0.5, "gg": 0.4}
-    rows = [(train, 5, 1, test, 5, 2, 0, share) for (train, test), share in closed.items()]
-    assert "1 of 2 cases" in compare_selectors(results(*rows)).findings[-1]
+    rows = [(a, 5, 1, b, 5, 2, int(a != b), share) for (a, b), share in closed.items()]
+    finding = compare_selectors(results(*rows)).findings[-1]
+    assert "1 of 2 cases" in finding
+    assert "share 20.0%" in finding
 
 
 def test_the_plane_is_fitted_on_bbob_alone():

@@ -55,7 +55,7 @@ def _draw(matrix: pd.DataFrame) -> Figure:
     figure = new_figure(min(6.4, 2.4 + 0.2 * len(matrix)))
     panel = figure.subplots()
     cells = panels.heatmap(panel, matrix.to_numpy(), limit=1)
-    labels = [plain(name, 30) for _, name in matrix.index]
+    labels = [plain(name, 36) for _, name in matrix.index]
     panel.set_xticks(range(len(labels)), labels, rotation=90)
     panel.set_yticks(range(len(labels)), labels)
     panel.tick_params(labelsize=min(7, 250 / len(labels)))

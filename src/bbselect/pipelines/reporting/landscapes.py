@@ -41,7 +41,7 @@ def _hull_finding(projection: Projection | None) -> list[str]:
     if projection is None or np.isnan(share := projection.share_within_hull()):
         return []
     return [
-        f"{percent(share)} of the problems outside BBOB lie within BBOB's convex hull in the "
+        f"{percent(share)} of the non-BBOB problems lie within BBOB's convex hull in the "
         "plane of Figure 2"
     ]
 
@@ -90,7 +90,7 @@ def _ranges_block(dimension: int, features: pd.DataFrame, traits: pd.DataFrame) 
 
 def _draw_ranges(groups: dict[str, pd.DataFrame]) -> Figure:
     names = next(iter(groups.values())).columns
-    figure = new_figure(3.9)
+    figure = new_figure(4.2)
     panel = figure.subplots()
     width = 0.78 / len(groups)
     # Whole groups at a time: `Axes.boxplot` makes six artists a box, and takes seconds.
@@ -103,7 +103,7 @@ def _draw_ranges(groups: dict[str, pd.DataFrame]) -> Figure:
         panel.hlines(box["med"], x - 0.45 * width, x + 0.45 * width, "black", linewidth=0.8)
         outliers = np.repeat(x, box["fliers"].map(len)), np.concatenate(box["fliers"])
         panel.plot(*outliers, ".", color=colour, markersize=2, markeredgewidth=0, rasterized=True)
-    labels = [plain(name, 30) for name in names]
+    labels = [plain(name, 36) for name in names]
     panel.set_xticks(range(len(names)), labels, rotation=55, ha="right", rotation_mode="anchor")
     panel.tick_params("x", labelsize=min(7, 300 / len(names)))
     panel.set(xlim=(-0.6, len(names) - 0.4), ylim=(-0.02, 1.02), ylabel="Normalised value")

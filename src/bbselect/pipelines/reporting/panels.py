@@ -23,8 +23,9 @@ MOST_VECTOR_DOTS = 1000
 
 def square_panels(count: int, columns: int) -> tuple[Figure, list[Axes]]:
     """Panels in rows of at most `columns`."""
-    columns = min(count, columns)
-    rows, side = ceil(count / columns), min(PAGE_WIDTH / columns, 2.8)
+    rows = ceil(count / columns)
+    columns = ceil(count / rows)
+    side = min(PAGE_WIDTH / columns, 2.8)
     figure = new_figure(rows * side + 0.5)
     panels = [figure.add_subplot(rows, columns, place + 1) for place in range(count)]
     for panel in panels:

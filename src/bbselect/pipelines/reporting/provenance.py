@@ -3,7 +3,6 @@
 import pandas as pd
 from pydantic_core import to_jsonable_python
 
-from bbselect.pipelines.parameters import Parameters
 from bbselect.pipelines.reporting.wording import counted, joined
 from bbselect.reports.page import Section, Table, settings_section
 
@@ -49,5 +48,5 @@ def describe_run(performance: pd.DataFrame, features: pd.DataFrame) -> Section:
     )
 
 
-def list_settings(**parameters: Parameters) -> Section:
+def list_settings(**parameters: object) -> Section:
     return settings_section(to_jsonable_python(parameters))

@@ -21,6 +21,7 @@ from bbselect.reports.page import Block, Section, Table
 _BY_SET = PaperFigure(7, "gap_closed_by_set")
 _BY_SIZE = PaperFigure(8, "gap_closed_by_size")
 _READING = (
+    "Here the SBS and the VBS are those of the portfolio that the selectors choose from. "
     "A selector that closes 100% of the gap always picks the best solver, at 0% it equals the "
     "SBS, and below that it does worse. Where the SBS is best on every test problem there is no "
     "gap, and the share is undefined: the figures show n/a, and means leave it out. A selector's "
@@ -39,7 +40,8 @@ def compare_selectors(gap_closed: pd.DataFrame) -> Section:
         sizes.append(_by_size_block(dimension, grid))
         if not unseen.empty:
             tables.append(_unseen_block(dimension, unseen))
-        findings += [_unseen_finding(dimension, unseen), *_matching_finding(dimension, grid)]
+        findings.append(_unseen_finding(dimension, unseen))
+        findings += _matching_finding(dimension, results, grid)
     return Section("The selectors", [_READING, *sets, *sizes, *tables], findings)
 
 
@@ -53,10 +55,10 @@ def _unseen_finding(dimension: int, unseen: pd.DataFrame) -> str:
     method, size = means.idxmax()
     verdict = (
         f"the best training sets are {spelt(method)} ones of {size:,}, whose selectors close "
-        f"{percent(means.max())} of the gap on unseen problems"
+        f"{percent(means.max())} of their portfolio's gap on unseen problems"
         if means.max() > 0
-        else "no kind of training set gives selectors that beat the SBS on unseen problems, on "
-        "average"
+        else "no kind of training set gives selectors that beat their portfolio's SBS on unseen "
+        "problems, on average"
     )
     methods = sorted(means.index.unique(0), key=views.method_order)
     trends = "; ".join(_trend(method, means[method]) for method in methods)
@@ -75,7 +77,7 @@ def _bbob_finding(unseen: pd.DataFrame) -> Iterator[str]:
         yield f"Trained on BBOB alone, {(closed > 0).sum()} of {len(closed)} beat the SBS."
 
 
-def _matching_finding(dimension: int, grid: GapGrid) -> Iterator[str]:
+def _matching_finding(dimension: int, results: pd.DataFrame, grid: GapGrid) -> Iterator[str]:
     """Among sets of one size: does training on the test sets' own method beat every other?"""
     wins = []
     for method, size in grid.closed.columns.intersection(grid.closed.index):
@@ -83,9 +85,15 @@ def _matching_finding(dimension: int, grid: GapGrid) -> Iterator[str]:
         if method in closed and len(closed) > 1:
             wins.append(closed[method] > closed.drop(method).max())
     if wins:
+        mismatched = results.query(
+            "train_size == test_size and train_method != test_method and test_method != @UNSEEN"
+        )
+        shared = (mismatched["overlap"] / mismatched["test_size"]).mean()
         yield (
             f"In {dimension}d, with training and test sets of one size, it is best to choose both "
-            f"by the same method in {sum(wins)} of {counted(len(wins), 'case')}."
+            f"by the same method in {sum(wins)} of {counted(len(wins), 'case')}. Sets of "
+            f"different methods share {percent(shared)} of their problems, and any overlap "
+            "favours them."
         )
 
 

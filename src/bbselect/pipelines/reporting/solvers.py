@@ -100,7 +100,7 @@ def _duels_block(dimension: int, aocc: pd.DataFrame, sbs: str, traits: pd.DataFr
         dimension,
         partial(_draw_duels, aocc, sbs, traits),
         f"Each solver against the single best solver, {sbs}, with a mark for each problem. Above "
-        "the diagonal the solver is the better one. At least one is on "
+        "the diagonal the solver is the better one. Some solver beats the SBS on "
         f"{percent((aocc.max(axis=1) > aocc[sbs]).mean())} of the problems.",
     )
 
