@@ -43,7 +43,8 @@ SCHEDULE = np.dtype(
 
 def population_sizes(dimension: int, budget: int) -> list[int]:
     """The sizes of all populations that the budget could reach."""
-    sizes, spent = [], 0
+    sizes: list[int] = []
+    spent = 0
     while spent < budget:
         size = _FIRST_SIZE << len(sizes)
         sizes.append(size)

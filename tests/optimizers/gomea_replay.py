@@ -1,0 +1,100 @@
+"""Print how far our GOMEA strays from the package's points, on the package's random numbers.
+
+The package's generator cannot be replaced, so ours is. That needs NUMBA_DISABLE_JIT=1, and hence
+a process of its own. Arguments: JSON triples of BBOB function (0 is flat), dimension and budget.
+"""
+
+import json
+import math
+import sys
+from dataclasses import replace
+from unittest import mock
+
+import gomea
+import ioh
+import numpy as np
+
+from bbselect.assessment.drivers import run_on_callable
+from bbselect.optimizers import gomea as ours
+from bbselect.optimizers import gomea_generation
+from bbselect.optimizers.nevergrad_space import bounce
+
+
+class StandardLibraryRandom:
+    """The numbers that libstdc++ makes of a Mersenne Twister."""
+
+    def __init__(self, seed):
+        self.twister = np.random.RandomState(seed)
+
+    def word(self):
+        return int.from_bytes(self.twister.bytes(4), "little")
+
+    def uniform(self, *_):
+        return (self.word() + self.word() * 2**32) / 2**64
+
+    def normal(self, *_):
+        while True:
+            x, y = 2 * self.uniform() - 1, 2 * self.uniform() - 1
+            if 0 < (square := x * x + y * y) <= 1:
+                return y * math.sqrt(-2 * math.log(square) / square)
+
+    def shuffle(self, order, *_):
+        places = [0] if len(order) % 2 else [0, self.word() >> 31]
+        while (done := len(places)) < len(order):  # one word places two entries
+            places += divmod(self.word() * (done + 1) * (done + 2) >> 32, done + 2)
+        for i, place in enumerate(places):
+            order[i] = order[place]
+            order[place] = i
+
+
+def package_points(function, dimension, budget, seed):
+    points = []
+
+    class Fitness(gomea.fitness.BBOFitnessFunctionRealValued):
+        def objective_function(self, _index, variables):
+            points.append([bounce(x) for x in variables])
+            return function(points[-1])
+
+    fitness, linkage = Fitness(dimension), gomea.linkage.Univariate()
+    gomea.RealValuedGOMEA(
+        fitness=fitness, linkage_model=linkage, max_number_of_evaluations=budget, random_seed=seed
+    ).run()
+    return np.array(points)
+
+
+def our_points(function, dimension, budget, seed):
+    random, points = StandardLibraryRandom(seed), []
+
+    def objective(point):
+        points.append(point.copy())
+        return function(point)
+
+    def start(*arguments):
+        state = ours.OPTIMIZER.start(*arguments)
+        return ours.State(*(a.view(np.recarray) if a.dtype.names else a for a in state))
+
+    def scatter(population, *arguments):
+        random.shuffle(population.order)  # the package draws an order that it never uses
+        gomea_generation.scatter(population, *arguments)
+
+    draws = {"uniform": random.uniform, "normal": random.normal, "_shuffle": random.shuffle}
+    with (
+        mock.patch.multiple(gomea_generation, **draws),
+        mock.patch.object(ours, "scatter", scatter),
+    ):
+        run_on_callable(replace(ours.OPTIMIZER, start=start), objective, dimension, budget, [0])
+    return np.array(points)
+
+
+def largest_difference(number, dimension, budget):
+    problem = ioh.get_problem(number or 1, 1, dimension)
+
+    def function(point):
+        return 1.0 + (problem(point) - problem.optimum.y if number else 0.0)
+
+    arguments = function, dimension, budget, number + 1
+    return float(np.abs(our_points(*arguments) - package_points(*arguments)).max())
+
+
+if __name__ == "__main__":
+    print(json.dumps([largest_difference(*json.loads(case)) for case in sys.argv[1:]]))
