@@ -1,41 +1,54 @@
 """The commands. Kedro picks up `cli`, so `kedro run` is the same command as `bbselect run`."""
 
-import logging
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pkgutil import resolve_name
 from typing import Any
 
 import click
-from kedro.framework.cli.project import run as kedro_run
-from kedro.framework.project import configure_project, pipelines
 
-from bbselect.errors import InputError, unknown
+from bbselect.errors import InputError
 
-
-@click.group(name="bbselect")
-def cli() -> None:
-    """Which black-box optimizer to use, and which training problems make that advice good."""
+# A command's module is imported only when it is called, so that none waits for another's imports.
+COMMANDS = {
+    "run": ("bbselect.commands.run:run", "Run the study, or some of its pipelines."),
+}
 
 
-@cli.command(params=list(kedro_run.params))
-@click.pass_context
-def run(context: click.Context, **options: Any) -> None:
-    """Run the study, or some of its pipelines."""
-    logging.getLogger("bbselect").setLevel(logging.INFO)
-    logging.getLogger("kedro.io").setLevel(logging.WARNING)
+@contextmanager
+def short_errors() -> Iterator[None]:
+    """Show an `InputError` as its message alone, however deep Kedro has wrapped it."""
     try:
-        for name in filter(None, [options["pipeline"], *(options["pipelines"] or ())]):
-            if name not in pipelines:
-                raise unknown("pipeline", name, pipelines)
-        context.invoke(kedro_run, **options)
+        yield
     except Exception as error:
         cause: BaseException | None = error
         while cause and not isinstance(cause, InputError):
-            cause = cause.__cause__  # Kedro wraps whatever a dataset raises
+            cause = cause.__cause__
         if cause:
             raise click.ClickException(str(cause)) from None
         raise
 
 
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return resolve_name(COMMANDS[cmd_name][0]) if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with short_errors():
+            return super().invoke(ctx)
+
+
+@click.group("bbselect", cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+def cli() -> None:
+    """Which black-box optimizer to use, and which training problems make that advice good."""
+
+
 def main() -> None:
-    configure_project(Path(__file__).parent.name)
     cli()
