@@ -8,6 +8,7 @@ from kedro.runner import SequentialRunner
 
 from bbselect.pipelines import feature_selection, instance_selection, modeling
 from bbselect.pipelines.feature_selection.parameters import FeatureSelectionParameters
+from bbselect.pipelines.features.parameters import FeatureParameters
 from bbselect.pipelines.instance_selection.parameters import InstanceSelectionParameters
 from bbselect.pipelines.modeling.parameters import ModelingParameters
 
@@ -17,7 +18,7 @@ class KeptDataset(MemoryDataset):
         pass
 
 
-def study(sbs="all_problems", low=0.5):
+def study(sbs=None, low=0.5, methods=("random", "greedy", "bbob"), change=None, **selector):
     """`low` wins where x < 0.5, by 0.2 if it scores 0.5; `high` wins elsewhere, by 0.4."""
     random = np.random.default_rng(0)
     problems = pd.DataFrame(
@@ -43,14 +44,22 @@ def study(sbs="all_problems", low=0.5):
             correlation_threshold=0.9, absolute_correlation=True, drop_constant=True
         ),
         "params:instance_selection": InstanceSelectionParameters(
-            methods=["random", "greedy", "bbob"],
+            methods=list(methods),
+            match=["p00?"],
             sizes=[40],
-            repetitions=[5],
+            repetitions=[4 if "matched" in methods else 5],
             greedy_rule="nearest",
             seed=0,
         ),
-        "params:modeling": ModelingParameters(portfolio=None, ties="better_mean", sbs=sbs, seed=0),
+        "params:modeling": ModelingParameters(
+            portfolio=None, ties="better_mean", sbs=sbs, seed=0, features="ela", **selector
+        ),
+        "params:features": FeatureParameters(
+            engine="compiled", points_factor=10, repeats=1, y_scaling="none", seed=0
+        ),
     }
+    if change:
+        change(inputs)
     first, *rest = (p.create_pipeline() for p in (feature_selection, instance_selection, modeling))
     pipeline = sum(rest, first)
     catalog = DataCatalog({name: KeptDataset() for name in pipeline.datasets()})

@@ -2,31 +2,56 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
+from io import BytesIO
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from bbselect.datasets.base import LocalDataset, TablePreview, table_preview
 from bbselect.datasets.storage import read_table, write_table
 from bbselect.selection.classifier import ClassifierSelector
+from bbselect.selection.estimators import EstimatorSelector
+from bbselect.selection.regression import RegressionSelector
+from bbselect.selection.selectors import CLASSIFIER, REGRESSION, Selector
 
 SetLabel = tuple[int, str, int, int]
 _LABEL = ["dimension", "method", "size", "repetition"]
 
-Selectors = Mapping[SetLabel, ClassifierSelector]
+Selectors = Mapping[SetLabel, Selector]
 """By the dimension, method, size and repetition of the training set."""
 
 
 class SelectorsDataset(LocalDataset[Selectors, Selectors]):
     def save(self, data: Selectors) -> None:
         labels = pd.DataFrame(list(data), columns=_LABEL)
-        write_table(labels.join(pd.DataFrame(map(asdict, data.values()))), self.path)
+        write_table(labels.join(pd.DataFrame(map(_to_row, data.values()))), self.path)
 
     def load(self) -> Selectors:
-        return {
-            label: ClassifierSelector(list(row["features"]), list(row["algorithms"]), row["model"])
-            for label, row in read_table(self.path).set_index(_LABEL).iterrows()
-        }
+        rows = read_table(self.path).set_index(_LABEL).iterrows()
+        return {label: _from_row(row) for label, row in rows}
 
     def preview(self) -> TablePreview:
         table = read_table(self.path)
         return table_preview(table[_LABEL].assign(algorithms=table["algorithms"].map(", ".join)))
+
+
+def _to_row(selector: Selector) -> dict[str, Any]:
+    if isinstance(selector, ClassifierSelector):
+        return {"selector": CLASSIFIER, **asdict(selector)}
+    archive, arrays = BytesIO(), selector.to_arrays()
+    np.savez(archive, allow_pickle=False, **arrays)
+    return {
+        "selector": selector.name if isinstance(selector, EstimatorSelector) else REGRESSION,
+        "features": arrays["features"].tolist(),
+        "algorithms": selector.algorithms,
+        "model": archive.getvalue(),
+    }
+
+
+def _from_row(row: pd.Series) -> Selector:
+    name = row.get("selector", CLASSIFIER)
+    if name == CLASSIFIER:
+        return ClassifierSelector(list(row["features"]), list(row["algorithms"]), row["model"])
+    arrays = np.load(BytesIO(row["model"]), allow_pickle=False)
+    return (RegressionSelector if name == REGRESSION else EstimatorSelector).from_arrays(arrays)

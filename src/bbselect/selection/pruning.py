@@ -23,7 +23,8 @@ def audit_features(
     return pd.DataFrame(rows, columns=["feature", "status", "reason"])
 
 
-def is_constant(column: pd.Series) -> bool:
+def is_constant(column: pd.Series | pd.DataFrame) -> bool | pd.Series:
+    """For a table, of each column."""
     return column.max() - column.min() <= _CONSTANT_TOLERANCE * column.abs().max()
 
 

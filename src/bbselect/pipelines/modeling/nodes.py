@@ -5,25 +5,53 @@ import numpy as np
 import pandas as pd
 from joblib import cpu_count
 
+from bbselect.datasets.execution import Shard
 from bbselect.datasets.selectors import Selectors, SetLabel
 from bbselect.errors import InputError, listing
+from bbselect.pipelines.features.black_box_nodes import sample_black_box
+from bbselect.pipelines.features.parameters import FeatureParameters
 from bbselect.pipelines.instance_selection.nodes import SET_KEY
 from bbselect.pipelines.modeling.parameters import ModelingParameters
+from bbselect.pipelines.modeling.sources import feature_table
 from bbselect.pipelines.problem_table import KEY
-from bbselect.selection.classifier import ClassifierSelector
 from bbselect.selection.gap import achieved, gap_closed
+from bbselect.selection.selectors import CLASSIFIER, REGRESSION, fit_selector
 
 UNSEEN = "unseen"
+
+
+def sample_for_selector(
+    problems: pd.DataFrame, sampling: FeatureParameters, parameters: ModelingParameters
+) -> dict[str, Shard]:
+    return {} if parameters.features == "ela" else sample_black_box(problems, sampling)
+
+
+def gather_features(
+    selected: pd.DataFrame,
+    unpruned: pd.DataFrame,
+    black_box: pd.DataFrame,
+    parameters: ModelingParameters,
+) -> pd.DataFrame:
+    """The paper prunes and scales on all problems; other selectors do it on their training set."""
+    ela = selected if parameters.selector == CLASSIFIER else unpruned
+    return feature_table(parameters.features, ela, black_box)
 
 
 def tabulate_portfolio(performance: pd.DataFrame, parameters: ModelingParameters) -> pd.DataFrame:
     """Mean AOCC with one row a problem, and one column an algorithm of the portfolio."""
     aocc = performance.pivot(index=KEY, columns="algorithm", values="aocc")
     aocc = aocc[parameters.portfolio_among(list(aocc.columns))]
-    if incomplete := list(aocc.columns[aocc.isna().any()]):
+    incomplete = list(aocc.columns[aocc.isna().any()])
+    if incomplete and parameters.selector != REGRESSION:
         raise InputError(
-            f"The classifier needs every result, and {listing(incomplete)} did not run on every "
-            "problem. Leave that out of modeling.portfolio."
+            f"The selector `{parameters.selector}` needs every result, and {listing(incomplete)} "
+            "did not run on every problem. Leave that out of modeling.portfolio, or set "
+            "modeling.selector to regression."
+        )
+    if not aocc.notna().all(axis=1).any():
+        raise InputError(
+            "No problem has a result of every algorithm in modeling.portfolio, so there is none "
+            "to measure the gap closed on."
         )
     return aocc.rename_axis(columns=None).reset_index()
 
@@ -41,9 +69,11 @@ def train_selectors(
     with ThreadPoolExecutor(cpu_count()) as pool:
         jobs = {
             label: pool.submit(
-                ClassifierSelector.fit,
+                fit_selector,
+                parameters.selector,
                 features.loc[rows],
-                aocc.loc[rows],
+                aocc.reindex(rows),
+                parameters.settings,
                 parameters.ties,
                 parameters.seed,
             )
@@ -59,7 +89,10 @@ def evaluate_selectors(
     aocc: pd.DataFrame,
     parameters: ModelingParameters,
 ) -> pd.DataFrame:
-    """Each selector on every set of its dimension, and on all problems that it has not seen."""
+    """Each selector on every set of its dimension, and on all problems that it has not seen.
+
+    Only problems with a result of every algorithm count, since the others have no VBS.
+    """
     tables = []
     for dimension, sets in instance_sets.groupby("dimension"):
         scores = aocc.set_index(KEY).loc[dimension]
@@ -83,11 +116,13 @@ def _tests(
     dimension, *trained_on = training_set
     seen, values = masks[training_set], scores.to_numpy()
     best = values.max(axis=1)
-    tests = {**masks, (dimension, UNSEEN, int((~seen).sum()), 1): ~seen}
-    for (_, *tested_on), mask in tests.items():
-        if mask.any():
+    is_complete = ~np.isnan(best)
+    unseen = ~seen & is_complete
+    tests = {**masks, (dimension, UNSEEN, int(unseen.sum()), 1): unseen}
+    for (_, *tested_on), members in tests.items():
+        if (mask := members & is_complete).any():
             basis = {"all_problems": slice(None), "training_set": seen, "test_set": mask}[sbs_rule]
-            sbs = values[basis].mean(axis=0).argmax()
+            sbs = np.ma.masked_invalid(values[basis]).mean(axis=0).argmax()
             yield {
                 "dimension": dimension,
                 **{

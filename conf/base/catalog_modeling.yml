@@ -1,0 +1,13 @@
+_model_input: ${runtime_params:data_dir,${globals:data_dir}}/05_model_input
+
+selector_feature_shards: # empty unless modeling.features asks for the black-box features
+  type: bbselect.datasets.shards.ShardDataset
+  filepath: ${_model_input}/selector_feature_shards
+  workers: ${runtime_params:workers,${globals:workers}}
+  scheduler: ${runtime_params:scheduler,${globals:scheduler}}
+  metadata: {kedro-viz: {layer: training data, preview: false}}
+
+selector_features:
+  type: MemoryDataset
+  copy_mode: assign
+  metadata: {kedro-viz: {layer: training data}}

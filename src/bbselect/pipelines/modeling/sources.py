@@ -1,0 +1,19 @@
+"""The features that a selector can learn from, by name."""
+
+from typing import Literal
+
+import pandas as pd
+
+from bbselect.pipelines.problem_table import KEY
+
+Source = Literal["ela", "black_box", "black_box_small", "both"]
+
+
+def feature_table(source: Source, ela: pd.DataFrame, black_box: pd.DataFrame) -> pd.DataFrame:
+    """One row a problem, with its key. `black_box` is not read for the source `ela`."""
+    ela = ela.drop(columns="engine", errors="ignore")
+    if source == "ela":
+        return ela
+    is_chosen = black_box["sample"] == ("small" if source == "black_box_small" else "full")
+    table = black_box[is_chosen].drop(columns="sample")
+    return table.merge(ela, on=KEY) if source == "both" else table
