@@ -25,3 +25,12 @@ validation:
   points_factor: 100
   algorithms: [GOMEA, modde]
   budget_factor: 200
+
+benchmarking:
+  functions: [1, 8, 10, 15, 21]
+  instances: [1, 2, 3]
+  dimensions: [2, 3]
+  algorithms: [DifferentialEvolution, MultiBFGS, modcma]
+  runs: 2
+  budget_factor: 200
+  outlier_levels: [0, 0.1, 0.4]

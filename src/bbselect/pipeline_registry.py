@@ -15,6 +15,8 @@ STUDY = (
 )
 ON_REQUEST: tuple[str, ...] = (
     "validation",
+    "benchmarking",
+    "export",
     "shipping",
     "redraw",
 )

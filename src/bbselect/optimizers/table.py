@@ -40,12 +40,29 @@ BUILT_IN: dict[str, tuple[str, str, dict[str, Any]]] = {
 }
 PORTFOLIO = tuple(name for name in BUILT_IN if name != "modde")
 
+# Six classics of COCO's archive, which only libraries run. name: (library, settings)
+CLASSICS: dict[str, tuple[str, dict[str, Any]]] = {
+    "IPOP-CMA-ES": ("pycma", {"bipop": False}),
+    "BIPOP-CMA-ES": ("pycma", {"bipop": True}),
+    # SciPy's own limits would restart these two well short of the last target.
+    "Nelder-Mead": (
+        "scipy",
+        {"method": "Nelder-Mead", "xatol": 1e-11, "fatol": 1e-11, "maxfev": 10**9},
+    ),
+    "BFGS": ("scipy", {"method": "BFGS", "gtol": 1e-11}),
+    "GA": ("pymoo", {}),
+    "OneFifth-ES": ("one_fifth", {}),
+}
+
 # The packages whose versions decide each library's results.
 _PACKAGES = {
     "gomea": ("gomea",),
     "modcma": ("modcma",),
     "modde": ("modde", "scipy"),
     "nevergrad": ("nevergrad", "cma", "scipy"),
+    "one_fifth": ("modcma",),
+    "pycma": ("cma",),
+    "pymoo": ("pymoo",),
     "scipy": ("scipy",),
 }
 
@@ -93,10 +110,12 @@ Algorithm = CompiledAlgorithm | LibraryAlgorithm
 
 
 def built_in(name: str, engine: str = "compiled") -> Algorithm:
-    if name not in BUILT_IN:
-        raise unknown("algorithm", name, BUILT_IN)
+    if name not in BUILT_IN | CLASSICS:
+        raise unknown("algorithm", name, BUILT_IN | CLASSICS)
     if engine not in get_args(Engine):
         raise unknown("engine", engine, get_args(Engine))
+    if name in CLASSICS:
+        return LibraryAlgorithm(name, *CLASSICS[name])
     module, library, settings = BUILT_IN[name]
     if engine == "compiled":
         return CompiledAlgorithm(name, f"bbselect.optimizers.{module}")

@@ -12,6 +12,7 @@ from bbselect.pipelines.reporting.provenance import (
     list_settings,
 )
 from bbselect.pipelines.reporting.replication import check_claims, describe_replication
+from bbselect.pipelines.reporting.runtimes import compare_runtimes
 from bbselect.pipelines.reporting.selectors import compare_selectors
 from bbselect.pipelines.reporting.solvers import compare_solvers
 from bbselect.pipelines.reporting.training_sets import describe_training_sets, tabulate_diversity
@@ -36,6 +37,7 @@ SECTIONS: dict[str, tuple[Callable[..., Section], list[str] | dict[str, str]]] =
     "training_sets": (describe_training_sets, [*_LANDSCAPES, "instance_sets", "diversity_table"]),
     "solvers": (compare_solvers, ["problems", "performance", "portfolios", "portfolio_aocc"]),
     "own_solvers": (assess_own_solvers, ["problems", "performance"]),
+    "runtimes": (compare_runtimes, ["runtime_ecdf", "runtime_ert"]),
     "correlations": (relate_features_to_performance, ["selected_features", "performance"]),
     "selectors": (compare_selectors, ["gap_closed"]),
     "replication": (describe_replication, ["replication", "problems"]),

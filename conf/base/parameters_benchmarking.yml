@@ -1,0 +1,26 @@
+benchmarking:
+  suite: ma-bbob # or COCO's own: bbob, bbob-noisy, bbob-largescale, bbob-boxed
+  functions: null # the suite's own numbers; null is all
+  instances: [1, 2, 3, 4, 5]
+  mixtures: {} # ma-bbob only: how many random mixtures by their components, such as {2: 4, 24: 4}
+  dimensions: [2, 5, 10]
+  algorithms: # null shows result_folders alone
+    - ConfiguredPSO
+    - DiagonalCMA
+    - DifferentialEvolution
+    - GOMEA
+    - MultiBFGS
+    - RCobyla
+    - modcma
+    - modde-lshade
+  engine: compiled # or libraries
+  engines: {} # exceptions by algorithm, such as {GOMEA: libraries}
+  runs: 3 # on each instance
+  budget_factor: 500 # evaluations per dimension
+  outlier_levels: [0, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4] # the share of points that are outliers
+  good_outlier_share: 0.0 # the share of those that look better than they are
+  seed: 0
+  targets: [1.0e+0, 1.0e-2, 1.0e-5, 1.0e-8] # each gets a table
+  scaling_target: 1.0e-2
+  cocopp: false # on COCO's suites, also make cocopp's own pages
+  export: false # also write IOHanalyzer folders and ASlib scenarios

@@ -1,0 +1,115 @@
+"""Several algorithms side by side, function by function, in one dimension."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from bbselect.arrays import Floats
+from bbselect.assessment.function_groups import FUNCTION_NAMES, group_of, title_of
+from bbselect.assessment.runtimes import Trials, ecdf_table
+from bbselect.assessment.significance import rank_sum_p_value
+from bbselect.assessment.targets import LOG_TARGETS, TARGETS
+from bbselect.errors import InputError
+
+ALL_FUNCTIONS = "all functions"
+SIGNIFICANCE_LEVEL = 0.05
+
+
+def target_index(precision: float) -> int:
+    (matches,) = np.isclose(TARGETS, precision, rtol=1e-3, atol=0).nonzero()
+    if not len(matches):
+        raise InputError(f"{precision:g} is not a target: they are 10^2, 10^1.8, ..., 10^-8.")
+    return int(matches[0])
+
+
+class Comparison:
+    """The measures on those functions that every algorithm ran on.
+
+    `runs` has `dimension`, `function`, `algorithm`, `evaluations` and the hitting times. As in
+    COCO, the runs on all instances of a function count as repetitions.
+    """
+
+    def __init__(self, runs: pd.DataFrame, suite: str = "bbob") -> None:
+        if runs["dimension"].nunique() != 1:
+            raise InputError("Results are never aggregated over dimension: compare one at a time.")
+        self.dimension = int(runs["dimension"].iloc[0])
+        self.algorithms: list[str] = sorted(runs["algorithm"].unique())
+        self.trials: dict[str, dict[str, Trials]] = {}  # by the function's title, then algorithm
+        self.groups: dict[str, list[str]] = {ALL_FUNCTIONS: []}
+        self.left_out: list[str] = []
+        for function, rows in runs.groupby("function"):
+            name = rows.iloc[0].get("function_name", FUNCTION_NAMES.get(function, ""))
+            title = title_of(function, name)
+            if rows["algorithm"].nunique() < len(self.algorithms):
+                self.left_out.append(title)
+                continue
+            self.trials[title] = {a: Trials.of(part) for a, part in rows.groupby("algorithm")}
+            for group in filter(None, [ALL_FUNCTIONS, group_of(suite, function)]):
+                self.groups.setdefault(group, []).append(title)
+
+    @cached_property
+    def erts(self) -> dict[str, dict[str, Floats]]:
+        """(targets,) by function and algorithm."""
+        return {
+            title: {name: trials.expected_runtimes()[0] for name, trials in by_name.items()}
+            for title, by_name in self.trials.items()
+        }
+
+    @cached_property
+    def ecdfs(self) -> dict[str, dict[str, pd.DataFrame]]:
+        """An `ecdf_table` by function and algorithm."""
+        return {
+            title: {name: ecdf_table(trials, self.dimension) for name, trials in by_name.items()}
+            for title, by_name in self.trials.items()
+        }
+
+    @cached_property
+    def group_ecdfs(self) -> dict[str, dict[str, pd.DataFrame]]:
+        """The same by group. Each function weighs the same, however many runs it has."""
+        return {
+            group: {name: self._mean_ecdf(titles, name) for name in self.algorithms}
+            for group, titles in self.groups.items()
+        }
+
+    def _mean_ecdf(self, titles: list[str], algorithm: str) -> pd.DataFrame:
+        tables = [self.ecdfs[title][algorithm] for title in titles]
+        return tables[0].assign(
+            reached=np.mean([table["reached"] for table in tables], axis=0),
+            longest_run=max(table["longest_run"].iloc[0] for table in tables),
+        )
+
+    def at_targets(self, precisions: Sequence[float]) -> pd.DataFrame:
+        """A row a function, target and algorithm: `ert`, `successes`, `runs` and `p_value`.
+
+        Only the algorithm with the least ERT has a p-value: the largest against any other, times
+        the number of functions (Bonferroni).
+        """
+        rows = []
+        for title, by_name in self.trials.items():
+            successes = {name: trials.successes()[0] for name, trials in by_name.items()}
+            for target in map(target_index, precisions):
+                erts = pd.Series({name: ert[target] for name, ert in self.erts[title].items()})
+                best = erts.idxmin()
+                rows += [
+                    {
+                        "function": title,
+                        "log_target": LOG_TARGETS[target],
+                        "algorithm": name,
+                        "ert": erts[name],
+                        "successes": successes[name][target],
+                        "runs": len(trials.evaluations),
+                        "p_value": self._p_value(title, best, target) if name == best else np.nan,
+                    }
+                    for name, trials in by_name.items()
+                ]
+        return pd.DataFrame(rows)
+
+    def _p_value(self, title: str, best: str, target: int) -> float:
+        trials = self.trials[title]
+        others = [trials[name] for name in self.algorithms if name != best]
+        if not others or np.isinf(self.erts[title][best][target]):
+            return np.nan
+        largest = max(rank_sum_p_value(trials[best], other, target) for other in others)
+        return min(1.0, largest * len(self.trials))

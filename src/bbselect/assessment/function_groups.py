@@ -1,0 +1,36 @@
+"""What the suites' functions are called, and the groups that results are summed up by."""
+
+import ioh
+
+FIRST_MIXTURE = 1000  # MA-BBOB mixtures are numbered from here, above all of COCO's functions
+
+_GROUPS = {
+    "separable": range(1, 6),
+    "moderate conditioning": range(6, 10),
+    "ill-conditioned": range(10, 15),
+    "multimodal, global structure": range(15, 20),
+    "multimodal, weak structure": range(20, 25),
+    "moderate noise": range(101, 107),
+    "severe noise": range(107, 122),
+    "severe noise, multimodal": range(122, 131),
+    "mixtures": range(FIRST_MIXTURE, 2**16),
+}
+# bbob-noisy has each of these under three kinds of noise.
+_NOISY_BASES = (
+    *("Sphere", "Rosenbrock", "Sphere", "Rosenbrock", "StepEllipsoid", "Ellipsoid"),
+    *("DifferentPowers", "Schaffers", "GriewankRosenbrock", "Gallagher"),
+)
+_NOISY_NAMES = [f"{f}-{noise}" for f in _NOISY_BASES for noise in ("Gauss", "uniform", "Cauchy")]
+FUNCTION_NAMES: dict[int, str] = dict(ioh.problem.BBOB.problems) | dict(
+    enumerate(_NOISY_NAMES, 101)
+)
+
+
+def group_of(suite: str, function: int) -> str:
+    """Empty for a suite that is not BBOB's kin."""
+    groups = (name for name, members in _GROUPS.items() if function in members)
+    return next(groups, "") if "bbob" in suite else ""
+
+
+def title_of(function: int, name: str) -> str:
+    return name if function >= FIRST_MIXTURE else f"f{function} {name}".strip()

@@ -1,0 +1,106 @@
+"""Plan the runs as shards, and gather them with those of earlier experiments."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import product
+from typing import Any
+
+import pandas as pd
+
+from bbselect.assessment.function_groups import FIRST_MIXTURE, FUNCTION_NAMES
+from bbselect.assessment.targets import HITTING_TIME_COLUMNS
+from bbselect.datasets.execution import Shard
+from bbselect.datasets.extras import require
+from bbselect.errors import InputError
+from bbselect.fingerprints import fingerprint
+from bbselect.pipelines.benchmarking.coco_shards import coco_shards
+from bbselect.pipelines.benchmarking.parameters import MA_BBOB, BenchmarkingParameters
+from bbselect.pipelines.run_shards import run_shards
+from bbselect.problems.library import spot_check
+from bbselect.problems.many_affine import ManyAffine
+from bbselect.problems.outliers import Outliers
+from bbselect.problems.sampling import random_problem, rescaled_bbob
+
+LOADED = "loaded"  # in place of an engine
+_COLUMNS = [
+    *("suite", "outlier_level", "dimension", "function", "function_name", "instance"),
+    *("algorithm", "engine", "run", "aocc", "precision", "evaluations", *HITTING_TIME_COLUMNS),
+]
+
+
+def plan_runs(parameters: BenchmarkingParameters, loaded: pd.DataFrame) -> dict[str, Shard]:
+    if parameters.cocopp:
+        require("cocopp", "benchmarking.cocopp")
+    if parameters.export:
+        require("arff", "benchmarking.export")
+    if not parameters.algorithms:
+        if loaded.empty:
+            raise InputError("Give benchmarking.algorithms, result_folders, or both.")
+        return {fingerprint("no runs"): Shard("no runs", pd.DataFrame)}
+    plan = _many_affine_shards if parameters.suite == MA_BBOB else coco_shards
+    shards: dict[str, Shard] = {}
+    for dimension, level in product(parameters.dimensions, parameters.outlier_levels):
+        labels = {"suite": parameters.suite, "outlier_level": level}
+        outliers = Outliers(level, parameters.good_outlier_share if level else 0.0)
+        for key, shard in plan(parameters, dimension, outliers).items():
+            compute = partial(_labelled, shard.compute, labels)
+            shards[fingerprint(key, labels)] = replace(shard, compute=compute)
+    return shards
+
+
+def _labelled(compute: Callable[[], pd.DataFrame], labels: dict[str, Any]) -> pd.DataFrame:
+    return compute().assign(**labels)
+
+
+def _many_affine_shards(
+    parameters: BenchmarkingParameters, dimension: int, outliers: Outliers
+) -> dict[str, Shard]:
+    problems = _many_affine_problems(parameters, dimension)
+    settings = (parameters.runs, parameters.budget_factor, parameters.seed, outliers)
+    shards: dict[str, Shard] = {}
+    for algorithm in parameters.resolve():
+        shards |= run_shards(problems, algorithm, *settings)
+    if outliers.level == parameters.outlier_levels[0]:  # once a dimension
+        for problem in list(problems.values())[:: len(parameters.instances)]:
+            spot_check(problem)
+    return shards
+
+
+def _many_affine_problems(
+    parameters: BenchmarkingParameters, dimension: int
+) -> dict[str, ManyAffine]:
+    """Named "function instance". Each mixture is a function of its own, with one instance."""
+    pairs = product(parameters.chosen_functions, parameters.instances)
+    return {f"{f} {i}": rescaled_bbob(dimension, f, i) for f, i in pairs} | {
+        f"{FIRST_MIXTURE * k + number} 1": random_problem(dimension, k, number, parameters.seed)
+        for k, count in parameters.mixtures.items()
+        for number in range(count)
+    }
+
+
+def gather_runs(shards: pd.DataFrame, loaded: pd.DataFrame) -> pd.DataFrame:
+    """One table of all runs. Loaded ones have no AOCC and no known outlier level."""
+    if "problem" in shards:
+        numbers = shards["problem"].str.split(expand=True).astype(int)
+        shards = shards.assign(function=numbers[0], instance=numbers[1])
+    if not loaded.empty:
+        loaded = _told_apart(loaded, taken=set(shards.get("algorithm", ())))
+        same_problem = loaded.groupby(["suite", "algorithm", "dimension", "function", "instance"])
+        loaded = loaded.assign(engine=LOADED, run=same_problem.cumcount())
+    runs = pd.concat([part for part in (shards, loaded) if not part.empty], ignore_index=True)
+    runs = runs.reindex(columns=_COLUMNS)
+    names = runs["function"].map({f: _function_name(f) for f in runs["function"].unique()})
+    return runs.assign(function_name=runs["function_name"].astype("str").fillna(names))
+
+
+def _function_name(function: int) -> str:
+    components, number = divmod(function, FIRST_MIXTURE)
+    return f"k{components:02}-{number:04}" if components else FUNCTION_NAMES.get(function, "")
+
+
+def _told_apart(loaded: pd.DataFrame, taken: set[str]) -> pd.DataFrame:
+    """Add the folder to the name of an algorithm that also comes from elsewhere."""
+    names, sources = loaded["algorithm"], loaded["source"]
+    is_shared = names.isin(taken) | (sources.groupby(names).transform("nunique") > 1)
+    return loaded.assign(algorithm=names.mask(is_shared, names + " (" + sources + ")"))

@@ -1,0 +1,93 @@
+from typing import Annotated, Self
+
+from pydantic import Field, PositiveInt, field_validator, model_validator
+
+from bbselect.assessment.comparison import target_index
+from bbselect.assessment.function_groups import FIRST_MIXTURE
+from bbselect.assessment.targets import LARGEST_BUDGET
+from bbselect.errors import listing, unknown
+from bbselect.optimizers.table import Algorithm, Engine, built_in
+from bbselect.pipelines.parameters import Parameters, Seed, SetOf
+from bbselect.pipelines.performance.parameters import Runs, Share
+from bbselect.problems.coco import SUITES, UNSUPPORTED, Suite
+from bbselect.problems.instances import FUNCTIONS, MAX_DIMENSION, MIN_DIMENSION
+
+MA_BBOB = "ma-bbob"
+_SUITES = {
+    MA_BBOB: Suite(range(1, FUNCTIONS + 1), tuple(range(MIN_DIMENSION, MAX_DIMENSION + 1))),
+    **SUITES,
+}
+_MOST_INSTANCES = 100
+
+Components = Annotated[int, Field(ge=2, le=FUNCTIONS)]
+Instance = Annotated[int, Field(ge=1, le=9999)]
+
+
+class BenchmarkingParameters(Parameters):
+    suite: str
+    functions: SetOf[int] | None
+    instances: Annotated[SetOf[Instance], Field(max_length=_MOST_INSTANCES)]
+    mixtures: dict[Components, Annotated[int, Field(ge=0, lt=FIRST_MIXTURE)]]
+    dimensions: SetOf[int]
+    algorithms: SetOf[str] | None
+    engine: Engine
+    engines: dict[str, Engine]
+    runs: Runs
+    budget_factor: PositiveInt
+    outlier_levels: SetOf[Share]
+    good_outlier_share: Share
+    seed: Seed
+    targets: SetOf[float]
+    scaling_target: float
+    cocopp: bool
+    export: bool
+
+    @property
+    def chosen_functions(self) -> list[int]:
+        return sorted(self.functions or _SUITES[self.suite].functions)
+
+    def resolve(self) -> list[Algorithm]:
+        names = self.algorithms or ()
+        return [built_in(name, self.engines.get(name, self.engine)) for name in names]
+
+    @field_validator("suite")
+    @classmethod
+    def _is_supported(cls, suite: str) -> str:
+        for part, kind in UNSUPPORTED.items():
+            if part in suite:
+                raise ValueError(
+                    f"{suite} is a {kind} suite, and those are not supported yet. "
+                    f"Choose from {listing(_SUITES)}."
+                )
+        if suite not in _SUITES:
+            raise unknown("suite", suite, _SUITES)
+        return suite
+
+    @model_validator(mode="after")
+    def _fits_the_suite(self) -> Self:
+        """cocoex would pass over what it does not have, and run something else."""
+        suite = _SUITES[self.suite]
+        for kind, chosen, known in (
+            ("function", self.chosen_functions, suite.functions),
+            ("dimension", self.dimensions, suite.dimensions),
+        ):
+            if absent := [value for value in chosen if value not in known]:
+                has_gaps = len(known) <= known[-1] - known[0]
+                choices = listing(known) if has_gaps else f"{known[0]} to {known[-1]}"
+                raise ValueError(f"{self.suite} has no {kind} {listing(absent)}, only {choices}")
+        if any(self.mixtures.values()) and self.suite != MA_BBOB:
+            raise ValueError(f"only the suite {MA_BBOB} has `mixtures`")
+        if self.cocopp and (self.suite == MA_BBOB or not self.algorithms):
+            raise ValueError(f"`cocopp` needs runs on one of COCO's suites: {listing(SUITES)}")
+        if self.budget_factor * max(self.dimensions) > LARGEST_BUDGET:
+            raise ValueError(f"budget_factor times the dimension is at most {LARGEST_BUDGET:,}")
+        return self
+
+    @model_validator(mode="after")
+    def _names_and_targets_are_known(self) -> Self:
+        self.resolve()
+        for name in self.engines.keys() - set(self.algorithms or ()):
+            raise unknown("algorithm in `engines`", name, self.algorithms or ())
+        for precision in (*self.targets, self.scaling_target):
+            target_index(precision)
+        return self

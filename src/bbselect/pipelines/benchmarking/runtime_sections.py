@@ -1,0 +1,156 @@
+"""The report's fixed-target views: a section for each suite and dimension, and one on scaling."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from bbselect.assessment.comparison import (
+    ALL_FUNCTIONS,
+    SIGNIFICANCE_LEVEL,
+    Comparison,
+    target_index,
+)
+from bbselect.errors import listing
+from bbselect.pipelines.benchmarking.parameters import BenchmarkingParameters
+from bbselect.reports.page import Block, Plot, Section, Table
+from bbselect.reports.runtime_plots import (
+    NEVER,
+    convergence_figure,
+    ecdf_figure,
+    ert_figure,
+    scaling_figure,
+)
+
+_PANELS_PER_FIGURE = 32
+_GROUP_ECDF = (
+    "Runtime distribution over 51 targets, by group. A cross marks the longest run; beyond it, "
+    "restarts are simulated. A curve stays below 1 by the share of targets that no run reached."
+)
+_FUNCTION_ECDF = "The same for each function."
+_CONVERGENCE = (
+    "Convergence: the median run, in a band from the 10% run to the 90% run. Precisions are "
+    "rounded up to the next target, and a line along the top has reached none."
+)
+_ERT = "Expected runtime by target. Targets that no run reached are in the grey band."
+_TABLE = (
+    "ERT in evaluations, and successful runs. * is better than every other algorithm by a rank-sum "
+    f"test at p < {SIGNIFICANCE_LEVEL}, corrected for the number of functions"
+)
+
+
+def runtime_sections(runs: pd.DataFrame, parameters: BenchmarkingParameters) -> Iterator[Section]:
+    """Of the loaded runs, and of ours at the lowest outlier level."""
+    lowest = runs["outlier_level"].min()
+    for suite, rows in runs[~(runs["outlier_level"] > lowest)].groupby("suite"):
+        comparisons = [Comparison(part, suite) for _, part in rows.groupby("dimension")]
+        note = f", at outlier level {lowest:g}" if (rows["outlier_level"] > 0).any() else ""
+        for comparison in comparisons:
+            title = f"{suite} in {comparison.dimension}d{note}"
+            yield _dimension_section(title, suite, comparison, parameters.targets)
+        if len(drawn := [comparison for comparison in comparisons if comparison.trials]) > 1:
+            yield _scaling_section(suite, drawn, parameters.scaling_target)
+
+
+def _dimension_section(
+    title: str, suite: str, comparison: Comparison, targets: list[float]
+) -> Section:
+    blocks: list[Block] = []
+    if comparison.left_out:
+        blocks.append(f"Left out, as not all algorithms ran there: {listing(comparison.left_out)}.")
+    if not comparison.trials:
+        return Section(title, blocks)
+    d = comparison.dimension
+    overall, results = _overall(comparison), comparison.at_targets(targets)
+    views: list[tuple[str, str, Callable[..., Figure], Mapping[str, Any]]] = [
+        ("ecdf_groups", _GROUP_ECDF, ecdf_figure, comparison.group_ecdfs),
+        ("ecdf_functions", _FUNCTION_ECDF, ecdf_figure, comparison.ecdfs),
+        ("convergence", _CONVERGENCE, partial(convergence_figure, dimension=d), comparison.trials),
+        ("ert", _ERT, partial(ert_figure, dimension=d), comparison.erts),
+    ]
+    shares = dict.fromkeys(overall.columns[1:4], ".1%")
+    blocks.append(Table(overall, f"Over all {len(comparison.trials)} functions", shares))
+    for name, caption, draw, curves in views:
+        blocks += _plots(f"{suite}_{name}_{d}d", caption, draw, curves)
+    blocks += [
+        Table(_ert_table(rows), f"Target {10**exponent:.3g}: {_TABLE}", folded=True)
+        for exponent, rows in results.groupby("log_target", sort=False)
+    ]
+    return Section(title, blocks, [_leader(overall), _significant_wins(results)])
+
+
+def _plots(
+    name: str, caption: str, draw: Callable[..., Figure], curves: Mapping[str, Any]
+) -> Iterator[Plot]:
+    """As many figures as the panels need."""
+    for number, first in enumerate(range(0, len(curves), _PANELS_PER_FIGURE), 1):
+        part = dict(islice(curves.items(), first, first + _PANELS_PER_FIGURE))
+        yield Plot(f"{name}_{number}" if first else name, caption, partial(draw, part))
+
+
+def _overall(comparison: Comparison) -> pd.DataFrame:
+    rows = []
+    for name, ecdf in comparison.group_ecdfs[ALL_FUNCTIONS].items():
+        trials = [by_name[name] for by_name in comparison.trials.values()]
+        rates = np.array([part.successes()[0] / part.sizes[0] for part in trials])
+        rows.append(
+            {
+                "algorithm": name,
+                "targets reached": rates.mean(),
+                "by any run": (rates > 0).mean(),
+                "runs that reach 1e-8": rates[:, -1].mean(),
+                "functions solved": (rates[:, -1] > 0).sum(),
+                "longest run / d": round(ecdf["longest_run"].iloc[0]),
+            }
+        )
+    return pd.DataFrame(rows).sort_values("targets reached", ascending=False)
+
+
+def _leader(overall: pd.DataFrame) -> str:
+    ranked = zip(overall["algorithm"], overall["targets reached"], strict=True)
+    shares = listing((f"{name} {share:.1%}" for name, share in ranked), most=3)
+    return f"The share of targets that a run reaches, from the best: {shares}."
+
+
+def _significant_wins(results: pd.DataFrame) -> str:
+    cases = results.groupby(["function", "log_target"]).ngroups
+    wins = results.loc[results["p_value"] < SIGNIFICANCE_LEVEL, "algorithm"].value_counts()
+    winners = f": {listing(f'{name} {n}' for name, n in wins.items())}" if len(wins) else ""
+    return (
+        f"One algorithm is significantly better than all others on {wins.sum()} of {cases} pairs "
+        f"of a function and a tabled target{winners}."
+    )
+
+
+def _ert_table(results: pd.DataFrame) -> pd.DataFrame:
+    def cell(row: Any) -> str:
+        ert = NEVER if np.isinf(row.ert) else f"{row.ert:,.0f}"
+        star = "*" if row.p_value < SIGNIFICANCE_LEVEL else ""
+        return f"{ert}{star} ({row.successes}/{row.runs})"
+
+    cells = results.assign(cell=list(map(cell, results.itertuples())))
+    table = cells.pivot(index="function", columns="algorithm", values="cell")
+    return table.loc[results["function"].unique()].reset_index(allow_duplicates=True)
+
+
+def _scaling_section(suite: str, comparisons: list[Comparison], precision: float) -> Section:
+    target = target_index(precision)
+    erts: dict[str, dict[str, dict[int, float]]] = {}
+    for comparison in comparisons:
+        for title, by_name in comparison.erts.items():
+            for name, ert in by_name.items():
+                erts.setdefault(title, {}).setdefault(name, {})[comparison.dimension] = ert[target]
+    curves = {
+        title: {name: pd.Series(ert) for name, ert in by_name.items()}
+        for title, by_name in erts.items()
+    }
+    caption = (
+        f"Expected runtime to the target {precision:.3g}, divided by the dimension: a level line "
+        "is linear scaling. Where no run reached it, the mark is in the grey band."
+    )
+    plots = list(_plots(f"{suite}_scaling", caption, scaling_figure, curves))
+    return Section(f"{suite}: scaling with dimension", plots)

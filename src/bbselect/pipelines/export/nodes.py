@@ -1,0 +1,51 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from bbselect.assessment.function_groups import FIRST_MIXTURE, FUNCTION_NAMES
+from bbselect.datasets.aslib import write_aslib
+from bbselect.datasets.folders import FolderWriter
+from bbselect.datasets.iohanalyzer import write_iohanalyzer
+from bbselect.pipelines.problem_table import INSTANCES, KEY
+
+
+def export_iohanalyzer(runs: pd.DataFrame, problems: pd.DataFrame) -> FolderWriter:
+    """The runs, and `problems.csv`, which gives each problem's function and instance in them."""
+
+    def write(folder: Path) -> None:
+        numbers = _numbered(problems)
+        write_iohanalyzer(runs.merge(numbers, on=KEY), "ma-bbob", folder)
+        numbers.to_csv(folder / "problems.csv", index=False)
+
+    return write
+
+
+def _numbered(problems: pd.DataFrame) -> pd.DataFrame:
+    """BBOB's problems keep their numbers. Mixtures of k functions are instances of 1000 + k."""
+    is_bbob, k = problems["kind"] == "bbob", problems["components"]
+    function = problems["function"].where(is_bbob, FIRST_MIXTURE + k)
+    bbob_instance = problems[INSTANCES].max(axis=1)  # those of unused functions are 1
+    position = problems.groupby(["dimension", function]).cumcount() + 1
+    return problems[KEY].assign(
+        function=function,
+        function_name=np.where(is_bbob, function.map(FUNCTION_NAMES), k.map("Mixture{}".format)),
+        instance=bbob_instance.where(is_bbob, position),
+    )
+
+
+def export_aslib(features: pd.DataFrame, performance: pd.DataFrame) -> FolderWriter:
+    """A scenario a dimension: each problem's mean AOCC, and every feature that is ever defined."""
+
+    def write(folder: Path) -> None:
+        for dimension, rows in features.groupby("dimension"):
+            values = rows.set_index("problem").drop(columns="dimension").select_dtypes("number")
+            scores = performance[performance["dimension"] == dimension]
+            write_aslib(
+                f"bbselect_{dimension}d",
+                values.loc[:, np.isfinite(values).any()],
+                scores.pivot(index="problem", columns="algorithm", values="aocc"),
+                folder,
+            )
+
+    return write

@@ -1,0 +1,12 @@
+from kedro.pipeline import Node, Pipeline
+
+from bbselect.pipelines.export.nodes import export_aslib, export_iohanalyzer
+
+
+def create_pipeline() -> Pipeline:
+    return Pipeline(
+        [
+            Node(export_iohanalyzer, ["runs", "problems"], "ioh_export", name="export_iohanalyzer"),
+            Node(export_aslib, ["features", "performance"], "aslib_export", name="export_aslib"),
+        ]
+    )
