@@ -78,7 +78,7 @@ def draw_grid(grid: GapGrid, part: str) -> Figure:
 
 
 def _write_numbers(panel: Axes, percents: np.ndarray, is_tested: np.ndarray) -> None:
-    size = min(7.5, 125 / percents.shape[1])
+    size = min(7.5, 115 / percents.shape[1])
     for (row, column), value in np.ndenumerate(percents):
         panel.text(
             *(column, row, _cell_text(value) if is_tested[row, column] else "–"),

@@ -25,7 +25,7 @@ _READING = (
     "A selector that closes 100% of the gap always picks the best solver, at 0% it equals the "
     "SBS, and below that it does worse. Where the SBS is best on every test problem there is no "
     "gap, and the share is undefined: the figures show n/a, and means leave it out. A selector's "
-    "unseen problems are all those outside its training set."
+    "unseen problems are all those outside its training set. In the figures, ≪0 is below −999%."
 )
 
 
