@@ -92,7 +92,10 @@ def run_reporting(study, **datasets):
     pipeline = create_pipeline()
     if "figures" not in datasets:
         pipeline = pipeline - pipeline.from_nodes("draw_figures")
-    inputs = {name: MemoryDataset(study.get(name, {})) for name in pipeline.inputs()}
+    empty = {
+        name: {} if name.startswith("params:") else pd.DataFrame() for name in pipeline.inputs()
+    }
+    inputs = {name: MemoryDataset(data) for name, data in (empty | study).items()}
     catalog = DataCatalog(inputs | datasets)
     SequentialRunner().run(pipeline, catalog)
     return catalog

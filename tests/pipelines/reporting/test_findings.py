@@ -51,7 +51,7 @@ def test_an_own_solver_is_judged_against_the_study_on_its_own_problems():
         other=1.0,
     )
     assert assess_own_solvers(PROBLEMS, scores).findings[0] == (
-        "mine: in 2d it beats 2 rivals on 50.0% of its 2 problems, and adds 0.1500 to their VBS."
+        "mine: in 2d it beats every rival on 50.0% of its 2 problems, and adds 0.1500 to their VBS."
     )
     assert not assess_own_solvers(PROBLEMS, performance(modcma=0.5, GOMEA=0.1)).blocks
 

@@ -10,7 +10,7 @@ from bbselect.optimizers.table import PORTFOLIO
 from bbselect.pipelines.reporting import panels, views
 from bbselect.pipelines.reporting.wording import AOCC, PERCENT, counted, joined, percent, spelt
 from bbselect.reports.page import Block, Heading, Plot, Section, Table
-from bbselect.reports.style import colour, plain
+from bbselect.reports.style import BLUE, plain
 
 _GAIN = ".4f"
 _WINS_LISTED = 10
@@ -67,7 +67,7 @@ def _contest(name: str, dimension: int, aocc: pd.DataFrame, traits: pd.DataFrame
 
 def _finding(name: str, contests: list[_Contest]) -> str:
     clauses = (
-        f"in {contest.dimension}d it beats {counted(contest.rivals.shape[1], 'rival')} on "
+        f"in {contest.dimension}d it beats every rival on "
         f"{percent((contest.lead > 0).mean())} of its {counted(len(contest.own), 'problem')}, and "
         f"adds {contest.lead.clip(lower=0).mean():{_GAIN}} to their VBS"
         for contest in contests
@@ -142,7 +142,7 @@ def _plot(name: str, contests: list[_Contest]) -> Plot:
 def _draw(name: str, contests: list[_Contest]) -> Figure:
     figure, grid = panels.square_panels(len(contests), columns=3)
     for contest, panel in zip(contests, grid, strict=True):
-        panels.problem_dots(panel, contest.best_rival, contest.own, contest.traits, colour(name))
+        panels.problem_dots(panel, contest.best_rival, contest.own, contest.traits, BLUE)
         panels.diagonal(panel, pd.concat([contest.best_rival, contest.own], axis=1))
         panel.set(title=f"{contest.dimension}d", xlabel="AOCC of the best rival")
     grid[0].set_ylabel(f"AOCC of {plain(name, 26)}")
