@@ -42,3 +42,8 @@ def test_no_strong_pair_is_left_whatever_the_column_order(seed):
     kept = table[[name for name in table if verdict[name] == "kept"]]
     assert (np.triu(kept.corr().abs(), 1) <= 0.9).all()
     assert statuses(table[random.permutation(table.columns)]) == verdict
+
+
+def test_a_feature_that_tells_only_the_dimension_is_constant():
+    table = pd.DataFrame({"a": [0.5, 0.5, 0.2, 0.2], "b": [0.5, 0.5, 0.1, 0.9]})
+    assert statuses(table, dimensions=pd.Series([2, 2, 5, 5])) == {"a": "constant", "b": "kept"}

@@ -8,15 +8,28 @@ _CONSTANT_TOLERANCE = 1e-12
 
 
 def audit_features(
-    features: pd.DataFrame, threshold: float, absolute: bool = True, drop_constant: bool = True
+    features: pd.DataFrame,
+    threshold: float,
+    absolute: bool = True,
+    drop_constant: bool = True,
+    dimensions: pd.Series | None = None,
 ) -> pd.DataFrame:
-    """For each column a `status` (kept, non-finite, constant or correlated) and its `reason`."""
+    """For each column a `status` (kept, non-finite, constant or correlated) and its `reason`.
+
+    With each row's dimension given, a feature that tells only the dimension counts as constant.
+    """
     verdicts = {}
     for name, column in features.items():
         if count := (~np.isfinite(column)).sum():
             verdicts[name] = ("non-finite", f"not finite on {count} of {len(column)} problems")
         elif drop_constant and is_constant(column):
             verdicts[name] = ("constant", f"{column.iloc[0]:g} on every problem")
+        elif (
+            drop_constant
+            and dimensions is not None
+            and column.groupby(dimensions).apply(is_constant).all()
+        ):
+            verdicts[name] = ("constant", "the same on every problem of a dimension")
     for name, partners in _redundant(features.drop(columns=list(verdicts)), threshold, absolute):
         verdicts[name] = ("correlated", f"correlation above {threshold} with {', '.join(partners)}")
     rows = [(name, *verdicts.get(name, ("kept", ""))) for name in features]

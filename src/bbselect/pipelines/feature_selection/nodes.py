@@ -13,6 +13,7 @@ def prune_features(features: pd.DataFrame, parameters: FeatureSelectionParameter
         parameters.correlation_threshold,
         parameters.absolute_correlation,
         parameters.drop_constant,
+        features["dimension"],
     )
     if not (audit["status"] == "kept").any():
         raise InputError("No feature is left: each is constant, or not finite on some problem.")

@@ -44,7 +44,9 @@ class _Estimate(NamedTuple):
 
     def texts(self, spec: str) -> tuple[str, str]:
         interval = "" if np.isnan(self.low) else f"{self.low:{spec}} to {self.high:{spec}}"
-        return f"{self.value:{spec}}", interval
+        value = f"{self.value:{spec}}"
+        # A true minus sign, which a spreadsheet does not take for the start of a formula.
+        return value.replace("-", "−"), interval.replace("-", "−")
 
 
 def about_solvers(aocc: pd.DataFrame, is_bbob: pd.Series, dimension: int) -> Iterator[Claim]:

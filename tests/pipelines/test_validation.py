@@ -1,0 +1,107 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from bbselect.datasets.published import PublishedDataset
+from bbselect.landscape.features import FEATURE_NAMES
+from bbselect.pipelines.validation import features, optimizers, report
+from bbselect.pipelines.validation.functions import ROUNDING_REGION, compare_functions
+from bbselect.pipelines.validation.parameters import ValidationParameters
+from bbselect.reports.style import render
+
+PARAMETERS = ValidationParameters(
+    problems={
+        "dimensions": [2],
+        "with_few_components": 3,
+        "with_many_components": 1,
+        "bbob_instances": 0,
+        "seed": 1,
+    },
+    function_dimensions=[3],
+    feature_problems=1,
+    points_factor=100,
+    algorithms=["modde"],
+    library_runs=1,
+    compiled_runs=32,
+    budget_factor=500,
+    cobyla_python=None,
+    detuned={"modde": {"lambda_per_dimension": 30}},
+    seed=0,
+)
+
+
+def computed(shards):
+    return pd.concat([shard.compute() for shard in shards.values()], ignore_index=True)
+
+
+@pytest.fixture(scope="module")
+def placed():
+    problems = optimizers.choose_problems(PARAMETERS, None)
+    library = computed(optimizers.run_libraries(problems, PARAMETERS))
+    compiled = computed(optimizers.run_compiled(problems, PARAMETERS))
+    return optimizers.place_library_runs(library, compiled, PARAMETERS)
+
+
+def test_the_library_agrees_and_its_detuned_twin_is_caught(placed):
+    verdicts = optimizers.judge_against_libraries(placed).set_index("algorithm")
+    assert verdicts["agrees"].to_dict() == {"modde": True, "modde (detuned)": False}
+    quantiles = placed.groupby("algorithm")["quantile"].mean()
+    assert quantiles["modde (detuned)"] < 0.3 < quantiles["modde"] < 0.7
+
+
+@pytest.mark.parametrize(
+    ("distort", "agrees"),
+    [(lambda a: a + 0.015, True), (lambda a: a + 0.025, False), (lambda a: a[::-1], False)],
+)
+def test_published_agreement_needs_the_mean_and_the_correlation(placed, distort, agrees):
+    runs = placed[placed["algorithm"] == "modde"]
+    paired = runs.assign(aocc=distort(runs["compiled"].to_numpy())).drop(columns="quantile")
+    (verdict,) = optimizers.judge_against_published(paired, placed).itertuples()
+    assert verdict.agrees == agrees
+    assert verdict.library_bias == pytest.approx(runs["aocc"].mean() - paired["aocc"].mean())
+
+
+def test_a_feature_that_is_off_or_undefined_on_one_side_disagrees():
+    table = pd.DataFrame(1.0, range(2), FEATURE_NAMES)
+    table = table.assign(dimension=2, problem="p", engine=["compiled", "libraries"])
+    table[list(FEATURE_NAMES[:3])] = [[1.00001, np.nan, np.nan], [1.0, 1.0, np.inf]]
+    errors = features.compare_features(table, pd.DataFrame(), None)
+    assert errors.loc[errors["agreeing"] == 0, "feature"].tolist() == list(FEATURE_NAMES[:2])
+
+
+def test_the_page_states_each_verdict(placed):
+    functions = compare_functions(PARAMETERS)
+    assert functions.loc[functions["region"] != ROUNDING_REGION, "error"].max() < 1e-6
+    problems = optimizers.choose_problems(PARAMETERS, None)
+    sampled = computed(features.sample_on_both_engines(problems, PARAMETERS))
+    paired = optimizers.pair_with_published(pd.DataFrame(), None)
+    sections, drawings = report.describe_agreement(
+        functions,
+        features.compare_features(sampled, pd.DataFrame(), None),
+        placed,
+        optimizers.judge_against_libraries(placed),
+        paired,
+        optimizers.judge_against_published(paired, placed),
+        PARAMETERS,
+    )
+    page = report.write_page(sections, {n: render(draw)["png"] for n, draw in drawings.items()})
+    assert "1 of 1 pairs of algorithm and dimension agree" in page
+    assert "catches a detuned optimizer in 1 of 1" in page
+    assert "no published_folder was given" in page
+
+
+def test_published_tables_get_our_names(tmp_path):
+    for name, row in (("weights", [0.5] * 24), ("iids", [1] * 24), ("opt_locs", [0.5, 1.5])):
+        pd.DataFrame([row]).to_csv(tmp_path / f"{name}.csv")
+    (tmp_path / "auc_performance.csv").write_text(
+        ",ID,auc,funcId,kind,fid,iid,dim\n0,modde,0.5,0.0,Affine,0,0,2\n1,RCobyla,0.1,,BBOB,9,5,2\n"
+    )
+    (tmp_path / "full_ela_5ids.csv").write_text(
+        ",ic.m0,dim,fid\n0,0.3,2,17_2D\n0,0.4,5,F10_I1_5D\n"
+    )
+    published = PublishedDataset(str(tmp_path)).load()
+    assert published.performance.to_numpy().tolist() == [
+        [2, "0", "modde-lshade", 0.5],
+        [2, "f09-i5", "RCobyla", 0.1],
+    ]
+    assert published.features["problem"].tolist() == ["17", "f10-i1"]
