@@ -10,10 +10,13 @@ class InputError(ValueError):
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     """The error for a name that is not among the known ones, with the nearest as a hint."""
+    return InputError(f"Unknown {kind} {name!r}. {did_you_mean(name, known)}")
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
     names = list(known)
     nearest = get_close_matches(name, names, n=1)
-    hint = f"Did you mean {nearest[0]!r}?" if nearest else f"Known: {', '.join(names)}."
-    return InputError(f"Unknown {kind} {name!r}. {hint}")
+    return f"Did you mean {nearest[0]!r}?" if nearest else f"Known: {listing(names, 24) or 'none'}."
 
 
 def listing(items: Iterable[object], most: int = 8) -> str:

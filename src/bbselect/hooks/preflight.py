@@ -11,7 +11,7 @@ from kedro.validation import TypeExtractor
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from bbselect.errors import InputError, listing, unknown
+from bbselect.errors import InputError, did_you_mean, listing, unknown
 from bbselect.pipeline_registry import STUDY
 
 
@@ -34,15 +34,20 @@ def _check_parameters(parameters: dict[str, Any], global_settings: dict[str, Any
             try:
                 models[name].model_validate(values)
             except ValidationError as error:
-                raise InputError("\n".join(_explain(name, e) for e in error.errors())) from None
+                causes = (_explain(name, values, cause) for cause in error.errors())
+                raise InputError("\n".join(causes)) from None
         elif name not in global_settings:
             raise unknown("parameter", name, [*models, *global_settings])
 
 
-def _explain(root: str, error: ErrorDetails) -> str:
+def _explain(root: str, values: Any, error: ErrorDetails) -> str:
     name = ".".join(map(str, (root, *error["loc"])))
     if error["type"] == "extra_forbidden":
-        return f"Unknown parameter {name}."
+        *parents, key = error["loc"]
+        for parent in parents:
+            values = values[parent]
+        hint = did_you_mean(str(key), [str(other) for other in values if other != key])
+        return f"Unknown parameter {name}. {hint}"
     if error["type"] == "value_error":
         return f"Parameter {name}: {error['ctx']['error']}"
     if error["type"] == "missing":

@@ -1,0 +1,24 @@
+# A line a step. For Kedro's own account of a run, set its loggers to INFO.
+version: 1
+disable_existing_loggers: false
+
+formatters:
+  brief:
+    format: "%(asctime)s %(levelname)s %(message)s"
+    datefmt: "%H:%M:%S"
+
+handlers:
+  console:
+    class: logging.StreamHandler
+    formatter: brief
+    stream: ext://sys.stdout
+
+loggers:
+  bbselect: {level: INFO}
+  kedro: {level: WARNING}
+  # These two would repeat the error that ends a run.
+  kedro.pipeline.node: {level: CRITICAL}
+  kedro.runner.sequential_runner: {level: ERROR}
+
+root:
+  handlers: [console]
