@@ -197,7 +197,7 @@ def _draw_pairs(paired: pd.DataFrame, reference: str) -> Figure:
 def _draw_quantiles(placed: pd.DataFrame) -> Figure:
     figure, panels = _panels(placed)
     for axes, runs in panels:
-        axes.hist(runs["quantile"], _BINS, (0, 1), color=BLUE)
+        axes.hist(runs["quantile"], _BINS, range=(0, 1), color=BLUE)
         axes.axhline(len(runs) / _BINS, color=VERMILION)
     figure.supxlabel("quantile among the compiled runs")
     figure.supylabel("library runs")
