@@ -19,6 +19,7 @@ ON_REQUEST: tuple[str, ...] = (
     "export",
     "shipping",
     "redraw",
+    "own_data",
 )
 
 

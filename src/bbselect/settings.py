@@ -3,6 +3,7 @@
 import warnings
 
 from bbselect.configuration import LayeredConfigLoader
+from bbselect.hooks.own_data import OwnDataHooks
 from bbselect.hooks.preflight import PreflightHooks
 from bbselect.hooks.step_log import StepLogHooks
 
@@ -11,5 +12,5 @@ warnings.filterwarnings("ignore", "register_new_resolver", UserWarning)
 
 CONFIG_LOADER_CLASS = LayeredConfigLoader
 CONFIG_LOADER_ARGS = {"base_env": "base", "default_run_env": "base"}
-HOOKS = (StepLogHooks(), PreflightHooks())
+HOOKS = (StepLogHooks(), OwnDataHooks(), PreflightHooks())
 DISABLE_HOOKS_FOR_PLUGINS = ("kedro-telemetry", "kedro-viz")

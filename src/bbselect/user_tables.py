@@ -21,6 +21,7 @@ _SEPARATORS = "\t;,| "  # in order of trust: a comma may be a decimal mark, a sp
 _ROWS_TO_JUDGE_BY = 50
 _MISSING = ["", "na", "n/a", "#n/a", "nan", "none", "null"]
 _NUMBER = r"[+-]?((\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?|inf|infinity)"
+_WHOLE_FLOAT = r"^(-?\d+)[.,]0+$"
 _THOUSANDS = r"[+-]?[1-9]\d{0,2},\d{3}"
 
 _Rows = dict[int, list[str]]  # by line number
@@ -88,6 +89,28 @@ def numeric_columns(table: pd.DataFrame, columns: Iterable[str] | None = None) -
     numbers = cells.str.replace(",", ".").astype(float).to_numpy().reshape(text.shape[::-1])
     parsed = pd.DataFrame(numbers.T, text.index, text.columns)
     return table.drop(columns=text.columns).join(parsed)[table.columns].astype(float)
+
+
+def whole_column(table: pd.DataFrame, column: str) -> pd.Series:
+    """The column as positive integers."""
+    numbers = numeric_columns(table, [column])[column]
+    is_whole = numbers.between(1, 2**31) & (numbers % 1 == 0)
+    if not is_whole.all():
+        row = is_whole.idxmin()
+        raise InputError(
+            f"{place(table, row)}, column {column!r}: {str(table.at[row, column])!r} is not a "
+            "whole number above 0."
+        )
+    return numbers.astype(int)
+
+
+def label_column(table: pd.DataFrame, column: str, required: bool = False) -> pd.Series:
+    """The column as text, missing where it is empty. 17.0 reads 17, as it was before a float."""
+    labels = table[column].astype(str).str.strip().str.replace(_WHOLE_FLOAT, r"\1", regex=True)
+    labels = labels.mask(labels == "")
+    if required and labels.isna().any():
+        raise InputError(f"{place(table, labels.isna().idxmax())}: column {column!r} is empty.")
+    return labels
 
 
 def place(table: pd.DataFrame, row: Hashable) -> str:

@@ -1,13 +1,18 @@
 """MA-BBOB problems in the layout of the generator's authors: three CSV files, a problem a row."""
 
+import re
 from dataclasses import dataclass
+from itertools import permutations
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from bbselect.datasets.base import GivenDataset
-from bbselect.errors import InputError
+from bbselect.errors import InputError, listing
 from bbselect.problems.many_affine import ManyAffine
+from bbselect.problems.sampling import FUNCTIONS
+from bbselect.user_tables import UNNAMED, label_column, numeric_columns, place, read_user_table
 
 FILES = ("weights.csv", "iids.csv", "opt_locs.csv")
 
@@ -41,11 +46,37 @@ class ProblemDefinitions:
 
 
 def read_problem_folder(folder: Path) -> ProblemDefinitions:
+    if not folder.is_dir():
+        raise InputError(f"There is no problem folder {folder}.")
+    files = {path.name.lower(): path for path in sorted(folder.iterdir())}
     for name in FILES:
-        if not (folder / name).is_file():
+        if name not in files:
             raise InputError(f"The problem folder {folder} has no {name}.")
-    tables = [pd.read_csv(folder / name, index_col=0).rename(index=str) for name in FILES]
-    return ProblemDefinitions(*(table.loc[tables[0].index] for table in tables))
+    tables = {name: _by_problem(files[name]) for name in FILES}
+    for name in FILES[:2]:
+        if (count := tables[name].shape[1]) != FUNCTIONS:
+            raise InputError(f"{files[name]} has {count} columns of numbers, not {FUNCTIONS}.")
+    for (name, table), (other_name, other) in permutations(tables.items(), 2):
+        if len(ids := table.index.difference(other.index)):
+            raise InputError(f"{files[other_name]} lacks problems of {name}: {listing(ids)}.")
+    return ProblemDefinitions(*(table.loc[tables[FILES[0]].index] for table in tables.values()))
+
+
+def _by_problem(path: Path) -> pd.DataFrame:
+    """The first column whose header ends in no number names the rows; else they count from 0."""
+    table = read_user_table(path)
+    unnumbered = [name for name in table if name.startswith(UNNAMED) or not name[-1].isdecimal()]
+    ids = label_column(table, unnumbered[0], required=True) if unnumbered else None
+    columns = list(table.columns.drop(unnumbered[:1]))
+    if len(unnumbered) <= 1:
+        columns.sort(key=lambda name: int(re.sub(r".*\D", "", name)))
+    values = numeric_columns(table, columns)
+    if (is_unusable := ~np.isfinite(values).all(axis=1)).any():
+        raise InputError(f"{place(table, is_unusable.idxmax())} has an empty or infinite cell.")
+    values.index = pd.Index(range(len(values)) if ids is None else ids, dtype=str).rename(None)
+    if len(repeated := values.index[values.index.duplicated()].unique()):
+        raise InputError(f"{path} has duplicate ids: {listing(repeated)}.")
+    return values
 
 
 class ProblemFolderDataset(GivenDataset[ProblemDefinitions]):

@@ -74,7 +74,7 @@ def _check_study_is_possible(pipeline: Pipeline, catalog: DataCatalog) -> None:
         catalog.load("params:modeling").portfolio_among(
             catalog.load("params:performance").algorithms
         )
-    if "instance_sets" in made:
+    if "instance_sets" in made and "features_file" not in pipeline.inputs():
         if "problems" in made:
             count = catalog.load("params:generation").problem_count(catalog.load("problem_folder"))
         else:

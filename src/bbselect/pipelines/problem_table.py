@@ -9,6 +9,8 @@ from bbselect.problems.many_affine import ManyAffine
 from bbselect.problems.sampling import FUNCTIONS
 
 KEY = ["dimension", "problem"]
+NO_DIMENSION = 0  # of problems from a user's table that names none
+IMPORTED = "imported"  # the engine of rows from a user's table
 WEIGHTS = [f"weight_{function}" for function in range(1, FUNCTIONS + 1)]
 INSTANCES = [f"instance_{function}" for function in range(1, FUNCTIONS + 1)]
 

@@ -43,7 +43,8 @@ class InstanceSelectionParameters(Parameters):
             if size * repetitions > available:
                 raise InputError(
                     f"instance_selection.sizes: {repetitions} disjoint sets of {size} need "
-                    f"{size * repetitions:,} problems a dimension, and there are {available:,}."
+                    f"{size * repetitions:,} problems a dimension, and there are {available:,}. "
+                    "Lower the size, or its number in instance_selection.repetitions."
                 )
 
     def matches(self, problems: Collection[str]) -> Bools:

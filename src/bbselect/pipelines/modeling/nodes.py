@@ -23,6 +23,11 @@ UNSEEN = "unseen"
 def sample_for_selector(
     problems: pd.DataFrame, sampling: FeatureParameters, parameters: ModelingParameters
 ) -> dict[str, Shard]:
+    if parameters.features != "ela" and "components" not in problems:
+        raise InputError(
+            "Imported problems cannot be sampled. Set modeling.features to ela, which stands "
+            "for the imported features."
+        )
     return {} if parameters.features == "ela" else sample_black_box(problems, sampling)
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from bbselect.pipelines.reporting import panels, views
-from bbselect.pipelines.reporting.wording import PaperFigure, counted
+from bbselect.pipelines.reporting.wording import PaperFigure, counted, space
 from bbselect.reports.page import Section
 from bbselect.reports.style import new_figure, plain
 
@@ -16,6 +16,7 @@ _CORRELATIONS = PaperFigure(6, "correlations")
 
 def relate_features_to_performance(features: pd.DataFrame, performance: pd.DataFrame) -> Section:
     scores = dict(views.aocc_tables(performance))
+    measure = views.measure(performance)
     blocks, findings = [], []
     for dimension, values in views.feature_tables(features):
         # Keyed, since a feature may have a solver's name.
@@ -28,26 +29,27 @@ def relate_features_to_performance(features: pd.DataFrame, performance: pd.DataF
                 dimension,
                 partial(_draw, matrix.iloc[is_shown, is_shown]),
                 "Pearson correlations among the selected features and, beyond the black lines, "
-                f"the solvers' AOCC, over {counted(len(both), 'problem')} or those that a solver "
-                f"ran on.{grey if matrix.isna().any(axis=None) else ''}"
+                f"the solvers' {measure}, over {counted(len(both), 'problem')} or those that a "
+                f"solver ran on.{grey if matrix.isna().any(axis=None) else ''}"
                 f"{views.features_left_out(values.shape[1])}",
             )
         )
         # A solver that ran on a handful of problems would correlate strongly by chance.
         complete = scores[dimension].dropna(axis=1).columns
-        findings += _finding(dimension, matrix.loc["feature", "solver"][complete])
+        findings += _finding(dimension, matrix.loc["feature", "solver"][complete], measure)
     return Section("Features and performance", blocks, findings)
 
 
-def _finding(dimension: int, correlations: pd.DataFrame) -> list[str]:
+def _finding(dimension: int, correlations: pd.DataFrame, measure: str) -> list[str]:
     pairs = correlations.stack().dropna()
     if pairs.empty:
         return []
     feature, solver = pairs.abs().idxmax()
     strongest = pairs[feature, solver]
     return [
-        f"In {dimension}d the closest linear link of a feature with a solver's AOCC is that of "
-        f"{feature} with {solver}: r = {strongest:.2f}, or {strongest**2:.0%} of the variance."
+        f"In {space(dimension)} the closest linear link of a feature with a solver's {measure} "
+        f"is that of {feature} with {solver}: r = {strongest:.2f}, "
+        f"or {strongest**2:.0%} of the variance."
     ]
 
 

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from bbselect.pipelines.reporting import panels, views
 from bbselect.pipelines.reporting.projection import NO_PLANE, Projection, project
-from bbselect.pipelines.reporting.wording import PaperFigure, counted, percent, spelt
+from bbselect.pipelines.reporting.wording import PaperFigure, counted, percent, space, spelt
 from bbselect.reports.page import Block, Section
 from bbselect.reports.style import BLUE, GREEN, GREY, ORANGE, VERMILION, new_figure, plain
 
@@ -33,7 +33,7 @@ def describe_landscapes(problems: pd.DataFrame, features: pd.DataFrame) -> Secti
         ranges.append(_ranges_block(dimension, values, traits))
         maps.append(_map_block(dimension, projection))
         if clauses := [*_hull_finding(projection), *_narrowing_finding(values, traits)]:
-            findings.append(f"In {dimension}d, {'; '.join(clauses)}.")
+            findings.append(f"In {space(dimension)}, {'; '.join(clauses)}.")
     return Section("The problems' landscapes", [*ranges, *maps], findings)
 
 

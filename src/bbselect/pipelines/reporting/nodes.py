@@ -2,15 +2,15 @@
 
 import pandas as pd
 
-from bbselect.pipelines.reporting.wording import counted, joined
+from bbselect.pipelines.reporting import views
+from bbselect.pipelines.reporting.wording import counted, joined, space
 from bbselect.reports.page import Section, drawings, render_page
 from bbselect.reports.style import Drawing
 
 _TITLE = "Which optimizer to use, and which problems to learn that from"
 _TERMS = (
-    "Performance is the area over the convergence curve (AOCC); higher is better. "
     "The single best solver (SBS) has the best mean, and the virtual best solver (VBS) is the best "
-    "one on each problem. A selector picks a solver from a problem's landscape features, and is "
+    "one on each problem. A selector picks a solver from a problem's features, and is "
     "scored by the share of the gap from SBS to VBS that it closes."
 )
 
@@ -19,8 +19,18 @@ def draw_figures(*sections: Section) -> dict[str, Drawing]:
     return drawings(sections)
 
 
-def compose_report(problems: pd.DataFrame, figures: dict[str, bytes], *sections: Section) -> str:
+def compose_report(
+    problems: pd.DataFrame, performance: pd.DataFrame, figures: dict[str, bytes], *sections: Section
+) -> str:
     counts = problems.groupby("dimension").size()
-    scope = joined(f"{counted(n, 'problem')} in {dimension}d" for dimension, n in counts.items())
-    lead = f"Everything here is computed from this run's {scope}. {_TERMS}"
+    scope = joined(
+        f"{counted(n, 'problem')} in {space(dimension)}" for dimension, n in counts.items()
+    )
+    measure = "area over the convergence curve (AOCC)"
+    if views.is_imported(performance):
+        measure = f"{views.measure(performance)}, as imported"
+    lead = (
+        f"Everything here is computed from this run's {scope}. "
+        f"Performance is the {measure}; higher is better. {_TERMS}"
+    )
     return render_page(_TITLE, sections, figures, lead)

@@ -43,7 +43,7 @@ class _Contest:
 
 
 def assess_own_solvers(problems: pd.DataFrame, performance: pd.DataFrame) -> Section:
-    tables = dict(views.aocc_tables(performance))
+    tables = {} if views.is_imported(performance) else dict(views.aocc_tables(performance))
     traits = {dimension: views.traits(problems, dimension) for dimension in tables}
     blocks: list[Block] = []
     findings = []

@@ -43,7 +43,7 @@ SECTIONS: dict[str, tuple[Callable[..., Section], list[str] | dict[str, str]]] =
     "replication": (describe_replication, ["replication", "problems"]),
     "feature_audit": (describe_feature_audit, ["feature_audit"]),
     "run": (describe_run, ["performance", "features"]),
-    "settings": (list_settings, _SETTINGS),
+    "settings": (list_settings, {"results": "performance", **_SETTINGS}),
 }
 
 
@@ -59,7 +59,10 @@ def create_pipeline() -> Pipeline:
             ),
             Node(draw_figures, sections, "figures", name="draw_figures"),
             Node(
-                compose_report, ["problems", "figures", *sections], "report", name="compose_report"
+                compose_report,
+                ["problems", "performance", "figures", *sections],
+                "report",
+                name="compose_report",
             ),
         ]
     )

@@ -3,8 +3,11 @@
 import pandas as pd
 from pydantic_core import to_jsonable_python
 
+from bbselect.pipelines.reporting import views
 from bbselect.pipelines.reporting.wording import counted, joined
 from bbselect.reports.page import Section, Table, settings_section
+
+_MEASURING = ("generation", "performance", "features")  # say nothing of imported results
 
 
 def describe_feature_audit(audit: pd.DataFrame) -> Section:
@@ -48,5 +51,7 @@ def describe_run(performance: pd.DataFrame, features: pd.DataFrame) -> Section:
     )
 
 
-def list_settings(**parameters: object) -> Section:
+def list_settings(results: pd.DataFrame, **parameters: object) -> Section:
+    if views.is_imported(results):
+        parameters = {name: part for name, part in parameters.items() if name not in _MEASURING}
     return settings_section(to_jsonable_python(parameters))

@@ -14,6 +14,7 @@ from bbselect.pipelines.reporting.wording import (
     counted,
     joined,
     percent,
+    space,
     spelt,
 )
 from bbselect.reports.page import Block, Section, Table
@@ -47,10 +48,14 @@ def compare_selectors(gap_closed: pd.DataFrame) -> Section:
 
 def _unseen_finding(dimension: int, unseen: pd.DataFrame) -> str:
     if unseen.empty:
-        return f"In {dimension}d no problem lies outside the training sets, so none is unseen."
+        return (
+            f"In {space(dimension)} no problem lies outside the training sets, so none is unseen."
+        )
     defined = unseen.dropna(subset="gap_closed")
     if defined.empty:
-        return f"In {dimension}d there is no gap on unseen problems, so gap closed is undefined."
+        return (
+            f"In {space(dimension)} there is no gap on unseen problems, so gap closed is undefined."
+        )
     means = defined.groupby(["train_method", "train_size"])["gap_closed"].mean()
     method, size = means.idxmax()
     verdict = (
@@ -62,7 +67,9 @@ def _unseen_finding(dimension: int, unseen: pd.DataFrame) -> str:
     )
     methods = sorted(means.index.unique(0), key=views.method_order)
     trends = "; ".join(_trend(method, means[method]) for method in methods)
-    return " ".join([f"In {dimension}d {verdict}. By method: {trends}.", *_bbob_finding(defined)])
+    return " ".join(
+        [f"In {space(dimension)} {verdict}. By method: {trends}.", *_bbob_finding(defined)]
+    )
 
 
 def _trend(method: str, by_training_size: pd.Series) -> str:
@@ -90,10 +97,10 @@ def _matching_finding(dimension: int, results: pd.DataFrame, grid: GapGrid) -> I
         )
         shared = (mismatched["overlap"] / mismatched["test_size"]).mean()
         yield (
-            f"In {dimension}d, with training and test sets of one size, it is best to choose both "
-            f"by the same method in {sum(wins)} of {counted(len(wins), 'case')}. Sets of "
-            f"different methods share {percent(shared)} of their problems, and any overlap "
-            "favours them."
+            f"In {space(dimension)}, with training and test sets of one size, it is best to "
+            f"choose both by the same method in {sum(wins)} of {counted(len(wins), 'case')}. "
+            f"Sets of different methods share {percent(shared)} of their problems, and any "
+            "overlap favours them."
         )
 
 
@@ -129,7 +136,7 @@ def _unseen_block(dimension: int, unseen: pd.DataFrame) -> Table:
     )
     return Table(
         table,
-        f"Gap closed on unseen problems in {dimension}d, with its range over the training sets",
+        f"Gap closed on unseen problems in {space(dimension)}, with its range over training sets",
         {"size": ",", **dict.fromkeys(["mean", "worst", "best"], PERCENT)},
         folded=True,
     )

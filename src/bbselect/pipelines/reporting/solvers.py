@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from bbselect.pipelines.problem_table import KEY
 from bbselect.pipelines.reporting import panels, views
-from bbselect.pipelines.reporting.wording import AOCC, PERCENT, PaperFigure, counted, percent
+from bbselect.pipelines.reporting.wording import AOCC, PERCENT, PaperFigure, counted, percent, space
 from bbselect.reports.page import Block, Section, Table
 from bbselect.reports.style import BLUE, MARKERS, VERMILION, new_figure, plain
 from bbselect.selection.complementarity import SEPARATOR, SMALLEST_PORTFOLIO
@@ -27,6 +27,7 @@ def compare_solvers(
     portfolio_aocc: pd.DataFrame,
 ) -> Section:
     used = list(portfolio_aocc.columns.drop(KEY))
+    measure = views.measure(performance)
     rankings: list[Block] = []
     duels: list[Block] = []
     gaps: list[Block] = []
@@ -34,26 +35,27 @@ def compare_solvers(
     for dimension, aocc in views.aocc_tables(performance):
         aocc = aocc[aocc.mean().sort_values(ascending=False, kind="stable").index]
         candidates = portfolios[portfolios["dimension"] == dimension]
-        gaps.append(_portfolios_block(dimension, candidates, used))
+        gaps.append(_portfolios_block(dimension, candidates, used, measure))
         complete = aocc.dropna(axis=1)
         if complete.empty:
             duels.append(_DUELS.omitted(dimension, "no solver ran on every problem"))
             continue
         traits = views.traits(problems, dimension).loc[aocc.index]
-        rankings.append(_ranking_block(dimension, aocc, complete.columns[0], traits))
-        duels.append(_duels_block(dimension, aocc, complete.columns[0], traits))
-        findings.append(" ".join(_sentences(dimension, complete, candidates, used)))
+        rankings.append(_ranking_block(dimension, aocc, complete.columns[0], traits, measure))
+        duels.append(_duels_block(dimension, aocc, complete.columns[0], traits, measure))
+        findings.append(" ".join(_sentences(dimension, complete, candidates, used, measure)))
     return Section("The solvers", [*rankings, *duels, *gaps], findings)
 
 
 def _sentences(
-    dimension: int, aocc: pd.DataFrame, portfolios: pd.DataFrame, used: list[str]
+    dimension: int, aocc: pd.DataFrame, portfolios: pd.DataFrame, used: list[str], measure: str
 ) -> Iterator[str]:
     """`aocc` has the solvers that ran on every problem, the best first."""
     sbs, vbs = aocc.iloc[:, 0], aocc.max(axis=1)
     yield (
-        f"In {dimension}d the single best solver is {sbs.name}, with a mean AOCC of "
-        f"{sbs.mean():{AOCC}}. It is best or tied on {percent((sbs >= vbs).mean())} of the "
+        f"In {space(dimension)} the single best solver is {sbs.name}, with a mean "
+        f"{measure} of {sbs.mean():{AOCC}}. "
+        f"It is best or tied on {percent((sbs >= vbs).mean())} of the "
         f"problems, and a perfect choice among {counted(aocc.shape[1], 'solver')} would add "
         f"{(vbs - sbs).mean():{AOCC}}."
     )
@@ -76,7 +78,9 @@ def _share_better(aocc: pd.DataFrame, sbs: str) -> pd.Series:
     return aocc.gt(aocc[sbs], axis=0).sum() / aocc.count()
 
 
-def _ranking_block(dimension: int, aocc: pd.DataFrame, sbs: str, traits: pd.DataFrame) -> Table:
+def _ranking_block(
+    dimension: int, aocc: pd.DataFrame, sbs: str, traits: pd.DataFrame, measure: str
+) -> Table:
     is_bbob = traits["kind"] == "bbob"
     shares = {
         "best or tied on": aocc.ge(aocc.max(axis=1), axis=0).sum() / aocc.count(),
@@ -85,27 +89,30 @@ def _ranking_block(dimension: int, aocc: pd.DataFrame, sbs: str, traits: pd.Data
     if is_bbob.any() and not is_bbob.all():
         shares["… of BBOB"] = _share_better(aocc[is_bbob], sbs)
         shares["… of the others"] = _share_better(aocc[~is_bbob], sbs)
-    table = pd.DataFrame({"problems": aocc.count(), "mean AOCC": aocc.mean(), **shares})
+    table = pd.DataFrame({"problems": aocc.count(), f"mean {measure}": aocc.mean(), **shares})
     return Table(
         table.rename_axis("solver").reset_index(),
-        f"The solvers in {dimension}d, each on the problems that it ran on. The SBS is {sbs}.",
-        {"problems": ",", "mean AOCC": AOCC, **dict.fromkeys(shares, PERCENT)},
+        f"The solvers in {space(dimension)}, each on the problems that it ran on. "
+        f"The SBS is {sbs}.",
+        {"problems": ",", f"mean {measure}": AOCC, **dict.fromkeys(shares, PERCENT)},
     )
 
 
-def _duels_block(dimension: int, aocc: pd.DataFrame, sbs: str, traits: pd.DataFrame) -> Block:
+def _duels_block(
+    dimension: int, aocc: pd.DataFrame, sbs: str, traits: pd.DataFrame, measure: str
+) -> Block:
     if aocc.shape[1] < 2:
         return _DUELS.omitted(dimension, "only one solver ran")
     return _DUELS.plot(
         dimension,
-        partial(_draw_duels, aocc, sbs, traits),
+        partial(_draw_duels, aocc, sbs, traits, measure),
         f"Each solver against the single best solver, {sbs}, with a mark for each problem. Above "
         "the diagonal the solver is the better one. Some solver beats the SBS on "
         f"{percent((aocc.max(axis=1) > aocc[sbs]).mean())} of the problems.",
     )
 
 
-def _draw_duels(aocc: pd.DataFrame, sbs: str, traits: pd.DataFrame) -> Figure:
+def _draw_duels(aocc: pd.DataFrame, sbs: str, traits: pd.DataFrame, measure: str) -> Figure:
     shares = _share_better(aocc, sbs).drop(sbs)
     figure, grid = panels.square_panels(len(shares), columns=4)
     for (name, share), panel in zip(shares.items(), grid, strict=True):
@@ -114,26 +121,28 @@ def _draw_duels(aocc: pd.DataFrame, sbs: str, traits: pd.DataFrame) -> Figure:
         panels.diagonal(panel, aocc)
         among = "" if ran.all() else f" of {ran.sum():,}"
         panel.set_title(f"{plain(name, 22)}\nbetter on {percent(share)}{among}", fontsize=7.5)
-    figure.supxlabel(f"AOCC of the single best solver, {plain(sbs)}")
-    figure.supylabel("AOCC of the other solver")
+    figure.supxlabel(f"{plain(measure)} of the single best solver, {plain(sbs)}")
+    figure.supylabel(f"{plain(measure)} of the other solver")
     panels.function_key(figure, grid, traits)
     return figure
 
 
-def _portfolios_block(dimension: int, portfolios: pd.DataFrame, used: list[str]) -> Block:
+def _portfolios_block(
+    dimension: int, portfolios: pd.DataFrame, used: list[str], measure: str
+) -> Block:
     if portfolios.empty:
         reason = f"it needs {SMALLEST_PORTFOLIO} solvers that ran on every problem"
         return _PORTFOLIOS.omitted(dimension, reason)
     return _PORTFOLIOS.plot(
         dimension,
-        partial(_draw_portfolios, portfolios, SEPARATOR.join(sorted(used))),
+        partial(_draw_portfolios, portfolios, SEPARATOR.join(sorted(used)), measure),
         f"What a perfect selector would gain in {counted(len(portfolios), 'portfolio')} of "
         f"{SMALLEST_PORTFOLIO} or more solvers, grouped by each portfolio's single best solver. "
         "The higher a mark, the better its solvers complement each other.",
     )
 
 
-def _draw_portfolios(portfolios: pd.DataFrame, used: str) -> Figure:
+def _draw_portfolios(portfolios: pd.DataFrame, used: str, measure: str) -> Figure:
     figure = new_figure(3.6)
     panel = figure.subplots()
     leaders = portfolios.groupby("sbs")["sbs_aocc"].max().sort_values(ascending=False).index
@@ -159,7 +168,9 @@ def _draw_portfolios(portfolios: pd.DataFrame, used: str) -> Figure:
     panel.set_xticks(np.arange(len(leaders) + 1) - 0.5, minor=True)
     panel.tick_params(which="minor", length=0)
     panel.grid(axis="x", which="minor")
-    panel.set(xlabel="Single best solver of the portfolio", ylabel="VBS − SBS, in mean AOCC")
+    panel.set(
+        xlabel="Single best solver of the portfolio", ylabel=f"VBS − SBS, in mean {plain(measure)}"
+    )
     panel.set_ylim(0, 1.07 * gaps.max() or 1)
     figure.legend(loc="outside right upper")
     return figure

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from bbselect.pipelines.reporting import panels, views
 from bbselect.pipelines.reporting.projection import NO_PLANE, Projection, project
-from bbselect.pipelines.reporting.wording import PaperFigure, counted, spelt
+from bbselect.pipelines.reporting.wording import PaperFigure, aside, counted, space, spelt
 from bbselect.reports.page import Block, Section, Table
 from bbselect.reports.style import BLUE, new_figure, plain
 
@@ -52,7 +52,7 @@ def _diversity_finding(dimension: int, distances: pd.DataFrame) -> list[str]:
         return []
     largest = f", and {ratios.iloc[-1]:.2f} times at size {ratios.index[-1]:,}"
     return [
-        f"In {dimension}d, the problems of a greedy set of {ratios.index[0]:,} lie "
+        f"In {space(dimension)}, the problems of a greedy set of {ratios.index[0]:,} lie "
         f"{ratios.iloc[0]:.2f} times as far apart as those of a random one"
         f"{largest if len(ratios) > 1 else ''}."
     ]
@@ -62,7 +62,7 @@ def _diversity_block(dimension: int, distances: pd.DataFrame) -> Table:
     ordered = distances[sorted(distances, key=views.method_order)].rename(columns=spelt)
     return Table(
         ordered.rename_axis("set size").reset_index(),
-        f"Table 1 ({dimension}d). The mean Manhattan distance between two problems of a set in "
+        f"Table 1{aside(dimension)}. The mean Manhattan distance between two problems of a set in "
         "the normalised features, averaged over the sets of each size. A dash: no such set.",
         {"set size": ",", **dict.fromkeys(ordered, ".2f")},
         missing="–",

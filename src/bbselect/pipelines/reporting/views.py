@@ -16,6 +16,15 @@ def traits(problems: pd.DataFrame, dimension: int) -> pd.DataFrame:
     return rows[["kind"]].join(rows.reindex(columns=_TRAITS).fillna(0).astype(int))
 
 
+def is_imported(performance: pd.DataFrame) -> bool:
+    return "measure" in performance
+
+
+def measure(performance: pd.DataFrame) -> str:
+    """What the column `aocc` holds."""
+    return performance["measure"].iloc[0] if is_imported(performance) else "AOCC"
+
+
 def feature_tables(features: pd.DataFrame) -> Iterator[tuple[int, pd.DataFrame]]:
     """Problems by features, for each dimension."""
     for dimension, rows in features.groupby("dimension"):

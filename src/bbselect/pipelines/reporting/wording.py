@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from bbselect.pipelines.problem_table import NO_DIMENSION
 from bbselect.reports.page import Plot, show
 from bbselect.reports.style import Drawing
 
@@ -18,11 +19,22 @@ class PaperFigure:
     subject: str
 
     def plot(self, dimension: int, draw: Drawing, caption: str) -> Plot:
-        name = f"fig{self.number}_{self.subject}_{dimension}d"
-        return Plot(name, f"Figure {self.number} ({dimension}d). {caption}", draw)
+        suffix = "" if dimension == NO_DIMENSION else f"_{dimension}d"
+        name = f"fig{self.number}_{self.subject}{suffix}"
+        return Plot(name, f"Figure {self.number}{aside(dimension)}. {caption}", draw)
 
     def omitted(self, dimension: int, reason: str) -> str:
-        return f"Figure {self.number} ({dimension}d) is not drawn: {reason}."
+        return f"Figure {self.number}{aside(dimension)} is not drawn: {reason}."
+
+
+def space(dimension: int) -> str:
+    """What follows "in"."""
+    return "the given tables" if dimension == NO_DIMENSION else f"{dimension}d"
+
+
+def aside(dimension: int) -> str:
+    """What follows the number of a figure or table."""
+    return "" if dimension == NO_DIMENSION else f" ({dimension}d)"
 
 
 def percent(share: float) -> str:

@@ -1,0 +1,25 @@
+"""Keep the user's own data from replacing the results of a study."""
+
+from typing import Any
+
+from kedro.framework.hooks import hook_impl
+from kedro.io import DataCatalog
+from kedro.pipeline import Pipeline
+
+from bbselect.errors import InputError
+
+
+class OwnDataHooks:
+    @hook_impl
+    def before_pipeline_run(
+        self, run_params: dict[str, Any], pipeline: Pipeline, catalog: DataCatalog
+    ) -> None:
+        is_folder_named = "data_dir" in run_params["runtime_params"]
+        if "features_file" not in pipeline.inputs() or is_folder_named:
+            return
+        if catalog.exists("problems") and "components" in catalog.load("problems"):
+            folder = catalog["problems"].path.parents[1]  # type: ignore[attr-defined]
+            raise InputError(
+                f"{folder} holds a study, whose results own_data would replace. Set data_dir to "
+                "another folder, or name this one with --params data_dir=..."
+            )
