@@ -20,6 +20,7 @@ UNNAMED = "Unnamed: "  # and its position, for a column with an empty header, as
 _SEPARATORS = "\t;,| "  # in order of trust: a comma may be a decimal mark, a space part of a name
 _ROWS_TO_JUDGE_BY = 50
 _MISSING = ["", "na", "n/a", "#n/a", "nan", "none", "null"]
+_SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")
 _NUMBER = r"[+-]?((\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?|inf|infinity)"
 _WHOLE_FLOAT = r"^(-?\d+)[.,]0+$"
 _THOUSANDS = r"[+-]?[1-9]\d{0,2},\d{3}"
@@ -48,6 +49,8 @@ def read_user_table(path: Path | str) -> pd.DataFrame:
     if table.empty:
         raise InputError(f"{path} has no rows of data.")
     table.attrs["source"] = str(path)
+    if str(table.iat[-1, 0]).lower() in _SUMMARIES:
+        raise InputError(f"{place(table, table.index[-1])} sums up the other rows. Delete it.")
     return table
 
 
@@ -106,7 +109,8 @@ def whole_column(table: pd.DataFrame, column: str) -> pd.Series:
 
 def label_column(table: pd.DataFrame, column: str, required: bool = False) -> pd.Series:
     """The column as text, missing where it is empty. 17.0 reads 17, as it was before a float."""
-    labels = table[column].astype(str).str.strip().str.replace(_WHOLE_FLOAT, r"\1", regex=True)
+    labels = table[column].astype(str).str.normalize("NFC").str.replace("\N{NO-BREAK SPACE}", " ")
+    labels = labels.str.strip().str.replace(_WHOLE_FLOAT, r"\1", regex=True)
     labels = labels.mask(labels == "")
     if required and labels.isna().any():
         raise InputError(f"{place(table, labels.isna().idxmax())}: column {column!r} is empty.")

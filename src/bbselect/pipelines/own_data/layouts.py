@@ -75,6 +75,8 @@ def by_problem(table: pd.DataFrame, layout: TableLayout, columns: list[str]) -> 
         numbers = numbers.groupby(list(keys.columns.drop("run"))).mean(skipna=False)
     if layout.name:
         numbers = numbers.iloc[:, 0].unstack("name").rename_axis(columns=None)
+    if len(alike := numbers.columns[numbers.columns.str.casefold().duplicated(keep=False)]):
+        raise InputError(f"{table.attrs['source']}: {listing(alike)} differ only in letter case.")
     if reserved := list(numbers.columns.intersection(_RESERVED)):
         raise InputError(
             f"{table.attrs['source']}: no feature or algorithm can be named {listing(reserved)}. "
