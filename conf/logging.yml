@@ -8,10 +8,13 @@ formatters:
     datefmt: "%H:%M:%S"
 
 handlers:
-  console:
+  console: &console
     class: logging.StreamHandler
     formatter: brief
     stream: ext://sys.stdout
+  errors:
+    <<: *console
+    level: ERROR
 
 loggers:
   bbselect: {level: INFO}
@@ -19,6 +22,8 @@ loggers:
   # These two would repeat the error that ends a run.
   kedro.pipeline.node: {level: CRITICAL}
   kedro.runner.sequential_runner: {level: ERROR}
+  # Dask resets its loggers' levels as it is imported.
+  distributed: {handlers: [errors], propagate: false}
 
 root:
   handlers: [console]
