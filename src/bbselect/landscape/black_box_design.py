@@ -4,15 +4,21 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from bbselect.arrays import Floats, Ints
 
 RIDGE = 1e-7  # of a Gram matrix's mean diagonal: keeps degenerate designs solvable
+
 _MOST_COUPLED_AXES = 10  # products of two coordinates grow with the square of this
 _POINTS_PER_TERM = 2
 _ADDITIVE_DEGREES = (4, 12, 48)
 _MOST_ADDITIVE_TERMS = 256
+_MOST_NEIGHBOURS = 192
+_POINTS_PER_BLOCK = 256
+_PLANE_DAMPING = 1e-2  # in mean squared distances to the neighbours, as is the next
+_CURVE_WIDTH = 8.0
+_CURVE_NUGGET = 1e-6
+_CURVE_LEVEL = 10.0  # prior variance of the constant term
 
 
 @dataclass(frozen=True)
@@ -36,45 +42,77 @@ class Basis:
 
 
 class BlackBoxDesign:
+    """`plane`, `curve` and `slope` are stencils: weights for each point's first k neighbours."""
+
     def __init__(self, points: Floats) -> None:
         """`points` (n, d) lie in [-1, 1]."""
         count, dimension = points.shape
         self.points = points
         self.pairs = _coupled_pairs(count, dimension)
-        self.terms = self.quadratic_terms(points)
+        terms = self.quadratic_terms(points)
         self.bases = {
             "linear": Basis.of(points),
-            "squares": Basis.of(self.terms[:, : 2 * dimension]),
-            "quadratic": Basis.of(self.terms),
+            "squares": Basis.of(terms[:, : 2 * dimension]),
+            "quadratic": Basis.of(terms),
         }
         most = max(2, min(count // _POINTS_PER_TERM // 2, _MOST_ADDITIVE_TERMS) // dimension)
         for degree in _ADDITIVE_DEGREES:
             waves = np.arange(1, min(degree, most) + 1) * (np.pi / 2)
             additive = np.cos((points[:, :, None] + 1) * waves).reshape(count, -1)
-            self.bases[f"additive{degree}"] = Basis.of(np.hstack([self.terms, additive]))
-        nearest = KDTree(points).query(points, min(2 * min(dimension, 5) + 3, count))[1]
-        self.neighbours: Ints = nearest[:, 1:]  # (n, k), the nearest first
-        self.stencils = _stencils(points[self.neighbours] - points[:, None])
+            self.bases[f"additive{degree}"] = Basis.of(np.hstack([terms, additive]))
+        self.central_first = np.argsort(np.square(points).sum(axis=1), kind="stable")
+        self.adjacent = 2 * min(dimension, 5) + 2  # how many neighbours surround a point
+        reach = min(_MOST_NEIGHBOURS, max(count // 4, self.adjacent))
+        blocks = np.array_split(np.arange(count), -(-count // _POINTS_PER_BLOCK))
+        parts = zip(*(self._surroundings(rows, reach) for rows in blocks), strict=True)
+        self.nearest, self.plane, self.curve, self.slope = map(np.concatenate, parts)
 
     def quadratic_terms(self, points: Floats) -> Floats:
         """Coordinates, their squares, and the products of `pairs`, along the last axis."""
         first, second = self.pairs
         return np.concatenate([points, points**2, points[..., first] * points[..., second]], -1)
 
+    def _surroundings(self, rows: Ints, reach: int) -> tuple[Ints, Floats, Floats, Floats]:
+        """Each point and then its neighbours (rows, 1 + reach), and its three stencils."""
+        points, few = self.points, min(self.points.shape[1], 5)
+        remoteness = np.square(points).sum(axis=1) - 2 * points[rows] @ points.T
+        remoteness[np.arange(len(rows)), rows] = -np.inf  # ahead of its own duplicates
+        nearest = np.argpartition(remoteness, reach, axis=1)[:, : reach + 1]
+        by_distance = np.argsort(np.take_along_axis(remoteness, nearest, 1), axis=1)
+        nearest = np.take_along_axis(nearest, by_distance, 1)
+        offsets = points[nearest[:, 1 : 1 + min(10 * few, 40)]] - points[rows, None]
+        slope = np.linalg.pinv(offsets[:, : 4 * few], rtol=RIDGE)
+        return nearest, _plane(offsets[:, : self.adjacent]), _curve(offsets), slope
+
 
 def _coupled_pairs(count: int, dimension: int) -> tuple[Ints, Ints]:
     """Pairs among as many leading axes as the points can determine."""
-    room = count // _POINTS_PER_TERM - 2 * dimension
+    room = max(count // _POINTS_PER_TERM - 2 * dimension, 0)
     sizes = range(min(dimension, _MOST_COUPLED_AXES) + 1)
-    first, second = np.triu_indices(max(s for s in sizes if s * (s - 1) // 2 <= max(room, 0)), 1)
+    first, second = np.triu_indices(max(s for s in sizes if s * (s - 1) // 2 <= room), 1)
     return first, second
 
 
-def _stencils(offsets: Floats) -> Floats:
-    """Weights (n, k) that predict a point from its neighbours, nearly exactly on a plane."""
+def _plane(offsets: Floats) -> Floats:
+    """Predicts a point from its neighbours, nearly exactly on a plane."""
+    gram = _relative_gram(offsets)
+    return _weights(gram + _PLANE_DAMPING * np.eye(gram.shape[1]), np.ones(gram.shape[:2]))
+
+
+def _curve(offsets: Floats) -> Floats:
+    """Predicts a point by a wide Gaussian kernel, nearly exactly on any smooth function."""
+    gram = _relative_gram(offsets)
+    squares = np.diagonal(gram, axis1=1, axis2=2)
+    between = squares[:, :, None] + squares[:, None] - 2 * gram
+    among, towards = (np.exp(-s / (2 * _CURVE_WIDTH)) + _CURVE_LEVEL for s in (between, squares))
+    return _weights(among + _CURVE_NUGGET * np.eye(gram.shape[1]), towards)
+
+
+def _relative_gram(offsets: Floats) -> Floats:
     gram = offsets @ offsets.transpose(0, 2, 1)
-    size = gram.shape[1]
-    damping = 1e-2 * np.trace(gram, axis1=1, axis2=2) / size + RIDGE**2
-    gram += damping[:, None, None] * np.eye(size)
-    weights = np.linalg.solve(gram, np.ones((len(gram), size, 1)))[..., 0]
+    return gram / (np.trace(gram, axis1=1, axis2=2) / gram.shape[1] + RIDGE**2)[:, None, None]
+
+
+def _weights(matrices: Floats, right: Floats) -> Floats:
+    weights = np.linalg.solve(matrices, right[..., None])[..., 0]
     return weights / weights.sum(axis=1, keepdims=True)

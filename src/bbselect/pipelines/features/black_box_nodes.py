@@ -9,7 +9,7 @@ import pandas as pd
 from bbselect.arrays import Floats
 from bbselect.datasets.execution import Shard
 from bbselect.fingerprints import code_version, fingerprint
-from bbselect.landscape.black_box import black_box_design, features_on
+from bbselect.landscape.black_box import MOST_POINTS, black_box_design, features_on
 from bbselect.landscape.black_box_design import BlackBoxDesign
 from bbselect.landscape.sampling import sobol_points
 from bbselect.pipelines.features.parameters import FeatureParameters
@@ -58,4 +58,4 @@ def _features(problems: dict[str, ManyAffine], parameters: FeatureParameters) ->
 @lru_cache(maxsize=4)
 def _design(dimension: int, count: int, repeats: int, seed: int) -> tuple[Floats, BlackBoxDesign]:
     points = np.vstack([sobol_points(dimension, count, seed + repeat) for repeat in range(repeats)])
-    return points, black_box_design(points)
+    return points[:MOST_POINTS], black_box_design(points[:MOST_POINTS])
