@@ -1,35 +1,130 @@
-"""Call a function in another Python environment that has bbselect, such as one with old SciPy."""
+"""Call a function in a process apart: one that may crash or hang, or one of another Python.
 
+The process stays for the next call, and ends with its parent.
+"""
+
+import atexit
+import faulthandler
+import os
 import pickle
-import subprocess
+import signal
 import sys
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TypeVar
+from queue import SimpleQueue
+from subprocess import PIPE, Popen
+from typing import IO, Any, TypeVar
 
 from bbselect.errors import InputError
 
 T = TypeVar("T")
+
+_HAS_ALARM = hasattr(signal, "SIGALRM")  # Windows has none
+_processes: dict[str, Popen[bytes]] = {}
+_in_use = threading.Lock()
+_is_apart = threading.Event()
+
+
+def call_apart(job: Callable[[], T]) -> T:
+    """The job's result from another process of the interpreter that calls this."""
+    return call_in(sys.executable, job)
 
 
 def call_in(python: str | None, job: Callable[[], T]) -> T:
     """The job's result from a process of that interpreter; with None, from this process."""
     if python is None:
         return job()
-    if not Path(python).is_file():
-        raise InputError(f"There is no Python interpreter at {python}.")
-    # A file, because libraries write to standard output.
-    with TemporaryDirectory() as folder:
-        exchange = Path(folder, "exchange")
-        exchange.write_bytes(pickle.dumps(job))
-        process = subprocess.run([python, "-m", __name__, exchange], capture_output=True, text=True)
-        if process.returncode:
-            last_words = process.stderr.strip().rpartition("\n")[2]
-            raise InputError(f"{python} ended with status {process.returncode}: {last_words}")
-        return pickle.loads(exchange.read_bytes())
+    with _in_use:
+        process: Any = _process_of(python)
+        try:
+            _send(pickle.dumps(job), process.stdin)
+            failure, result = pickle.load(process.stdout)
+        except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+            raise InputError(_cause_of_death(python, process.wait())) from None
+        except BaseException:
+            _end(python)  # its answer would be taken for that of the next call
+            raise
+    if failure:
+        raise InputError(failure)
+    return result
 
 
-if __name__ == "__main__":
-    path = Path(sys.argv[1])
-    path.write_bytes(pickle.dumps(pickle.loads(path.read_bytes())()))
+@contextmanager
+def time_limit(seconds: float | None) -> Iterator[None]:
+    """For a job in a process apart: the system ends it after this long, even inside C code."""
+    if seconds is None or not _HAS_ALARM:
+        yield
+        return
+    if not _is_apart.is_set():
+        raise InputError("A time limit would end this very process. Pipelines have `run_timeout`.")
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+@atexit.register
+def end_processes() -> None:
+    for python in list(_processes):
+        _end(python)
+
+
+def _process_of(python: str) -> Popen[bytes]:
+    if python in _processes and _processes[python].poll() is not None:
+        _end(python)
+    if python not in _processes:
+        if not Path(python).is_file():
+            raise InputError(f"There is no Python interpreter at {python}.")
+        one_thread = {f"{pool}_NUM_THREADS": "1" for pool in ("OMP", "OPENBLAS", "MKL")}
+        command = [python, "-P", "-u", "-c", f"import {__name__} as it; it._serve()"]
+        _processes[python] = Popen(command, stdin=PIPE, stdout=PIPE, env=os.environ | one_thread)
+    return _processes[python]
+
+
+def _end(python: str) -> None:
+    with suppress(BrokenPipeError), _processes.pop(python) as process:
+        process.kill()
+
+
+def _cause_of_death(python: str, status: int) -> str:
+    if _HAS_ALARM and status == -signal.SIGALRM:
+        return "a run took longer than run_timeout."
+    how = f"status {status}" if status >= 0 else f"signal {-status} ({signal.strsignal(-status)})"
+    return f"its process of {python} ended with {how}."
+
+
+def _send(message: object, stream: IO[bytes]) -> None:
+    stream.write(pickle.dumps(message))
+    stream.flush()
+
+
+def _serve() -> None:
+    _is_apart.set()
+    # The pipes move out of the way of jobs that print or read.
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    jobs: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=(requests, jobs), daemon=True).start()
+    faulthandler.enable(all_threads=False)
+    if _HAS_ALARM:
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    while True:
+        job = jobs.get()
+        try:
+            _send((None, pickle.loads(job)()), answers)
+        except Exception as error:
+            kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+            _send((f"{kind}{error}", None), answers)
+
+
+def _listen(requests: IO[bytes], jobs: SimpleQueue[bytes]) -> None:
+    try:
+        while True:
+            jobs.put(pickle.load(requests))
+    finally:
+        os._exit(0)  # the parent is gone

@@ -1,41 +1,47 @@
-"""Compute shards on Dask, with a progress bar."""
+"""Compute shards, in this process or on Dask, with a progress bar."""
 
 import logging
+import threading
+import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from functools import partial
 
 import pandas as pd
+from joblib import cpu_count
 from rich.progress import Progress, TimeElapsedColumn
+from threadpoolctl import threadpool_limits
 
+from bbselect.datasets.cluster import is_open, run_on
 from bbselect.errors import InputError
 
-if TYPE_CHECKING:
-    from distributed import Client
-
 _log = logging.getLogger(__name__)
-_CONNECT_SECONDS = 10
+_TRIAL_SECONDS = 1.5  # of work in this process, to judge the rest by
+_WORTH_A_CLUSTER_SECONDS = 12  # a few times what its start takes
+_SMALL_COST = 1e-9
+_process = threading.Lock()  # the libraries draw from process-wide generators
+
+Outcome = pd.DataFrame | BaseException
 
 
 @dataclass(frozen=True)
 class Shard:
     """One part of a long computation."""
 
-    label: str  # names it in messages
+    label: str  # names it in messages; once one fails, the others of its label are dropped
     compute: Callable[[], pd.DataFrame]  # pure and picklable
     cost: float = 1.0  # in any unit, for the time left
     warm_up: Callable[[], object] | None = None  # compiles what the shards of this label need
 
 
 class ShardError(InputError):
-    """Some shards failed. The others were computed."""
+    """The shards of some labels failed. The others were computed."""
 
 
 def compute(
     shards: Mapping[str, Shard], title: str, workers: int | None, scheduler: str | None
 ) -> Iterator[tuple[str, pd.DataFrame]]:
-    """Each shard's table as it arrives. Failures are raised together, after the last of them."""
+    """Each shard's table as it arrives. Failures are logged at once, and raised at the end."""
     if not shards:
         return
     _log.info("Computing %d shards of %s", len(shards), title)
@@ -43,56 +49,57 @@ def compute(
         for shard in {shard.label: shard for shard in shards.values()}.values():
             if shard.warm_up:
                 shard.warm_up()
-    failures: dict[str, BaseException] = {}
+    failures: dict[str, str] = {}
+    queue = ((key, shards[key]) for key in _order(shards) if shards[key].label not in failures)
+    total = sum(shard.cost for shard in shards.values())
     columns = (*Progress.get_default_columns(), "left, after", TimeElapsedColumn())
-    with (
-        _client(workers, scheduler) as client,
-        Progress(*columns, speed_estimate_period=600) as bar,
-    ):
-        task = bar.add_task(title, total=sum(shard.cost for shard in shards.values()))
-        for key, outcome in _outcomes(client, shards):
+    with Progress(*columns, speed_estimate_period=600, refresh_per_second=2) as bar:
+        task = bar.add_task(title, total=total)
+        for key, outcome in _outcomes(queue, total, workers, scheduler):
+            label = shards[key].label
             bar.advance(task, shards[key].cost)
-            if isinstance(outcome, BaseException):
-                failures.setdefault(shards[key].label, outcome)
-            else:
+            if not isinstance(outcome, BaseException):
                 yield key, outcome
+            elif label not in failures:
+                failures[label] = f"{label} failed: {_cause(outcome)}"
+                _log.error("%s", failures[label])
     if failures:
-        causes = [f"{label} failed: {type(e).__name__}: {e}" for label, e in failures.items()]
-        raise ShardError("\n".join([*causes, f"All other shards of {title} are stored."]))
+        raise ShardError("\n".join([*failures.values(), f"The rest of {title} is stored."]))
+
+
+def _order(shards: Mapping[str, Shard]) -> list[str]:
+    """One of each label first, to fail early. Then by hash, which steadies the time left."""
+    first = set({shard.label: key for key, shard in shards.items()}.values())
+    return sorted(shards, key=lambda key: (key not in first, key))
 
 
 def _outcomes(
-    client: "Client", shards: Mapping[str, Shard]
-) -> Iterator[tuple[str, pd.DataFrame | BaseException]]:
-    from distributed import as_completed
-
-    # Keys are hashes, so their order mixes quick and slow shards, which steadies the time left.
-    futures = as_completed(client.submit(shards[key].compute, key=key) for key in sorted(shards))
-    for future in futures:
-        yield future.key, future.exception() or future.result()
-        future.release()
-
-
-@contextmanager
-def _client(workers: int | None, scheduler: str | None) -> Iterator["Client"]:
-    from dask.system import CPU_COUNT
-    from distributed import Client, LocalCluster
-
-    if scheduler:
-        with Client(scheduler, timeout=_CONNECT_SECONDS) as client:
-            yield client
+    queue: Iterator[tuple[str, Shard]], cost: float, workers: int | None, scheduler: str | None
+) -> Iterator[tuple[str, Outcome]]:
+    cluster = scheduler or workers or cpu_count()
+    if cluster == 1:
+        yield from ((key, _attempt(shard.compute)) for key, shard in queue)
         return
-    # One thread a process: the libraries draw from process-wide generators.
-    with (
-        LocalCluster(
-            n_workers=workers or CPU_COUNT,
-            threads_per_worker=1,
-            host="127.0.0.1",
-            dashboard_address="127.0.0.1:0",
-            scheduler_kwargs={"dashboard": False},
-            memory_limit=None,
-            silence_logs=logging.ERROR,
-        ) as cluster,
-        Client(cluster) as client,
-    ):
-        yield client
+    if not (scheduler or workers or is_open(cluster)):
+        start, done = time.monotonic(), _SMALL_COST
+        for key, shard in queue:
+            yield key, _attempt(shard.compute)
+            spent, done = time.monotonic() - start, done + shard.cost
+            if spent > _TRIAL_SECONDS and spent * (cost - done) / done > _WORTH_A_CLUSTER_SECONDS:
+                break
+        else:
+            return
+    yield from run_on(cluster, ((key, partial(_attempt, shard.compute)) for key, shard in queue))
+
+
+def _attempt(job: Callable[[], pd.DataFrame]) -> Outcome:
+    """On one thread wherever it runs, so that sums are taken in one order."""
+    try:
+        with _process, threadpool_limits(1):
+            return job()
+    except Exception as error:
+        return InputError(_cause(error))  # as text, which any machine can unpickle
+
+
+def _cause(error: BaseException) -> str:
+    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"

@@ -1,32 +1,34 @@
 """A table that is computed in parts, each part once."""
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from bbselect.datasets.base import LocalDataset, TablePreview, table_preview
 from bbselect.datasets.execution import Shard, compute
 from bbselect.datasets.storage import (
-    FORMAT_VERSION,
-    check_format,
+    DRAFTS,
+    DamagedFileError,
     read_arrow,
+    read_record,
     read_table,
-    replacing,
+    write_record,
     write_table,
 )
-from bbselect.errors import InputError
+
+MANIFEST = "manifest.json"
+_SHARD_FILES = "[0-9a-f]" * 16 + ".parquet"
 
 
 class ShardDataset(LocalDataset[Mapping[str, Shard], pd.DataFrame]):
     """Saving `{key: shard}` computes the shards that are not stored yet; loading joins them.
 
-    A key must be a fingerprint of everything that decides the shard's rows. Each shard is stored
-    as it arrives, and the manifest, which lists those that make up the table, last.
+    A key must be a fingerprint of everything that decides the shard's rows. The manifest, which
+    lists the shards of the table, is stored first, and each shard as it arrives. So an unfinished
+    table cannot be taken for the one before it, nor its shards for unused ones.
     """
 
     def __init__(
@@ -38,44 +40,47 @@ class ShardDataset(LocalDataset[Mapping[str, Shard], pd.DataFrame]):
     ) -> None:
         super().__init__(filepath, metadata)
         self._workers, self._scheduler = workers, scheduler
-        self._manifest = self.path / "manifest.json"
+        self.manifest = self.path / MANIFEST
 
     def save(self, data: Mapping[str, Shard]) -> None:
-        missing = {key: shard for key, shard in data.items() if not self._is_stored(key)}
+        missing = {key: shard for key, shard in data.items() if not self._is_intact(key)}
+        write_record({"shards": list(data)}, self.manifest)
         for key, table in compute(missing, self.path.name, self._workers, self._scheduler):
             write_table(table, self._file(key))
-        with replacing(self._manifest) as draft:
-            draft.write_text(json.dumps({"format": FORMAT_VERSION, "shards": list(data)}))
 
     def load(self) -> pd.DataFrame:
-        keys = self.keys()
-        if lost := [key for key in keys if not self._is_stored(key)]:
-            raise InputError(
-                f"{len(lost)} of the shards in {self.path} are missing or damaged. "
-                "Run the pipeline that makes them again; it computes only those."
-            )
-        if not keys:
+        if not (files := self.files()):
             return pd.DataFrame()
-        whole = pa.concat_tables([read_arrow(self._file(key)) for key in keys])
+        whole = pa.concat_tables(map(read_arrow, files))
         return whole.to_pandas(self_destruct=True, split_blocks=True)
 
     def keys(self) -> list[str]:
-        manifest = json.loads(self._manifest.read_bytes())
-        check_format(manifest["format"], self._manifest)
-        return manifest["shards"]
+        return read_record(self.manifest)["shards"]
+
+    def files(self) -> list[Path]:
+        return [self._file(key) for key in self.keys()]
+
+    def unused_files(self) -> list[Path]:
+        """The shards of earlier settings, and what a killed run left half written."""
+        found = {*self.path.glob(_SHARD_FILES), *self.path.glob(DRAFTS)}
+        return sorted(found.difference(self.files()))
 
     def preview(self) -> TablePreview:
-        return table_preview(read_table(self._file(self.keys()[0])))
+        files = self.files()
+        return table_preview(read_table(files[0]) if files else pd.DataFrame())
 
     def _exists(self) -> bool:
-        return self._manifest.exists()
+        try:
+            return all(file.exists() for file in self.files())
+        except DamagedFileError:
+            return False
 
     def _file(self, key: str) -> Path:
         return self.path / f"{key}.parquet"
 
-    def _is_stored(self, key: str) -> bool:
+    def _is_intact(self, key: str) -> bool:
         try:
-            pq.read_metadata(self._file(key))
-        except (OSError, pa.ArrowInvalid):
+            read_arrow(self._file(key))
+        except DamagedFileError:
             return False
         return True

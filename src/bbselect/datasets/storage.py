@@ -1,10 +1,13 @@
-"""How we store: whole or not at all, and with the version of the format."""
+"""How we store: whole or not at all, with the version of the format, and one writer a folder."""
 
+import json
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
+import locket
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -12,19 +15,52 @@ import pyarrow.parquet as pq
 from bbselect.errors import InputError
 
 FORMAT_VERSION = 1
+DRAFTS = ".*.draft"  # what a killed run may leave behind
 _VERSION_KEY = b"bbselect.format"
+
+
+class DamagedFileError(InputError):
+    """A stored file is missing, cut short or altered."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} is missing or damaged. Run the pipeline that makes it again.")
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A path to write to, which takes the place of `path` only once it is complete."""
-    path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    with _writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield draft
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def exclusive(folder: Path) -> Iterator[None]:
+    """Be the only one to write in a folder. The system lifts the lock when its process ends."""
+    with ExitStack() as stack:
+        with _writing(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            try:
+                stack.enter_context(locket.lock_file(str(folder.resolve() / ".lock"), timeout=0))
+            except locket.LockError:
+                raise InputError(
+                    f"Another run is using {folder}. Wait for it, or choose another data_dir."
+                ) from None
+        yield
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
     try:
-        yield draft
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        yield
+    except OSError as error:
+        reason = os.strerror(error.errno) if error.errno else error
+        raise InputError(f"Cannot write {path}: {reason}. What is stored is kept.") from error
 
 
 def check_format(version: int, path: Path) -> None:
@@ -32,17 +68,38 @@ def check_format(version: int, path: Path) -> None:
         raise InputError(f"{path} has format {version}, from a newer bbselect. Please upgrade.")
 
 
-def write_table(table: pd.DataFrame, path: Path) -> None:
-    arrow = pa.Table.from_pandas(table, preserve_index=False)
-    stamped = {**arrow.schema.metadata, _VERSION_KEY: str(FORMAT_VERSION)}
+def write_record(record: Mapping[str, Any], path: Path) -> None:
     with replacing(path) as draft:
-        pq.write_table(arrow.replace_schema_metadata(stamped), draft, compression="zstd")
+        draft.write_text(json.dumps({"format": FORMAT_VERSION, **record}, indent=2) + "\n")
+
+
+def read_record(path: Path) -> dict[str, Any]:
+    try:
+        record = json.loads(path.read_bytes())
+        version = record.pop("format")
+    except (FileNotFoundError, ValueError, KeyError) as error:
+        raise DamagedFileError(path) from error
+    check_format(version, path)
+    return record
+
+
+def write_table(table: pd.DataFrame, path: Path) -> None:
+    arrow = pa.Table.from_pandas(table, preserve_index=False, nthreads=1)
+    stamped = {**arrow.schema.metadata, _VERSION_KEY: str(FORMAT_VERSION)}
+    arrow = arrow.replace_schema_metadata(stamped)
+    with replacing(path) as draft:
+        pq.write_table(arrow, draft, compression="zstd", write_page_checksum=True)
 
 
 def read_arrow(path: Path) -> pa.Table:
-    with pq.ParquetFile(path) as file:
-        check_format(int((file.schema_arrow.metadata or {}).get(_VERSION_KEY, 0)), path)
-        return file.read(use_threads=False)
+    try:
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            check_format(int((file.schema_arrow.metadata or {}).get(_VERSION_KEY, 0)), path)
+            return file.read(use_threads=False)
+    except PermissionError:
+        raise
+    except (OSError, pa.ArrowInvalid) as error:
+        raise DamagedFileError(path) from error
 
 
 def read_table(path: Path) -> pd.DataFrame:
