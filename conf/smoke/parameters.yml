@@ -34,3 +34,8 @@ benchmarking:
   runs: 2
   budget_factor: 200
   outlier_levels: [0, 0.1, 0.4]
+
+selector_study:
+  sizes: [12, 24]
+  repetitions: [2, 2]
+  peer_sizes: null

@@ -17,7 +17,7 @@ from bbselect.selection.scaling import Scaling
 PAIRWISE = "pairwise"
 
 _PAIRWISE_ESTIMATOR = "LogisticRegression"
-_PAIRWISE_SETTINGS = {"C": 0.03, "max_iter": 1000}
+_PAIRWISE_SETTINGS = {"C": 0.1, "max_iter": 1000}
 
 
 @dataclass(frozen=True)

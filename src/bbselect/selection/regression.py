@@ -1,27 +1,35 @@
-"""A selector that predicts each algorithm's advantage, by Gaussian-process regression."""
+"""A selector that predicts each algorithm's advantage, by Gaussian-process regression.
 
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
+An AOCC is the problem's level, which all algorithms share, plus the algorithm's advantage. The
+level is learnt from all results, and an advantage from the problems that its algorithm ran on.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from bbselect.arrays import Floats
-from bbselect.errors import InputError, listing
+from bbselect.arrays import Bools, Floats
+from bbselect.errors import InputError, listing, unknown
+from bbselect.selection.scaling import Scaling
 
-_NOISE = 0.3
-_NEIGHBOURS = 40
-_CLIP = 4.0
+_LENGTH = 3.0  # of the exponential kernel, in root mean square standard scores
+_NOISE = 0.07  # its variance beside the kernel's
+_LEAST_RELEVANCE = 0.3  # added to every feature's, in means of all
+_MOST_PROBLEMS_FOR_RELEVANCE = 1500
+_LEAST_DISTANCE = 1e-3  # the kernel has a cusp at zero
+_ERROR_NEIGHBOURS = 40
+_ARRAYS = ("stretch", "points", "means", "weights", "errors")
 
 
 @dataclass(frozen=True)
 class RegressionSelector:
-    features: list[str]
+    scaling: Scaling
     algorithms: list[str]  # the single best solver of the training data first
-    centre: Floats  # (features,)
-    scale: Floats  # (features,)
-    points: Floats  # (problems, features)
+    stretch: Floats  # (features,) makes the relevant ones count more in distances
+    points: Floats  # (problems, features), scaled and stretched
     means: Floats  # (algorithms,)
     weights: Floats  # (problems, algorithms)
     errors: Floats  # (problems, algorithms) of leave-one-out predictions; NaN where not run
@@ -29,58 +37,146 @@ class RegressionSelector:
     @classmethod
     def fit(cls, features: pd.DataFrame, aocc: pd.DataFrame, seed: int = 0) -> Self:
         """One row a problem in both; `aocc` has a column an algorithm, NaN where it did not run."""
+        if len(features) != len(aocc) or aocc.empty:
+            raise InputError(f"{len(features)} rows of features and {aocc.shape} results differ.")
         if unrun := list(aocc.columns[aocc.isna().all()]):
             raise InputError(f"No training problem has a result of {listing(unrun)}.")
-        aocc = aocc[aocc.mean().sort_values(ascending=False, kind="stable").index]
-        values, scores = features.to_numpy(), aocc.to_numpy()
-        centre, scale = values.mean(axis=0), values.std(axis=0) + 1e-9
-        points = np.clip((values - centre) / scale, -_CLIP, _CLIP)
-        means = np.nanmean(scores, axis=0)
-        weights, errors = np.zeros(scores.shape), np.full(scores.shape, np.nan)
-        masks, groups = np.unique(~np.isnan(scores.T), axis=0, return_inverse=True)
-        for group, rows in enumerate(masks):
-            cells = np.ix_(rows, groups == group)
-            kernel = _kernel(points[rows], points[rows]) + _NOISE * np.eye(rows.sum())
-            inverse = np.linalg.inv(kernel)
-            weights[cells] = inverse @ (scores - means)[cells]
-            errors[cells] = weights[cells] / np.diag(inverse)[:, None]
-        return cls(list(features), list(aocc), centre, scale, points, means, weights, errors)
+        has_result = aocc.notna().any(axis=1).to_numpy()
+        features, scores = features[has_result], aocc.to_numpy(float)[has_result]
+        scaling = Scaling.fit(features)
+        points = scaling(features)
+        stretch = _stretch(points, scores, np.random.default_rng(seed))
+        points = points * stretch
+        means, weights, errors = _solve(points, scores)
+        order = np.argsort(-means, kind="stable")
+        parts = means[order], weights[:, order], errors[:, order]
+        return cls(scaling, list(aocc.columns[order]), stretch, points, *parts)
+
+    @property
+    def features(self) -> list[str]:
+        return self.scaling.features
 
     @property
     def sbs(self) -> str:
         return self.algorithms[0]
 
     def predict(self, features: pd.DataFrame) -> pd.DataFrame:
-        """The expected AOCC of each algorithm on each row."""
-        expected = self.means + self._similarity(features) @ self.weights
-        return pd.DataFrame(expected.clip(0, 1), features.index, self.algorithms)
+        """The expected AOCC of each algorithm on each row. It can stray a little beyond [0, 1]."""
+        expected = self.means + _kernel(self.distances(features)) @ self.weights
+        return pd.DataFrame(expected, features.index, self.algorithms)
 
     def select(self, features: pd.DataFrame) -> pd.Series:
+        """The algorithm for each row."""
         return self.predict(features).idxmax(axis=1)
 
     def uncertainty(self, features: pd.DataFrame, relative_to: str | None = None) -> pd.DataFrame:
-        """The standard error of `predict`, or of its difference from one algorithm."""
-        errors = self.errors
+        """The root mean square error of `predict` on the most similar training problems.
+
+        With `relative_to`, that of the difference from this algorithm.
+        """
+        if relative_to is not None and relative_to not in self.algorithms:
+            raise unknown("algorithm", relative_to, self.algorithms)
+        nearest_first = np.argsort(self.distances(features), axis=1)
+        spread = _local_rms(self.errors, nearest_first)
         if relative_to is not None:
-            errors = errors - errors[:, [self.algorithms.index(relative_to)]]
-        nearest = np.argsort(-self._similarity(features), axis=1)[:, :_NEIGHBOURS]
-        spread = np.sqrt(np.nanmean(errors[nearest] ** 2, axis=1))
+            other = [self.algorithms.index(relative_to)]
+            paired = _local_rms(self.errors - self.errors[:, other], nearest_first)
+            # Two algorithms that share no problem count as independent.
+            spread = np.where(np.isnan(paired), np.hypot(spread, spread[:, other]), paired)
         return pd.DataFrame(spread, features.index, self.algorithms)
+
+    def distances(self, features: pd.DataFrame) -> Floats:
+        """(rows, training problems), in about standard scores."""
+        return _distances(self.scaling(features) * self.stretch, self.points)
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         """Plain arrays, as `np.savez` stores without pickle."""
-        return {field.name: np.asarray(getattr(self, field.name)) for field in fields(self)}
+        own = {name: getattr(self, name) for name in _ARRAYS}
+        return {**self.scaling.to_arrays(), "algorithms": np.array(self.algorithms), **own}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
-        names = [arrays[name].tolist() for name in ("features", "algorithms")]
-        return cls(*names, *(arrays[field.name] for field in fields(cls)[2:]))
-
-    def _similarity(self, features: pd.DataFrame) -> Floats:
-        points = (features[self.features].to_numpy() - self.centre) / self.scale
-        return _kernel(points.clip(-_CLIP, _CLIP), self.points)
+        own = (np.asarray(arrays[name], float) for name in _ARRAYS)
+        return cls(Scaling.from_arrays(arrays), arrays["algorithms"].tolist(), *own)
 
 
-def _kernel(first: Floats, second: Floats) -> Floats:
-    squared = (first**2).sum(axis=1)[:, None] + (second**2).sum(axis=1) - 2 * first @ second.T
-    return np.exp(-np.sqrt(np.maximum(squared, 0) / first.shape[1]) / 2)
+def _solve(points: Floats, scores: Floats) -> tuple[Floats, Floats, Floats]:
+    """The means, the weights of the kernel's columns, and the leave-one-out errors."""
+    kernel = _kernel(_distances(points, points))
+    means = np.nanmean(scores, axis=0)
+    centred = scores - means
+    is_complete = ~np.isnan(scores).any(axis=0)
+    weights, errors = np.zeros(scores.shape), np.full(scores.shape, np.nan)
+    if is_complete.any():
+        weights[:, is_complete], errors[:, is_complete] = _regress(kernel, centred[:, is_complete])
+        level = centred[:, is_complete].mean(axis=1, keepdims=True)
+        level_weights, level_errors = (
+            part[:, is_complete].mean(axis=1, keepdims=True) for part in (weights, errors)
+        )
+    else:
+        # A problem's own results would hide the advantages, so its level comes from the others.
+        measured = np.nanmean(centred, axis=1, keepdims=True)
+        level_weights, surprise = _regress(kernel, measured)
+        level, level_errors = measured - surprise, np.zeros_like(measured)
+    for rows, columns in _patterns(scores):
+        if not rows.all():
+            cells = np.ix_(rows, columns)
+            advantages = (scores - level)[cells]
+            means[columns] = advantages.mean(axis=0)
+            own, missed = _regress(kernel[np.ix_(rows, rows)], advantages - means[columns])
+            weights[:, columns] = level_weights
+            weights[cells] += own
+            errors[cells] = missed + level_errors[rows]
+    return means, weights, errors
+
+
+def _stretch(points: Floats, scores: Floats, random: np.random.Generator) -> Floats:
+    """From a first fit: a feature is as relevant as the advantages are steep along it."""
+    count = max(points.shape[1], 1)
+    rows = random.permutation(len(points))[:_MOST_PROBLEMS_FOR_RELEVANCE]
+    points, scores = points[rows] / np.sqrt(count), scores[rows]
+    weights = _solve(points, scores[:, ~np.isnan(scores).all(axis=0)])[1]
+    distances = _distances(points, points)
+    pull = _kernel(distances) / np.maximum(distances, _LEAST_DISTANCE)
+    np.fill_diagonal(pull, 0)
+    steepness = np.zeros(points.shape[1])
+    for column in (weights - weights.mean(axis=1, keepdims=True)).T:
+        gradients = pull @ (column[:, None] * points) - (pull @ column)[:, None] * points
+        steepness += np.square(gradients).sum(axis=0)
+    relevance = count * steepness / (steepness.sum() or 1.0) + _LEAST_RELEVANCE
+    return np.sqrt(relevance / relevance.sum())
+
+
+def _regress(kernel: Floats, targets: Floats) -> tuple[Floats, Floats]:
+    """Weights and leave-one-out errors: Rasmussen and Williams (2006), equations 2.27 and 5.12."""
+    from scipy.linalg import cholesky, lapack  # here, since predicting needs no SciPy
+
+    factor = cholesky(kernel + _NOISE * np.eye(len(kernel)), lower=True)
+    inverse, _ = lapack.dtrtri(factor, lower=True)
+    weights = inverse.T @ (inverse @ targets)
+    return weights, weights / np.square(inverse).sum(axis=0)[:, None]
+
+
+def _patterns(table: Floats) -> Iterator[tuple[Bools, Bools]]:
+    """The rows and the columns of each group of columns that are known in the same rows."""
+    masks, groups = np.unique(~np.isnan(table.T), axis=0, return_inverse=True)
+    return ((rows, groups == group) for group, rows in enumerate(masks))
+
+
+def _local_rms(errors: Floats, nearest_first: np.ndarray) -> Floats:
+    spread = np.full((len(nearest_first), errors.shape[1]), np.nan)
+    for rows, columns in _patterns(errors):
+        if rows.any():
+            known = nearest_first[rows[nearest_first]].reshape(len(nearest_first), rows.sum())
+            nearby = errors[:, columns][known[:, :_ERROR_NEIGHBOURS]]
+            spread[:, columns] = np.sqrt(np.square(nearby).mean(axis=1))
+    return spread
+
+
+def _distances(first: Floats, second: Floats) -> Floats:
+    squares = np.square(first).sum(axis=1)[:, None] + np.square(second).sum(axis=1)
+    return np.sqrt(np.maximum(squares - 2 * first @ second.T, 0))
+
+
+def _kernel(distances: Floats) -> Floats:
+    return np.exp(distances / -_LENGTH)

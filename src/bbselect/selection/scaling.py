@@ -11,35 +11,37 @@ from bbselect.arrays import Floats
 from bbselect.errors import InputError, listing
 from bbselect.selection.pruning import is_constant
 
-_LEVELS = np.linspace(0.01, 0.99, 9)
-_SCORES = (_LEVELS - 0.5) * np.sqrt(12)  # of variance near 1
+_LARGEST_SCORE = 2.5
 
 
 @dataclass(frozen=True)
 class Scaling:
-    """Maps each feature's quantiles to evenly spaced scores, so that no outlier dominates."""
+    """Standard scores, clipped so that no outlier dominates."""
 
     features: list[str]  # those that are finite and vary on the training problems
-    quantiles: Floats  # (features, levels)
+    centre: Floats  # (features,)
+    scale: Floats  # (features,)
 
     @classmethod
     def fit(cls, features: pd.DataFrame) -> Self:
         finite = features.loc[:, np.isfinite(features.to_numpy()).all(axis=0)]
         kept = finite.loc[:, np.logical_not(is_constant(finite))]
-        return cls(list(kept), np.quantile(kept.to_numpy(), _LEVELS, axis=0).T)
+        return cls(list(kept), kept.to_numpy(float).mean(axis=0), kept.to_numpy(float).std(axis=0))
 
     def __call__(self, features: pd.DataFrame) -> Floats:
-        """Scores (problems, features). NaN counts as the median."""
+        """Scores (problems, features). NaN counts as the mean."""
         if absent := [name for name in self.features if name not in features]:
             raise InputError(f"The selector was trained on features not given: {listing(absent)}.")
-        scores = np.empty((len(features), len(self.features)))
-        for column, values in enumerate(features[self.features].to_numpy().T):
-            scores[:, column] = np.interp(values, self.quantiles[column], _SCORES)
-        return np.nan_to_num(scores)
+        scores = (features[self.features].to_numpy(float) - self.centre) / self.scale
+        return np.nan_to_num(scores.clip(-_LARGEST_SCORE, _LARGEST_SCORE))
 
     def to_arrays(self) -> dict[str, np.ndarray]:
-        return {"features": np.array(self.features, str), "quantiles": self.quantiles}
+        return {
+            "features": np.array(self.features, str),
+            "centre": self.centre,
+            "scale": self.scale,
+        }
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
-        return cls(arrays["features"].tolist(), arrays["quantiles"])
+        return cls(arrays["features"].tolist(), arrays["centre"], arrays["scale"])

@@ -1,0 +1,132 @@
+"""The sections that compare selectors on the same random training sets."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from bbselect.pipelines.selector_study import views
+from bbselect.pipelines.selector_study.split import ALL
+from bbselect.pipelines.selector_study.views import OURS, PAPERS, interval, name_of, where
+from bbselect.reports.page import Plot, Section, Table
+from bbselect.reports.style import new_figure
+from bbselect.selection.peers import PEERS
+
+
+def compare_selectors(scores: pd.DataFrame) -> Section:
+    rows = where(scores, method="random", distribution=ALL)
+    rows = rows[~rows["selector"].isin(PEERS)].sort_values(["dimension", "solvers"], kind="stable")
+    rows = rows.assign(selector_name=rows.apply(name_of, axis=1), text=rows.apply(interval, axis=1))
+    return Section(
+        "Selectors",
+        [
+            "All selectors of one size learn from the same random training sets. The one to be "
+            "judged, regression on black-box features, was fixed before any test problem was "
+            "scored. Its features come from the paper's sample, and cost no further evaluation.",
+            Plot("selectors", "Gap closed on the test problems.", partial(_draw, rows)),
+            views.by_size(
+                rows.drop(columns="selector").rename(columns={"selector_name": "selector"}),
+                ["dimension", "solvers", "selector"],
+                "Gap closed on the test problems",
+            ),
+            "The aim is to close twice what the paper's classifier closes, or half of what it "
+            "leaves open, whichever is less, and in any case more than nothing.",
+            Table(pd.DataFrame(_against_the_aim(rows)), "Regression against that aim"),
+        ],
+        list(_findings(rows)),
+    )
+
+
+def compare_with_peers(scores: pd.DataFrame) -> Section:
+    title = "Against the asf package"
+    rows = where(scores, distribution=ALL)
+    rows = rows[rows["selector"].isin(PEERS)]
+    if rows.empty:
+        return Section(
+            title, ["Not run: it needs `pip install asf` and selector_study.peer_sizes."]
+        )
+    table = rows[["dimension", "size", "repetitions"]].assign(
+        peer=rows.apply(name_of, axis=1),
+        closed=rows.apply(interval, axis=1),
+        lead=rows.apply(interval, axis=1, name="lead", sign=-1),
+    )
+    findings = []
+    for (dimension, features), group in rows.groupby(["dimension", "features"], sort=False):
+        best = group.sort_values("closed").groupby("size").tail(1).sort_values("size")
+        leads = (
+            f"{interval(row, 'lead', -1)} points with {row.size:,} problems ({row.selector})"
+            for row in best.itertuples()
+        )
+        given = "the paper's features" if features == "ela" else "our black-box features"
+        findings.append(
+            f"In {dimension}d, regression's lead over the best asf selector on {given} is "
+            f"{' and '.join(leads)}."
+        )
+    return Section(
+        title,
+        [
+            "Three of asf's selectors with its default random forests, on the paper's features "
+            "and on ours. The lead is that of our regression on the very same training sets.",
+            Table(
+                table.rename(columns={"closed": "gap closed", "lead": "our lead, in points"}),
+                "Gap closed by asf's selectors",
+            ),
+        ],
+        findings,
+    )
+
+
+def _pairs(rows: pd.DataFrame) -> pd.DataFrame:
+    """Our rows, with the paper's share beside each."""
+    key = ["dimension", "solvers", "size"]
+    papers = where(rows, **PAPERS).set_index(key)["closed"].rename("papers")
+    return where(rows, **OURS).join(papers, on=key)
+
+
+def _against_the_aim(rows: pd.DataFrame) -> Iterator[dict[str, object]]:
+    for row in _pairs(rows).dropna(subset="closed").itertuples():
+        aim = max(0.0, min(2 * row.papers, (1 + row.papers) / 2))
+        verdict = "met" if row.closed > aim else "missed"
+        is_clear = not row.closed_low <= aim <= row.closed_high
+        yield {
+            "dimension": row.dimension,
+            "solvers": row.solvers,
+            "size": row.size,
+            "the paper's": f"{row.papers:z.0%}",
+            "aim": f"{aim:.0%}",
+            "regression": interval(row),
+            "verdict": verdict if is_clear else f"{verdict}, within the interval",
+        }
+
+
+def _findings(rows: pd.DataFrame) -> Iterator[str]:
+    for (dimension, solvers), group in _pairs(rows).groupby(["dimension", "solvers"]):
+        if group["closed"].isna().all():
+            yield f"In {dimension}d with {solvers} solvers there is no gap to close."
+            continue
+        steps = (
+            f"{interval(row)} against {row.papers:z.0%} from {row.size:,} problems"
+            for row in group.itertuples()
+        )
+        yield (
+            f"In {dimension}d with {solvers} solvers, the gap closed by regression against the "
+            f"paper's classifier: {'; '.join(steps)}."
+        )
+
+
+def _draw(rows: pd.DataFrame) -> Figure:
+    dimensions, portfolios = rows["dimension"].unique(), rows["solvers"].unique()
+    figure = new_figure(0.9 + 2.1 * len(dimensions))
+    grid = figure.subplots(len(dimensions), len(portfolios), sharex=True, squeeze=False)
+    styles, sizes = list(rows["selector_name"].unique()), sorted(set(rows["size"]))
+    groups = rows.groupby(["dimension", "solvers"])
+    for panel, ((dimension, solvers), group) in zip(grid.flat, groups, strict=False):
+        panel.set_title(f"{dimension}d, {solvers} solvers")
+        for name, curve in group.groupby("selector_name", sort=False):
+            views.draw_curve(panel, curve, "size", name, styles.index(name))
+    views.finish_curves(figure, "Training problems", legend_columns=2)
+    for panel in grid.flat:
+        panel.set_xticks(sizes, [f"{size:,}" for size in sizes])
+        panel.minorticks_off()
+    return figure

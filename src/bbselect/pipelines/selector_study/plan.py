@@ -1,0 +1,72 @@
+"""What the study compares."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bbselect.pipelines.modeling.sources import Source
+from bbselect.pipelines.selector_study.parameters import SelectorStudyParameters
+from bbselect.pipelines.selector_study.split import DISTRIBUTIONS, Split
+from bbselect.selection.estimators import PAIRWISE
+from bbselect.selection.instance_methods import METHODS
+from bbselect.selection.peers import PEERS
+from bbselect.selection.selectors import CLASSIFIER, REGRESSION
+
+# The selector to be judged. It is named here so that no test result can pick it.
+OUR_FEATURES: Source = "black_box"
+
+# Training data other than a complete set by one of `METHODS`.
+UNSEEN_COMPONENTS, SEEN_COMPONENTS = "unseen components", "seen components"
+DISJOINT, NEWCOMER = "disjoint", "newcomer"
+
+_RIVALS: list[tuple[str, Source]] = [
+    (CLASSIFIER, "ela"),
+    (REGRESSION, "black_box_small"),
+]
+_VARIANTS: list[tuple[str, Source]] = [
+    (CLASSIFIER, "black_box"),
+    (REGRESSION, "ela"),
+    (PAIRWISE, "black_box"),
+]
+_PEER_FEATURES: list[Source] = ["ela", "black_box"]
+_LARGEST_SIDE_EXPERIMENT = 1000  # problems; the time to train grows with the cube
+
+
+class Arm(NamedTuple):
+    """A way to make a selector. Arms of one size and method share their training sets."""
+
+    solvers: int
+    size: int
+    selector: str = REGRESSION
+    features: Source = OUR_FEATURES
+    method: str = "random"
+    matched_to: str = ""
+
+    @property
+    def reference(self) -> "Arm":
+        """The arm that this one is compared with, problem by problem."""
+        if self.method == UNSEEN_COMPONENTS:
+            return self._replace(method=SEEN_COMPONENTS)
+        return Arm(self.solvers, self.size)
+
+
+def plan(
+    split: Split, parameters: SelectorStudyParameters, with_peers: bool
+) -> Iterator[tuple[Arm, int]]:
+    """Each arm with its number of training sets."""
+    solvers, *larger = split.portfolios
+    for size, repetitions in zip(parameters.sizes, parameters.repetitions, strict=True):
+        ours = Arm(solvers, size)
+        arms = [Arm(count, size) for count in split.portfolios]
+        arms += [Arm(count, size, *rival) for count in split.portfolios for rival in _RIVALS]
+        arms += [Arm(solvers, size, *variant) for variant in _VARIANTS]
+        others = [method for method in METHODS if method not in ("random", "matched")]
+        if size <= _LARGEST_SIDE_EXPERIMENT:
+            others += [UNSEEN_COMPONENTS, SEEN_COMPONENTS, DISJOINT]
+            arms += [Arm(count, size, method=NEWCOMER) for count in larger]
+        arms += [ours._replace(method=method) for method in others]
+        arms += [ours._replace(method="matched", matched_to=name) for name in DISTRIBUTIONS]
+        yield from ((arm, repetitions) for arm in arms)
+        if with_peers and size in (parameters.peer_sizes or []):
+            fewer = min(repetitions, parameters.peer_repetitions)
+            for features in _PEER_FEATURES:
+                yield from ((Arm(solvers, size, peer, features), fewer) for peer in PEERS)

@@ -1,0 +1,114 @@
+"""The problems of one dimension, split into those to train on and those to score on."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from bbselect.arrays import Bools, Floats, Ints
+from bbselect.errors import InputError
+from bbselect.fingerprints import fingerprint
+from bbselect.pipelines.problem_table import WEIGHTS
+from bbselect.selection.instances import greedy
+
+PARTS = 4  # the first is for testing, and the second for validation
+COMPONENT_FOLDS = 4
+ALL, DOMINATED = "all", "dominated"
+DISTRIBUTIONS = {
+    ALL: "all test problems",
+    "diverse": "the tenth most diverse in features",
+    "many": "ten or more components",
+    "bbob": "BBOB functions",
+}
+
+_MANY_COMPONENTS = 10
+_DIVERSE_SHARE = 0.1
+_FEWEST_PROBLEMS = 8
+
+
+def is_held_out(names: Iterable[str]) -> Bools:
+    """The test problems. The name alone decides, so every size of study agrees."""
+    return _parts(names) == 0
+
+
+def _parts(names: Iterable[str]) -> Ints:
+    return np.array([int(fingerprint("split", name), 16) % PARTS for name in names])
+
+
+@dataclass(frozen=True)
+class Split:
+    """All tables have the same rows, and `pool` and `test` are positions among them."""
+
+    dimension: int
+    definitions: pd.DataFrame
+    ela: pd.DataFrame  # pruned and scaled as in the paper
+    results: pd.DataFrame  # columns by measure, then algorithm
+    portfolios: Mapping[int, list[str]]  # by their size; that of `modeling` first
+    pool: Ints
+    test: Ints
+
+    @property
+    def names(self) -> pd.Index:
+        return self.definitions.index
+
+    def measure(self, solvers: int, name: str = "aocc") -> pd.DataFrame:
+        return self.results[name][self.portfolios[solvers]]
+
+    def sbs(self, solvers: int) -> str:
+        """From the whole pool: a weaker one from a small set would flatter every selector."""
+        return self.measure(solvers).iloc[self.pool].mean().idxmax()
+
+    @cached_property
+    def fold_weights(self) -> Floats:
+        """(problems, folds) the share of the weight on every fourth BBOB function."""
+        weights = self.definitions[WEIGHTS].to_numpy()
+        folds = weights.reshape(len(weights), -1, COMPONENT_FOLDS).sum(axis=1)
+        return folds / folds.sum(axis=1, keepdims=True)
+
+    def members(self, distribution: str, among: Ints) -> Bools:
+        """Which of these problems belong to a test distribution."""
+        rows = self.definitions.iloc[among]
+        if distribution == "diverse":
+            size, random = int(np.ceil(_DIVERSE_SHARE * len(rows))), np.random.default_rng(0)
+            chosen = greedy(self.ela.to_numpy()[among], size, random, "nearest")
+            return np.isin(np.arange(len(rows)), chosen)
+        rules = {
+            ALL: np.ones(len(rows)),
+            "many": rows["components"] >= _MANY_COMPONENTS,
+            "bbob": rows["kind"] == "bbob",
+            DOMINATED: self.fold_weights[among].max(axis=1) > 0.5,
+        }
+        return np.asarray(rules[distribution], bool)
+
+
+def split_problems(
+    problems: pd.DataFrame,
+    ela: pd.DataFrame,
+    performance: pd.DataFrame,
+    portfolio: list[str],
+    score_on: str,
+) -> Iterator[Split]:
+    for dimension, rows in problems.groupby("dimension"):
+        definitions = rows.set_index("problem").sort_index()
+        measured = performance[performance["dimension"] == dimension]
+        results = measured.set_index(["problem", "algorithm"]).select_dtypes("number").unstack()
+        results = results.reindex(definitions.index)
+        complete = list(results["aocc"].dropna(axis=1))
+        if not set(portfolio) <= set(complete):
+            raise InputError(
+                "The selector study needs each algorithm of modeling.portfolio on every problem."
+            )
+        parts, scored = _parts(definitions.index), int(score_on == "validation")
+        pool, test = np.flatnonzero(parts > scored), np.flatnonzero(parts == scored)
+        if min(len(pool), len(test)) < _FEWEST_PROBLEMS:
+            raise InputError(f"{len(parts)} problems in {dimension}d are too few to split.")
+        portfolios = {len(portfolio): portfolio, len(complete): complete}
+        points = of_dimension(ela, dimension, definitions.index)
+        yield Split(int(dimension), definitions, points, results, portfolios, pool, test)
+
+
+def of_dimension(table: pd.DataFrame, dimension: int, names: pd.Index) -> pd.DataFrame:
+    rows = table[table["dimension"] == dimension]
+    return rows.drop(columns="dimension").set_index("problem").loc[names]
