@@ -73,6 +73,11 @@ instance_sets:
   filepath: ${_data}/05_model_input/instance_sets.parquet
   metadata: {kedro-viz: {layer: training data}}
 
+earlier_instance_sets: # the same file, as this run finds it, for solvers with `only_on`
+  type: bbselect.datasets.earlier.EarlierTableDataset
+  filepath: ${_data}/05_model_input/instance_sets.parquet
+  metadata: {kedro-viz: {layer: given}}
+
 set_diversity:
   <<: *table
   filepath: ${_data}/05_model_input/set_diversity.parquet

@@ -8,6 +8,8 @@ performance:
     - RCobyla
     - modcma
     - modde-lshade
+  solvers: {} # your own, which run too, such as {mine: {function: "my_solver:solve"}}
+  run_timeout: 600 # seconds for one run of an own solver; null is no limit
   engine: compiled # or libraries
   engines: {} # exceptions by algorithm, such as {GOMEA: libraries}
   runs: 5

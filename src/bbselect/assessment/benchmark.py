@@ -1,8 +1,10 @@
 """Run algorithms on MA-BBOB problems, on either engine."""
 
+from collections import Counter
 from collections.abc import Iterable
 from importlib import metadata
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,15 +17,19 @@ from bbselect.assessment.solver_driver import run_solver
 from bbselect.assessment.targets import LARGEST_BUDGET
 from bbselect.errors import InputError
 from bbselect.fingerprints import code_version, fingerprint
+from bbselect.optimizers.own_solver import OwnSolver, SolverError
+from bbselect.optimizers.protocol import Solver
 from bbselect.optimizers.table import Algorithm, CompiledAlgorithm, built_in
 from bbselect.problems.library import ioh_problem
 from bbselect.problems.many_affine import ManyAffine
 from bbselect.problems.outliers import Outliers, disturb
 
+_Entrant = str | Algorithm | OwnSolver | Solver
+
 
 def benchmark(
     problems: ManyAffine | Iterable[ManyAffine],
-    algorithms: str | Iterable[str | Algorithm],
+    algorithms: _Entrant | Iterable[_Entrant],
     runs: int = 15,
     budget_factor: int = 2000,
     seed: int = 0,
@@ -32,15 +38,17 @@ def benchmark(
 ) -> pd.DataFrame:
     """Run each algorithm on each problem, for `budget_factor` evaluations a dimension.
 
+    An algorithm is a built-in name, a function `(objective, dimension, budget, seed)`, or an
+    `OwnSolver`. A function that raises, or does not use exactly its budget, is a `ValueError`.
+
     Returns one row a run: `problem` (its position), `algorithm`, `engine`, `run`, `aocc`,
     `precision`, `evaluations`, and the evaluation that first hit each target, `hit_+2.0` to
     `hit_-8.0` by its exponent (inf if none did). A run ends early at a precision of 1e-8.
     """
     problems = [problems] if isinstance(problems, ManyAffine) else list(problems)
-    chosen = [
-        built_in(algorithm, engine) if isinstance(algorithm, str) else algorithm
-        for algorithm in ([algorithms] if isinstance(algorithms, str) else algorithms)
-    ]
+    is_many = isinstance(algorithms, Iterable) and not isinstance(algorithms, str)
+    entrants: Any = algorithms if is_many else [algorithms]
+    chosen = [_resolve(entrant, engine) for entrant in entrants]
     _check(problems, chosen, runs, budget_factor)
     labels, results = [], []
     for position, problem in enumerate(problems):
@@ -52,7 +60,7 @@ def benchmark(
     return runs_table(pd.DataFrame(labels, columns=["problem", "algorithm", "engine"]), results)
 
 
-def results_version(algorithm: Algorithm, outliers: Outliers = NO_OUTLIERS) -> str:
+def results_version(algorithm: Algorithm | OwnSolver, outliers: Outliers = NO_OUTLIERS) -> str:
     """Changes whenever the code behind the algorithm's results does."""
     is_compiled = isinstance(algorithm, CompiledAlgorithm)
     parts = [runs_table, run_compiled if is_compiled else run_solver]
@@ -61,11 +69,27 @@ def results_version(algorithm: Algorithm, outliers: Outliers = NO_OUTLIERS) -> s
     return fingerprint(algorithm.version, ours, None if is_compiled else metadata.version("ioh"))
 
 
+def _resolve(entrant: _Entrant, engine: str) -> Algorithm | OwnSolver:
+    if isinstance(entrant, str):
+        return built_in(entrant, engine)
+    if isinstance(entrant, Algorithm | OwnSolver):
+        return entrant
+    if callable(entrant):
+        return OwnSolver(getattr(entrant, "__name__", type(entrant).__name__), entrant)
+    raise InputError(f"An algorithm is a name or a function, not {entrant!r}.")
+
+
 def _check(
-    problems: list[ManyAffine], algorithms: list[Algorithm], runs: int, budget_factor: int
+    problems: list[ManyAffine],
+    algorithms: list[Algorithm | OwnSolver],
+    runs: int,
+    budget_factor: int,
 ) -> None:
     if not problems or not algorithms:
         raise InputError("Give at least one problem and one algorithm.")
+    for name, count in Counter(algorithm.name for algorithm in algorithms).items():
+        if count > 1 and any(isinstance(it, OwnSolver) and it.name == name for it in algorithms):
+            raise InputError(f"Two algorithms are called {name}. Use OwnSolver(name, function).")
     for problem in problems:
         if not isinstance(problem, ManyAffine):
             raise InputError(f"Problems must be ManyAffine, not {type(problem).__name__}.")
@@ -77,12 +101,19 @@ def _check(
 
 
 def _run(
-    algorithm: Algorithm, problem: ManyAffine, budget: int, seeds: list[int], outliers: Outliers
+    algorithm: Algorithm | OwnSolver,
+    problem: ManyAffine,
+    budget: int,
+    seeds: list[int],
+    outliers: Outliers,
 ) -> Progress:
     if isinstance(algorithm, CompiledAlgorithm):
         return run_compiled(algorithm.load(), problem, budget, seeds, outliers)
     probe = _ioh_probe(problem, outliers)
-    return run_solver(algorithm.load(), probe, problem.dimension, budget, seeds)
+    try:
+        return run_solver(algorithm.load(), probe, problem.dimension, budget, seeds)
+    except SolverError as error:
+        raise SolverError(f"{algorithm.name} failed: {error}") from error.__cause__
 
 
 def _ioh_probe(problem: ManyAffine, outliers: Outliers) -> Probe:

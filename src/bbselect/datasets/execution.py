@@ -61,7 +61,7 @@ def compute(
             if not isinstance(outcome, BaseException):
                 yield key, outcome
             elif label not in failures:
-                failures[label] = f"{label} failed: {_cause(outcome)}"
+                failures[label] = _failure(label, outcome)
                 _log.error("%s", failures[label])
     if failures:
         raise ShardError("\n".join([*failures.values(), f"The rest of {title} is stored."]))
@@ -99,6 +99,11 @@ def _attempt(job: Callable[[], pd.DataFrame]) -> Outcome:
             return job()
     except Exception as error:
         return InputError(_cause(error))  # as text, which any machine can unpickle
+
+
+def _failure(label: str, error: BaseException) -> str:
+    heading = f"{label} failed: "
+    return heading + _cause(error).removeprefix(heading)
 
 
 def _cause(error: BaseException) -> str:

@@ -6,13 +6,7 @@ from typing import Any
 import pandas as pd
 
 from bbselect.datasets.base import JSONPreview, LocalDataset, TablePreview, table_preview
-from bbselect.datasets.storage import (
-    FORMAT_VERSION,
-    check_format,
-    read_table,
-    replacing,
-    write_table,
-)
+from bbselect.datasets.storage import read_record, read_table, write_record, write_table
 
 
 class TableDataset(LocalDataset[pd.DataFrame, pd.DataFrame]):
@@ -28,13 +22,10 @@ class TableDataset(LocalDataset[pd.DataFrame, pd.DataFrame]):
 
 class RecordDataset(LocalDataset[dict[str, Any], dict[str, Any]]):
     def load(self) -> dict[str, Any]:
-        record = json.loads(self.path.read_bytes())
-        check_format(record.pop("format"), self.path)
-        return record
+        return read_record(self.path)
 
     def save(self, data: dict[str, Any]) -> None:
-        with replacing(self.path) as draft:
-            draft.write_text(json.dumps({"format": FORMAT_VERSION, **data}, indent=2) + "\n")
+        write_record(data, self.path)
 
     def preview(self) -> JSONPreview:
         return JSONPreview(json.dumps(self.load()))

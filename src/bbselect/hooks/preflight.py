@@ -7,12 +7,13 @@ from kedro.framework.context import KedroContext
 from kedro.framework.hooks import hook_impl
 from kedro.io import DataCatalog
 from kedro.pipeline import Pipeline
-from kedro.validation import TypeExtractor
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from bbselect.errors import InputError, did_you_mean, listing, unknown
-from bbselect.pipeline_registry import STUDY
+from bbselect.hooks.configured import parameter_models
+from bbselect.hooks.limits import check_study_is_possible
+from bbselect.pipeline_registry import ON_REQUEST, STUDY
 
 
 class PreflightHooks:
@@ -23,12 +24,12 @@ class PreflightHooks:
     @hook_impl
     def before_pipeline_run(self, pipeline: Pipeline, catalog: DataCatalog) -> None:
         _check_inputs_exist(pipeline, catalog)
-        _check_study_is_possible(pipeline, catalog)
+        check_study_is_possible(pipeline, catalog)
 
 
 def _check_parameters(parameters: dict[str, Any], global_settings: dict[str, Any]) -> None:
     """Kedro would let a misspelt top-level key pass, and is wordy about the rest."""
-    models = TypeExtractor(dict(project.pipelines)).extract_types_from_pipelines()
+    models = parameter_models()
     for name, values in parameters.items():
         if name in models:
             try:
@@ -56,27 +57,26 @@ def _explain(root: str, values: Any, error: ErrorDetails) -> str:
 
 
 def _check_inputs_exist(pipeline: Pipeline, catalog: DataCatalog) -> None:
-    missing = {name for name in pipeline.inputs() if not catalog.exists(name)}
+    missing = sorted(name for name in pipeline.inputs() if not catalog.exists(name))
+    makers: set[str] = set()
+    pending, seen = list(missing), set(missing) | pipeline.all_outputs()
+    while pending:
+        name = pending.pop()
+        if (maker := _maker_of(name)) is None:
+            place = getattr(catalog.get(name), "path", "the catalog")
+            raise InputError(f"This run needs {name}, which it cannot make. Looked in {place}.")
+        makers.add(maker)
+        needed = project.pipelines[maker].inputs() - seen
+        seen |= needed
+        pending += [name for name in needed if not catalog.exists(name)]
     if missing:
-        needed = project.pipelines["__default__"].to_outputs(*missing).all_outputs()
-        absent = {name for name in needed - pipeline.all_outputs() if not catalog.exists(name)}
-        makers = [name for name in STUDY if project.pipelines[name].all_outputs() & absent]
         raise InputError(
-            f"This run needs earlier outputs that are not stored: {listing(sorted(missing))}. "
-            f"First run with --pipelines {','.join(makers)}"
+            f"This run needs earlier outputs that are not stored: {listing(missing)}. "
+            f"First run with --pipelines {','.join(n for n in project.pipelines if n in makers)}"
         )
 
 
-def _check_study_is_possible(pipeline: Pipeline, catalog: DataCatalog) -> None:
-    """The checks that the late pipelines make anyway, from the parameters of the early ones."""
-    made = pipeline.all_outputs()
-    if {"runs", "selectors"} <= made:
-        catalog.load("params:modeling").portfolio_among(
-            catalog.load("params:performance").algorithms
-        )
-    if "instance_sets" in made and "features_file" not in pipeline.inputs():
-        if "problems" in made:
-            count = catalog.load("params:generation").problem_count(catalog.load("problem_folder"))
-        else:
-            count = catalog.load("problems").groupby("dimension").size().min()
-        catalog.load("params:instance_selection").check_fit(count)
+def _maker_of(dataset: str) -> str | None:
+    """Shipped results are made by a pipeline too, but from a whole study of their own."""
+    names = (name for name in (*STUDY, *ON_REQUEST) if name != "shipping")
+    return next((name for name in names if dataset in project.pipelines[name].all_outputs()), None)

@@ -9,7 +9,8 @@ import pandas as pd
 from bbselect.assessment.benchmark import benchmark, results_version
 from bbselect.datasets.execution import Shard
 from bbselect.fingerprints import fingerprint
-from bbselect.interpreters import call_in
+from bbselect.interpreters import call_apart, call_in
+from bbselect.optimizers.own_solver import OwnSolver
 from bbselect.optimizers.table import Algorithm
 from bbselect.pipelines.problem_table import chunks, identities
 from bbselect.problems.many_affine import ManyAffine
@@ -21,7 +22,7 @@ _EVALUATIONS_PER_SHARD = {"compiled": 30_000_000, "libraries": 40_000}
 
 def run_shards(
     problems: Mapping[str, ManyAffine],
-    algorithm: Algorithm,
+    algorithm: Algorithm | OwnSolver,
     runs: int,
     budget_factor: int,
     seed: int,
@@ -34,10 +35,12 @@ def run_shards(
     share = runs * budget_factor * example.dimension / _EVALUATIONS_PER_SHARD[algorithm.engine]
     warm_up = partial(benchmark, example, [algorithm], runs=1, budget_factor=1)
     version = call_in(python, partial(results_version, algorithm, outliers))
+    # An own solver may crash or hang, and must not take a worker with it.
+    call: Any = call_apart if isinstance(algorithm, OwnSolver) else partial(call_in, python)
     return {
         fingerprint(identities(chunk), algorithm.name, version, settings): Shard(
             label=algorithm.name,
-            compute=partial(call_in, python, partial(_run, chunk, algorithm, settings)),
+            compute=partial(call, partial(_run, chunk, algorithm, settings)),
             cost=share * len(chunk),
             warm_up=warm_up if algorithm.engine == "compiled" else None,
         )
@@ -46,7 +49,7 @@ def run_shards(
 
 
 def _run(
-    problems: dict[str, ManyAffine], algorithm: Algorithm, settings: dict[str, Any]
+    problems: dict[str, ManyAffine], algorithm: Algorithm | OwnSolver, settings: dict[str, Any]
 ) -> pd.DataFrame:
     table = benchmark(problems.values(), [algorithm], **settings)
     table["problem"] = table["problem"].map(dict(enumerate(problems)))

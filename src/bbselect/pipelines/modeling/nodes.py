@@ -45,6 +45,8 @@ def gather_features(
 def tabulate_portfolio(performance: pd.DataFrame, parameters: ModelingParameters) -> pd.DataFrame:
     """Mean AOCC with one row a problem, and one column an algorithm of the portfolio."""
     aocc = performance.pivot(index=KEY, columns="algorithm", values="aocc")
+    if not parameters.portfolio and parameters.selector != REGRESSION:
+        aocc = aocc.dropna(axis=1) if aocc.notna().all().sum() > 1 else aocc  # as with `only_on`
     aocc = aocc[parameters.portfolio_among(list(aocc.columns))]
     incomplete = list(aocc.columns[aocc.isna().any()])
     if incomplete and parameters.selector != REGRESSION:

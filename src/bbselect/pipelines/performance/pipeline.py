@@ -7,7 +7,12 @@ from bbselect.pipelines.performance.runtime_views import summarize_runtimes
 def create_pipeline() -> Pipeline:
     return Pipeline(
         [
-            Node(run_optimizers, ["problems", "params:performance"], "runs", name="run_optimizers"),
+            Node(
+                run_optimizers,
+                ["problems", "params:performance", "earlier_instance_sets"],
+                "runs",
+                name="run_optimizers",
+            ),
             Node(average_runs, "runs", "performance", name="average_runs"),
             Node(compare_portfolios, "performance", "portfolios", name="compare_portfolios"),
             Node(

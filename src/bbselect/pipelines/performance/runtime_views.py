@@ -13,7 +13,8 @@ def summarize_runtimes(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The ECDF and the ERT by dimension, kind of problem and algorithm.
 
-    A run is restarted on its own problem. Both tables are empty without hitting times.
+    A run is restarted on its own problem. An algorithm that ran on only some problems of a kind
+    is left out. Both tables are empty without hitting times.
     """
     if runs.empty or not set(HITTING_TIME_COLUMNS) <= set(runs):
         return pd.DataFrame(), pd.DataFrame()
@@ -23,12 +24,14 @@ def summarize_runtimes(
         for algorithm in sorted(name for d, name in positions if d == dimension):
             rows = positions[dimension, algorithm]
             rows = rows[runs["problem"].iloc[rows].isin(family["problem"])]
-            if len(rows):
-                trials = Trials.of(runs.iloc[rows], pool="problem")
+            trials = Trials.of(runs.iloc[rows], pool="problem")
+            if len(trials.sizes) == len(family):
                 ecdfs[dimension, kind, algorithm] = ecdf_table(trials, dimension)
                 erts[dimension, kind, algorithm] = ert_table(trials)
     return _joined(ecdfs), _joined(erts)
 
 
 def _joined(tables: dict[tuple[int, str, str], pd.DataFrame]) -> pd.DataFrame:
+    if not tables:
+        return pd.DataFrame()
     return pd.concat(tables, names=_LABELS).reset_index(_LABELS).reset_index(drop=True)

@@ -39,17 +39,23 @@ def restore_results(
 
 
 def run_added_solvers(
-    problems: pd.DataFrame, shipped: pd.DataFrame, parameters: PerformanceParameters
+    problems: pd.DataFrame,
+    shipped: pd.DataFrame,
+    parameters: PerformanceParameters,
+    instance_sets: pd.DataFrame | None = None,
 ) -> dict[str, Shard]:
     known = set(shipped["algorithm"])
     added = [name for name in parameters.algorithms if name not in known]
-    return run_optimizers(problems, parameters.model_copy(update={"algorithms": added}))
+    return run_optimizers(
+        problems, parameters.model_copy(update={"algorithms": added}), instance_sets
+    )
 
 
 def add_to_shipped(
     shipped: pd.DataFrame, added_runs: pd.DataFrame, parameters: PerformanceParameters
 ) -> pd.DataFrame:
-    tables = [_doubled(shipped[shipped["algorithm"].isin(parameters.algorithms)])]
+    built_in = set(parameters.algorithms) - set(parameters.solvers)
+    tables = [_doubled(shipped[shipped["algorithm"].isin(built_in)])]
     tables += [average_runs(added_runs)] if len(added_runs) else []
     return pd.concat(tables, ignore_index=True)
 

@@ -23,7 +23,7 @@ def create_pipeline() -> Pipeline:
             ),
             Node(
                 run_added_solvers,
-                ["problems", "shipped_performance", "params:performance"],
+                ["problems", "shipped_performance", "params:performance", "earlier_instance_sets"],
                 "added_runs",
                 name="run_added_solvers",
             ),

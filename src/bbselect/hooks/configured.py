@@ -1,0 +1,45 @@
+"""What several hooks need to know of a run's configuration."""
+
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any
+
+from kedro.framework import project
+from kedro.framework.context import KedroContext
+from kedro.validation import TypeExtractor
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from bbselect.errors import InputError
+
+_MOST_WORKERS = 1024
+_EXPECTED = {
+    "data_dir": "the name of a folder",
+    "workers": f"a whole number from 1 to {_MOST_WORKERS}, or null for one per core",
+    "scheduler": "an address such as tcp://host:8786, or null",
+}
+
+
+class RunSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, strict=True)
+
+    data_dir: Annotated[Path, Field(strict=False)]
+    workers: Annotated[int, Field(ge=1, le=_MOST_WORKERS)] | None
+    scheduler: Annotated[str, Field(pattern=r"^\S+:\d+$")] | None
+
+
+def run_settings(context: KedroContext, run_params: dict[str, Any]) -> RunSettings:
+    """From the globals and the command line, as the catalog takes them."""
+    given = {**context.config_loader["globals"], **run_params["runtime_params"]}
+    if isinstance(given["data_dir"], str | int):
+        given["data_dir"] = context.project_path / Path(str(given["data_dir"])).expanduser()
+    try:
+        return RunSettings.model_validate(given)
+    except ValidationError as error:
+        name = str(error.errors()[0]["loc"][0])
+        raise InputError(f"{name} must be {_EXPECTED[name]}, not {given[name]!r}.") from None
+
+
+@cache
+def parameter_models() -> dict[str, type[BaseModel]]:
+    """By the name of the parameter that each describes."""
+    return TypeExtractor(dict(project.pipelines)).extract_types_from_pipelines()

@@ -1,0 +1,67 @@
+"""The checks that late steps would make anyway, from the parameters of the early ones."""
+
+from collections.abc import Collection
+from functools import partial
+from importlib.util import find_spec
+
+from kedro.io import DataCatalog
+from kedro.pipeline import Pipeline
+
+from bbselect.errors import InputError
+from bbselect.interpreters import call_apart
+from bbselect.landscape.design import MAX_POINTS
+from bbselect.optimizers.own_solver import OwnSolver
+from bbselect.pipelines.features.parameters import FeatureParameters
+from bbselect.pipelines.performance.parameters import PerformanceParameters
+
+
+def check_study_is_possible(pipeline: Pipeline, catalog: DataCatalog) -> None:
+    made = pipeline.all_outputs()
+    runs_solvers = bool(made & {"runs", "added_runs"})
+    if runs_solvers and "selectors" in made:
+        catalog.load("params:modeling").portfolio_among(catalog.load("params:performance").names)
+    if "instance_sets" in made and "features_file" not in pipeline.inputs():
+        if "problems" in made:
+            count = catalog.load("params:generation").problem_count(catalog.load("problem_folder"))
+        else:
+            count = catalog.load("problems").groupby("dimension").size().min()
+        catalog.load("params:instance_selection").check_fit(count)
+    if "feature_shards" in made:
+        _check_features(catalog.load("params:features"), _dimensions(made, catalog))
+    if runs_solvers:
+        _check_solvers(catalog.load("params:performance"), min(_dimensions(made, catalog)))
+
+
+def _dimensions(made: Collection[str], catalog: DataCatalog) -> list[int]:
+    if "problems" in made:
+        return catalog.load("params:generation").dimensions
+    return catalog.load("problems")["dimension"].unique().tolist()
+
+
+def _check_features(parameters: FeatureParameters, dimensions: list[int]) -> None:
+    factor, lowest, highest = parameters.points_factor, min(dimensions), max(dimensions)
+    if factor * highest > MAX_POINTS:
+        raise InputError(
+            f"features.points_factor is {factor:,}, which makes {factor * highest:,} points in "
+            f"{highest}d. A sample has at most {MAX_POINTS:,}."
+        )
+    if parameters.ic_start >= factor * lowest:
+        raise InputError(
+            f"features.ic_start is {parameters.ic_start:,}, but the points of a {lowest}d sample "
+            f"are numbered 0 to {factor * lowest - 1:,}."
+        )
+    if parameters.engine == "libraries" and not find_spec("pflacco"):
+        raise InputError(
+            "features.engine is `libraries`, which needs `pip install --no-deps pflacco==1.2.2`."
+        )
+
+
+def _check_solvers(parameters: PerformanceParameters, dimension: int) -> None:
+    for algorithm in parameters.resolve():
+        _ = algorithm.version  # names a library that is missing
+        if isinstance(algorithm, OwnSolver):
+            try:
+                budget = parameters.budget_factor * dimension
+                call_apart(partial(algorithm.try_out, dimension, budget))
+            except InputError as error:
+                raise InputError(f"{algorithm.name} cannot run: {error}") from None

@@ -1,0 +1,147 @@
+"""Record what makes each stored dataset, and refuse to build on one that is out of date."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any
+
+from kedro.framework import project
+from kedro.framework.context import KedroContext
+from kedro.framework.hooks import hook_impl
+from kedro.io import DataCatalog, MemoryDataset
+from kedro.pipeline import Node, Pipeline
+from pydantic_core import to_jsonable_python
+
+from bbselect.datasets.origins import Doubt, Origin, Origins, Settings
+from bbselect.errors import InputError, listing
+from bbselect.fingerprints import fingerprint
+from bbselect.hooks.configured import parameter_models, run_settings
+from bbselect.pipeline_registry import STUDY
+from bbselect.pipelines.performance.nodes import NO_SET_YET, set_members
+from bbselect.pipelines.performance.parameters import PerformanceParameters
+
+_EARLIER_SETS = "earlier_instance_sets"
+_SHIPPED = "shipped_"  # these travel to other folders, where they count as given
+
+
+class StalenessHooks:
+    @hook_impl
+    def after_context_created(self, context: KedroContext) -> None:
+        self._context = context
+
+    @hook_impl(trylast=True)
+    def before_pipeline_run(
+        self, run_params: dict[str, Any], pipeline: Pipeline, catalog: DataCatalog
+    ) -> None:
+        self._pipeline, self._catalog = pipeline, catalog
+        self._requested = run_params["pipeline_names"] or []
+        self._settings = cache(
+            partial(_settings, self._context.config_loader["parameters"], catalog)
+        )
+        data_dir = run_settings(self._context, run_params).data_dir
+        self._origins = Origins(data_dir, catalog, self._settings)
+        self._begun: dict[Node, Origin] = {}
+        for root in _parameters_among(pipeline.inputs()):
+            self._settings(root)  # kept as of now, whatever is edited or replaced during the run
+        self._check(pipeline.inputs())
+        if run_params["only_missing_outputs"]:
+            kept = [name for name in self._stored(pipeline.all_outputs()) if catalog.exists(name)]
+            self._check(kept, "Run without --only-missing-outputs; no shard is computed twice.")
+        if _EARLIER_SETS in pipeline.inputs() and catalog.load("params:performance").only_on:
+            self._check_earlier_sets()
+
+    @hook_impl
+    def before_node_run(self, node: Node) -> None:
+        self._check(node.inputs)  # again: this run may have replaced what an input was made from
+        if any(map(self._is_recorded, node.outputs)):
+            # Now, since a given file may be edited while the step runs.
+            sources = sorted(set(self._sources(node)))
+            self._begun[node] = Origin(
+                self._pipeline_of(node),
+                settings={root: self._settings(root) for root in _parameters_among(sources)},
+                inputs={name: self._origins.content(name) for name in self._stored(sources)},
+            )
+
+    @hook_impl
+    def before_dataset_saved(self, dataset_name: str, node: Node) -> None:
+        if self._is_recorded(dataset_name):
+            self._origins.write(dataset_name, Origin(self._begun[node].pipeline))
+
+    @hook_impl
+    def after_dataset_saved(self, dataset_name: str, node: Node) -> None:
+        if self._is_recorded(dataset_name):
+            origin, content = self._begun[node], self._origins.content(dataset_name)
+            self._origins.write(dataset_name, replace(origin, content=content or "nothing"))
+            if dataset_name == "problems":
+                # Tables that come with their problems, as the user's do, fit no other problems.
+                origin.inputs[dataset_name] = content
+
+    def _check(self, names: Collection[str], advice: str | None = None) -> None:
+        if not (doubts := self._origins.doubts(self._stored(names))):
+            return
+        makers = {doubt.pipeline for doubt in doubts}
+        rerun = ",".join(name for name in project.pipelines if name in makers)
+        stale = sorted({doubt.dataset for doubt in doubts}.intersection(names))
+        raise InputError(
+            f"Stored results are out of date ({listing(stale, 3)}): {_causes(doubts)}.\n"
+            + (advice or f"Undo the change, or first run with --pipelines {rerun}")
+        )
+
+    def _check_earlier_sets(self) -> None:
+        """They are older than the solver that is to run on them, so `performance` may differ."""
+        if doubts := self._origins.doubts(["instance_sets"], ignoring="performance"):
+            raise InputError(f"The instance sets are out of date: {_causes(doubts)}. {NO_SET_YET}")
+
+    def _sources(self, node: Node) -> Iterator[str]:
+        """A node's inputs, and those behind the ones that are only in memory."""
+        for name in node.inputs:
+            yield name
+            if name in self._pipeline.all_outputs() and not self._stored([name]):
+                yield from self._sources(*self._pipeline.only_nodes_with_outputs(name).nodes)
+
+    def _stored(self, names: Collection[str]) -> list[str]:
+        datasets = {
+            name: self._catalog.get(name) for name in sorted(names) if name != _EARLIER_SETS
+        }
+        return [name for name, it in datasets.items() if not isinstance(it, MemoryDataset | None)]
+
+    def _is_recorded(self, name: str) -> bool:
+        return bool(self._stored([name])) and not name.startswith(_SHIPPED)
+
+    def _pipeline_of(self, node: Node) -> str:
+        candidates = (*STUDY, *self._requested, *project.pipelines)
+        return next(name for name in candidates if node in project.pipelines[name].nodes)
+
+
+def _causes(doubts: list[Doubt]) -> str:
+    return listing(dict.fromkeys(doubt.cause for doubt in doubts if doubt.cause), 4)
+
+
+def _parameters_among(names: Collection[str]) -> list[str]:
+    return [name.removeprefix("params:") for name in names if name.startswith("params:")]
+
+
+def _settings(parameters: dict[str, Any], catalog: DataCatalog, root: str) -> Settings:
+    """The values under a parameter that can change a result."""
+    given = dict(_leaves("", parameters, until=root)).get(root)
+    model = parameter_models().get(root)
+    value = model.model_validate(given) if model else given
+    if not isinstance(value, PerformanceParameters):
+        return dict(_leaves(root, to_jsonable_python(value)))
+    settings = dict(_leaves(root, value.model_dump(exclude={"solvers", "run_timeout"})))
+    for solver in value.own_solvers():
+        chosen = value.only_on.get(solver.name)
+        sets = catalog.load(_EARLIER_SETS) if chosen else None
+        members = set_members(sets, chosen).tolist() if chosen and sets is not None else None
+        settings[f"the solver {solver.name}"] = {
+            "fingerprint": fingerprint(solver.version, members)
+        }
+    return settings
+
+
+def _leaves(name: str, value: Any, until: str | None = None) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, dict) and name != until:
+        for key, part in value.items():
+            yield from _leaves(f"{name}.{key}".removeprefix("."), part, until)
+    else:
+        yield name, value
