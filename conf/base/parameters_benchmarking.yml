@@ -13,6 +13,8 @@ benchmarking:
     - RCobyla
     - modcma
     - modde-lshade
+  solvers: {} # your own, as in performance.solvers
+  run_timeout: 600 # seconds for one run of an own solver; null is no limit
   engine: compiled # or libraries
   engines: {} # exceptions by algorithm, such as {GOMEA: libraries}
   runs: 3 # on each instance

@@ -11,6 +11,7 @@ from bbselect.assessment.progress import Probe, Progress
 from bbselect.assessment.runs import run_seeds, runs_table
 from bbselect.assessment.solver_driver import run_solver
 from bbselect.assessment.targets import FINAL_TARGET
+from bbselect.optimizers.own_solver import OwnSolver
 from bbselect.optimizers.table import Algorithm, CompiledAlgorithm
 from bbselect.problems.coco import CocoFunction, Experiment
 from bbselect.problems.outliers import Outliers
@@ -18,7 +19,7 @@ from bbselect.problems.outliers import Outliers
 
 def run_on_coco(
     function: CocoFunction,
-    algorithm: Algorithm,
+    algorithm: Algorithm | OwnSolver,
     runs: int,
     budget_factor: int,
     seed: int,
@@ -47,7 +48,9 @@ def run_on_coco(
     return table.assign(run=table.groupby("instance").cumcount()), files
 
 
-def _run(algorithm: Algorithm, probe: Probe, dimension: int, budget: int, seed: int) -> Progress:
+def _run(
+    algorithm: Algorithm | OwnSolver, probe: Probe, dimension: int, budget: int, seed: int
+) -> Progress:
     if isinstance(algorithm, CompiledAlgorithm):
         return run_on_probe(algorithm.load(), probe, dimension, budget, [seed])
     return run_solver(algorithm.load(), probe, dimension, budget, [seed])

@@ -1,6 +1,6 @@
 """Several algorithms side by side, function by function, in one dimension."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -58,6 +58,15 @@ class Comparison:
         }
 
     @cached_property
+    def success_rates(self) -> pd.DataFrame:
+        """Functions by algorithms: the share of the targets that a run reaches."""
+        rates = {
+            title: {name: np.isfinite(part.hitting_times).mean() for name, part in by_name.items()}
+            for title, by_name in self.trials.items()
+        }
+        return pd.DataFrame(rates).T
+
+    @cached_property
     def ecdfs(self) -> dict[str, dict[str, pd.DataFrame]]:
         """An `ecdf_table` by function and algorithm."""
         return {
@@ -113,3 +122,19 @@ class Comparison:
             return np.nan
         largest = max(rank_sum_p_value(trials[best], other, target) for other in others)
         return min(1.0, largest * len(self.trials))
+
+
+def erts_by_dimension(
+    comparisons: Iterable[Comparison], precision: float
+) -> dict[str, dict[str, pd.Series]]:
+    """The ERT of one target: by function and algorithm, a series over the dimensions."""
+    target = target_index(precision)
+    erts: dict[str, dict[str, dict[int, float]]] = {}
+    for comparison in comparisons:
+        for title, by_name in comparison.erts.items():
+            for name, ert in by_name.items():
+                erts.setdefault(title, {}).setdefault(name, {})[comparison.dimension] = ert[target]
+    return {
+        title: {name: pd.Series(ert) for name, ert in by_name.items()}
+        for title, by_name in erts.items()
+    }

@@ -45,8 +45,7 @@ def panel_grid(
 ) -> tuple[Figure, dict[str, Axes]]:
     """Panels with the same axes under one legend: large ones if they are few."""
     titles = list(titles)
-    columns = 2 if len(titles) <= 4 else 3 if len(titles) <= 9 else 4
-    columns = min(columns, len(titles))
+    columns = 2 if len(titles) == 4 else min(len(titles), 3 if len(titles) <= 9 else 4)
     rows = ceil(len(titles) / columns)
     legend_height = 0.17 * ceil(len(styles) / _LEGEND_COLUMNS)
     figure = new_figure(rows * (3.0, 2.3, 1.9, 1.4)[columns - 1] + legend_height + 0.4)
@@ -117,6 +116,7 @@ def ert_figure(erts: Panels[Floats], dimension: int, label: str = "ERT") -> Figu
     for panel in panels:
         panel.set_xlim(LOG_TARGETS[0] + 0.2, LOG_TARGETS[-1] - 0.3)
         _label_powers(panel.xaxis)
+        panel.set_xticks(range(2, -9, -2) if len(panels) <= 4 else range(0, -9, -4))
     return figure
 
 

@@ -1,4 +1,4 @@
-"""pymoo's genetic algorithm on binary-coded coordinates, restarted when it stagnates."""
+"""pymoo's genetic algorithm on Gray-coded coordinates, restarted when it stagnates."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +25,8 @@ class _BinaryProblem(Problem):
         self._objective = objective
 
     def _evaluate(self, genomes: NDArray[np.bool_], out: dict[str, Floats], **_: object) -> None:
-        shares = genomes.reshape(len(genomes), -1, _BITS) @ _PLACE_VALUES
+        digits = np.logical_xor.accumulate(genomes.reshape(len(genomes), -1, _BITS), axis=2)
+        shares = digits @ _PLACE_VALUES
         values = np.array([self._objective(x) for x in LOWER + (UPPER - LOWER) * shares])
         out["F"] = np.where(np.isnan(values), np.inf, values)
 

@@ -16,6 +16,8 @@ from bbselect.datasets.execution import Shard
 from bbselect.datasets.extras import require
 from bbselect.datasets.folders import FolderWriter, write_nothing
 from bbselect.fingerprints import code_version, fingerprint
+from bbselect.interpreters import call_apart
+from bbselect.optimizers.own_solver import OwnSolver
 from bbselect.optimizers.table import Algorithm
 from bbselect.pipelines.benchmarking.parameters import BenchmarkingParameters
 from bbselect.problems.coco import CocoFunction
@@ -27,7 +29,7 @@ _FILES = "coco_files"  # a zip archive, in a shard's first row
 
 def name_at_level(algorithm: str, level: float) -> str:
     """The field's formats know no outlier level, so it goes into the algorithm's name."""
-    return f"{algorithm}_outliers_{level:g}".replace(".", "p") if level > 0 else algorithm
+    return algorithm + f"_outliers_{level:g}".replace(".", "p") if level > 0 else algorithm
 
 
 def coco_shards(
@@ -44,16 +46,19 @@ def coco_shards(
         key = fingerprint(vars(function), algorithm.name, algorithm.version, version, settings)
         one_instance = CocoFunction(parameters.suite, number, dimension, [1])
         warm_up = partial(_run, one_instance, algorithm, settings | {"budget_factor": 1})
+        job = partial(_run, function, algorithm, settings)
         shards[key] = Shard(
             label=algorithm.name,
-            compute=partial(_run, function, algorithm, settings),
+            compute=partial(call_apart, job) if isinstance(algorithm, OwnSolver) else job,
             cost=dimension,
             warm_up=warm_up if algorithm.engine == "compiled" else None,
         )
     return shards
 
 
-def _run(function: CocoFunction, algorithm: Algorithm, settings: dict[str, Any]) -> pd.DataFrame:
+def _run(
+    function: CocoFunction, algorithm: Algorithm | OwnSolver, settings: dict[str, Any]
+) -> pd.DataFrame:
     name = file_stem(name_at_level(algorithm.name, settings["outliers"].level))
     runs, files = run_on_coco(function, algorithm, algorithm_id=name, **settings)
     packed = BytesIO()

@@ -20,7 +20,7 @@ _WINS = "The share of functions on which each optimizer has the best mean AOCC. 
 _ECDF = "Runtime distribution of each optimizer over all functions, at each level ({}d)."
 _CHOICE = (
     "The best choice. “Loss” is the AOCC given up by keeping, for each function, the optimizer "
-    "that is best at the lowest level."
+    "that is best at the lowest level. Among near equals, the best one also changes by chance."
 )
 
 

@@ -6,9 +6,10 @@ from bbselect.assessment.comparison import target_index
 from bbselect.assessment.function_groups import FIRST_MIXTURE
 from bbselect.assessment.targets import LARGEST_BUDGET
 from bbselect.errors import listing, unknown
-from bbselect.optimizers.table import Algorithm, Engine, built_in
+from bbselect.optimizers.own_solver import OwnSolver
+from bbselect.optimizers.table import BUILT_IN, CLASSICS, Algorithm, Engine, built_in
 from bbselect.pipelines.parameters import Parameters, Seed, SetOf
-from bbselect.pipelines.performance.parameters import Runs, Share
+from bbselect.pipelines.performance.parameters import Runs, Share, Solvers
 from bbselect.problems.coco import SUITES, UNSUPPORTED, Suite
 from bbselect.problems.instances import FUNCTIONS, MAX_DIMENSION, MIN_DIMENSION
 
@@ -30,6 +31,8 @@ class BenchmarkingParameters(Parameters):
     mixtures: dict[Components, Annotated[int, Field(ge=0, lt=FIRST_MIXTURE)]]
     dimensions: SetOf[int]
     algorithms: SetOf[str] | None
+    solvers: Solvers
+    run_timeout: Annotated[float, Field(gt=0, le=1e7)] | None
     engine: Engine
     engines: dict[str, Engine]
     runs: Runs
@@ -46,8 +49,16 @@ class BenchmarkingParameters(Parameters):
     def chosen_functions(self) -> list[int]:
         return sorted(self.functions or _SUITES[self.suite].functions)
 
-    def resolve(self) -> list[Algorithm]:
-        names = self.algorithms or ()
+    def resolve(self) -> list[Algorithm | OwnSolver]:
+        own = [solver.resolve(name, self.run_timeout) for name, solver in self.solvers.items()]
+        return [*self._built_in(), *own]
+
+    @property
+    def has_runs(self) -> bool:
+        return bool(self.algorithms or self.solvers)
+
+    def _built_in(self) -> list[Algorithm]:
+        names = [name for name in self.algorithms or () if name not in self.solvers]
         return [built_in(name, self.engines.get(name, self.engine)) for name in names]
 
     @field_validator("suite")
@@ -77,7 +88,7 @@ class BenchmarkingParameters(Parameters):
                 raise ValueError(f"{self.suite} has no {kind} {listing(absent)}, only {choices}")
         if any(self.mixtures.values()) and self.suite != MA_BBOB:
             raise ValueError(f"only the suite {MA_BBOB} has `mixtures`")
-        if self.cocopp and (self.suite == MA_BBOB or not self.algorithms):
+        if self.cocopp and (self.suite == MA_BBOB or not self.has_runs):
             raise ValueError(f"`cocopp` needs runs on one of COCO's suites: {listing(SUITES)}")
         if self.budget_factor * max(self.dimensions) > LARGEST_BUDGET:
             raise ValueError(f"budget_factor times the dimension is at most {LARGEST_BUDGET:,}")
@@ -85,7 +96,12 @@ class BenchmarkingParameters(Parameters):
 
     @model_validator(mode="after")
     def _names_and_targets_are_known(self) -> Self:
-        self.resolve()
+        self._built_in()
+        for name, solver in self.solvers.items():
+            if name in BUILT_IN | CLASSICS:
+                raise ValueError(f"{name} is built in. Give the one in `solvers` another name.")
+            if solver.only_on:
+                raise ValueError(f"{name} has `only_on`, but there are no instance sets here")
         for name in self.engines.keys() - set(self.algorithms or ()):
             raise unknown("algorithm in `engines`", name, self.algorithms or ())
         for precision in (*self.targets, self.scaling_target):

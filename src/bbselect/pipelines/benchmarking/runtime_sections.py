@@ -13,7 +13,7 @@ from bbselect.assessment.comparison import (
     ALL_FUNCTIONS,
     SIGNIFICANCE_LEVEL,
     Comparison,
-    target_index,
+    erts_by_dimension,
 )
 from bbselect.errors import listing
 from bbselect.pipelines.benchmarking.parameters import BenchmarkingParameters
@@ -100,7 +100,7 @@ def _overall(comparison: Comparison) -> pd.DataFrame:
         rows.append(
             {
                 "algorithm": name,
-                "targets reached": rates.mean(),
+                "targets reached": comparison.success_rates[name].mean(),
                 "by any run": (rates > 0).mean(),
                 "runs that reach 1e-8": rates[:, -1].mean(),
                 "functions solved": (rates[:, -1] > 0).sum(),
@@ -112,8 +112,8 @@ def _overall(comparison: Comparison) -> pd.DataFrame:
 
 def _leader(overall: pd.DataFrame) -> str:
     ranked = zip(overall["algorithm"], overall["targets reached"], strict=True)
-    shares = listing((f"{name} {share:.1%}" for name, share in ranked), most=3)
-    return f"The share of targets that a run reaches, from the best: {shares}."
+    shares = ", ".join(f"{name} {share:.1%}" for name, share in islice(ranked, 3))
+    return f"The largest shares of the targets that a run reaches on average: {shares}."
 
 
 def _significant_wins(results: pd.DataFrame) -> str:
@@ -138,16 +138,7 @@ def _ert_table(results: pd.DataFrame) -> pd.DataFrame:
 
 
 def _scaling_section(suite: str, comparisons: list[Comparison], precision: float) -> Section:
-    target = target_index(precision)
-    erts: dict[str, dict[str, dict[int, float]]] = {}
-    for comparison in comparisons:
-        for title, by_name in comparison.erts.items():
-            for name, ert in by_name.items():
-                erts.setdefault(title, {}).setdefault(name, {})[comparison.dimension] = ert[target]
-    curves = {
-        title: {name: pd.Series(ert) for name, ert in by_name.items()}
-        for title, by_name in erts.items()
-    }
+    curves = erts_by_dimension(comparisons, precision)
     caption = (
         f"Expected runtime to the target {precision:.3g}, divided by the dimension: a level line "
         "is linear scaling. Where no run reached it, the mark is in the grey band."

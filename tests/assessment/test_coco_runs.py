@@ -1,0 +1,101 @@
+"""Our measures on COCO's suites, against what cocopp reads from COCO's own log."""
+
+import subprocess
+import sys
+
+import cocoex
+import numpy as np
+import pandas as pd
+import pytest
+from cocoex.noiser import Noisifier
+
+from bbselect.assessment.coco_runs import run_on_coco
+from bbselect.assessment.runtimes import Trials
+from bbselect.assessment.targets import HITTING_TIME_COLUMNS
+from bbselect.datasets.result_folders import read_result_folder
+from bbselect.optimizers.table import built_in
+from bbselect.problems.coco import SUITES, CocoFunction, Experiment
+from bbselect.problems.outliers import Outliers
+
+# suite, function, dimension, algorithm, outliers
+CASES = [
+    ("bbob", 1, 2, "modcma", Outliers()),  # hits the last target within a generation
+    ("bbob", 21, 3, "Nelder-Mead", Outliers(0.2, 0.5)),
+    ("bbob-noisy", 101, 2, "modcma", Outliers()),
+    ("bbob-noisy", 109, 2, "OneFifth-ES", Outliers(0.1)),
+    ("bbob-largescale", 1, 80, "BFGS", Outliers()),
+    ("bbob-boxed", 5, 2, "BFGS", Outliers()),  # leaves the box, and then asks for NaN
+]
+COCOPP_ERT = """
+import sys, numpy
+from bbselect.assessment.targets import TARGETS
+from bbselect.datasets.cocopp_process import import_offline
+cocopp = import_offline()
+for folder in sys.argv[1:]:
+    (data,) = cocopp.pproc.DataSetList([folder])
+    numpy.save(folder, data.detERT(TARGETS))
+"""
+
+
+def run(suite, function, dimension, algorithm, outliers):
+    chosen = CocoFunction(suite, function, dimension, [1, 2, 71])
+    return run_on_coco(chosen, built_in(algorithm), 2, 150, 0, outliers, f"{suite}-{function}")
+
+
+@pytest.fixture(scope="module")
+def logged(tmp_path_factory):
+    root, tables = tmp_path_factory.mktemp("coco"), []
+    for number, case in enumerate(CASES):
+        table, files = run(*case)
+        tables.append(table.assign(algorithm=f"{case[0]}-{case[1]}"))
+        for name, content in files.items():
+            (root / str(number) / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / str(number) / name).write_bytes(content)
+    return root, tables
+
+
+def test_cocopp_finds_our_ert(logged):
+    root, tables = logged
+    folders = [root / str(number) for number in range(len(CASES))]
+    subprocess.run([sys.executable, "-c", COCOPP_ERT, *folders], cwd=root, check=True)
+    ours = np.array([Trials.of(table).expected_runtimes()[0] for table in tables])
+    theirs = np.array([np.load(folder.with_suffix(".npy")) for folder in folders])
+    np.testing.assert_allclose(ours, theirs, rtol=1e-12)
+    assert np.isinf(ours).any()
+    assert np.isfinite(ours[0]).all()
+
+
+def test_cocos_folders_load_as_the_runs_that_made_them(logged):
+    root, tables = logged
+    loaded = read_result_folder(root)
+    columns = ["instance", "evaluations", *HITTING_TIME_COLUMNS]
+    for (suite, *_), table in zip(CASES, tables, strict=True):
+        rows = loaded[loaded["algorithm"] == table["algorithm"][0]]
+        np.testing.assert_array_equal(rows[columns], table[columns])
+        assert set(rows["suite"]) == {suite}
+
+
+def test_noisy_runs_repeat(logged):
+    again = run(*CASES[3])[0].drop(columns="algorithm")
+    pd.testing.assert_frame_equal(again, logged[1][3].drop(columns="algorithm"))
+
+
+def test_the_optimizer_sees_cocos_outliers_and_progress_does_not(tmp_path):
+    points = np.random.default_rng(0).uniform(-5, 5, (200, 2))
+    clean = cocoex.BareProblem("bbob", 8, 2, 3)
+    values = np.array([clean(x) for x in points])
+    disturbed = Noisifier(p_add=0.3, p_subtract=0.1).noisify(clean)
+    experiment = Experiment(CocoFunction("bbob", 8, 2, [3]), Outliers(0.4, 0.25), "a", tmp_path)
+    with experiment.run(3, 1e-8) as probe:
+        precisions, observed = np.transpose([probe(x) for x in points])
+    np.testing.assert_allclose(precisions, values - clean.best_value())
+    np.testing.assert_allclose(observed, [disturbed(x) for x in points])
+    assert (observed > values).sum() > (observed < values).sum() > 0
+
+
+@pytest.mark.parametrize("name", SUITES)
+def test_we_know_each_suites_functions_and_dimensions(name):
+    suite = cocoex.Suite(name, "instances: 1", "")
+    assert tuple(suite.dimensions) == SUITES[name].dimensions
+    numbers = {int(problem.split("_f")[1][:3]) for problem in suite.ids()}
+    assert numbers == set(SUITES[name].functions)

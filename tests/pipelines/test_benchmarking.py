@@ -1,0 +1,183 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+from asf.scenario.aslib_reader import read_aslib_scenario
+from pydantic import ValidationError
+
+from bbselect.assessment.benchmark import benchmark
+from bbselect.datasets.folders import FolderDataset, write_nothing
+from bbselect.datasets.result_folders import read_result_folder
+from bbselect.errors import InputError
+from bbselect.pipelines.benchmarking.coco_shards import run_cocopp, unpack_coco_folders
+from bbselect.pipelines.benchmarking.experiment import gather_runs, plan_runs
+from bbselect.pipelines.benchmarking.nodes import (
+    compose_page,
+    export_benchmark,
+    tabulate_ert,
+    write_sections,
+)
+from bbselect.pipelines.benchmarking.outlier_section import best_choices
+from bbselect.pipelines.benchmarking.parameters import BenchmarkingParameters
+from bbselect.problems.outliers import Outliers
+from bbselect.problems.sampling import rescaled_bbob
+from bbselect.reports.page import drawings
+
+BASE = Path(__file__).parents[2] / "conf/base/parameters_benchmarking.yml"
+SMALL = {
+    "functions": [1, 24],
+    "instances": [1, 2],
+    "dimensions": [2, 3],
+    "algorithms": ["modcma", "BFGS"],
+    "runs": 2,
+    "budget_factor": 60,
+    "outlier_levels": [0, 0.4],
+}
+NOTHING = pd.DataFrame()
+
+
+def settings(**changes):
+    base = yaml.safe_load(BASE.read_bytes())["benchmarking"]
+    return BenchmarkingParameters(**base | SMALL | changes)
+
+
+def computed(parameters, loaded=NOTHING):
+    shards = plan_runs(parameters, loaded).values()
+    return pd.concat([shard.compute() for shard in shards], ignore_index=True)
+
+
+@pytest.fixture(scope="module")
+def runs():
+    return gather_runs(computed(settings(mixtures={3: 1})), NOTHING)
+
+
+@pytest.fixture(scope="module")
+def on_coco(tmp_path_factory):
+    parameters = settings(suite="bbob", functions=[1], dimensions=[2], outlier_levels=[0.1])
+    shards, folder = computed(parameters), tmp_path_factory.mktemp("coco results")
+    unpack_coco_folders(shards)(folder)
+    return parameters, shards, folder
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"suite": "bbob-biobj"}, "bi-objective suite, and those are not supported"),
+        ({"suite": "bbob-constrained"}, "constrained suite"),
+        ({"suite": "bbob-mixint"}, "mixed-integer suite"),
+        ({"suite": "bbob-nosy"}, "Did you mean 'bbob-noisy'"),
+        ({"suite": "bbob-noisy"}, "no function 1, 24, only 101 to 130"),
+        ({"suite": "bbob", "dimensions": [4]}, "no dimension 4, only 2, 3, 5, 10, 20, 40"),
+        ({"suite": "bbob", "mixtures": {2: 1}}, "only the suite ma-bbob"),
+        ({"cocopp": True}, "needs runs on one of COCO's suites"),
+        ({"targets": [0.5]}, "0.5 is not a target"),
+        ({"algorithms": ["IPOP"]}, "Unknown algorithm"),
+    ],
+)
+def test_impossible_settings_are_refused(changes, message):
+    with pytest.raises(ValidationError, match=message):
+        settings(**changes)
+
+
+def test_there_must_be_something_to_show():
+    with pytest.raises(InputError, match="result_folders"):
+        plan_runs(settings(algorithms=None), NOTHING)
+
+
+def test_the_runs_are_those_of_the_main_study(runs):
+    rows = runs.query("dimension == 3 and function == 24 and instance == 2 and outlier_level > 0")
+    alone = benchmark(rescaled_bbob(3, 24, 2), SMALL["algorithms"], 2, 60, outliers=Outliers(0.4))
+    np.testing.assert_array_equal(rows["aocc"], alone["aocc"])
+
+
+@pytest.mark.parametrize("suite", ["ma-bbob", "bbob"])
+def test_a_new_level_costs_only_its_own_runs(suite):
+    few, more, other = (
+        plan_runs(settings(suite=suite, **changes), NOTHING).keys()
+        for changes in ({"outlier_levels": [0.4]}, {}, {"good_outlier_share": 0.5})
+    )
+    assert few < more
+    assert more - other == few
+
+
+@pytest.mark.parametrize("suite", ["ma-bbob", "bbob"])
+def test_an_own_solver_runs_under_its_name(suite):
+    solvers = {"my $x_{ solver": {"scipy": "Powell"}}
+    small = {"functions": [1], "dimensions": [2], "outlier_levels": [0]}
+    table = computed(settings(suite=suite, algorithms=None, solvers=solvers, **small))
+    assert table["algorithm"].tolist() == [*solvers] * 4
+    assert (table["precision"] <= 1e-8).all()
+
+
+def test_the_report_draws_every_view_and_says_never(runs):
+    sections = write_sections(runs, settings())
+    figures = {name: draw() for name, draw in drawings(sections).items()}
+    views = ("ecdf_groups", "ecdf_functions", "convergence", "ert")
+    assert set(figures) == {
+        *("outliers_aocc", "outliers_wins", "outliers_ecdf_2d", "outliers_ecdf_3d"),
+        *(f"ma-bbob_{view}_{d}d" for view in views for d in (2, 3)),
+        "ma-bbob_scaling",
+    }
+    titles = [panel.get_title() for panel in figures["ma-bbob_ert_2d"].axes]
+    assert titles == ["f1 Sphere", "f24 LunacekBiRastrigin", "k03-0000"]
+    assert "never (0/4)" in compose_page(sections, dict.fromkeys(figures, b""))
+    ert = tabulate_ert(runs)
+    assert (np.isinf(ert["ert"]) == (ert["success_rate"] == 0)).all()
+
+
+def test_the_best_choice_and_the_loss_of_keeping_the_old_one():
+    index = pd.MultiIndex.from_product([[0, 0.4], [1, 2]])
+    aocc = pd.DataFrame({"a": [0.9, 0.5, 0.1, 0.1], "b": [0.2, 0.6, 0.3, 0.5]}, index)
+    choices = best_choices(aocc)
+    assert choices["best overall"].tolist() == ["a", "b"]
+    assert choices["functions with a new best"].tolist() == [0, 1]
+    assert choices["loss"].tolist() == pytest.approx([0, 0.1])
+
+
+def test_the_export_keeps_the_levels_apart_and_a_problem_in_one_fold(runs, tmp_path):
+    export_benchmark(runs, settings(export=True))(tmp_path)
+    names = read_result_folder(tmp_path / "iohanalyzer")["algorithm"].value_counts().to_dict()
+    assert names == dict.fromkeys(
+        ["BFGS", "modcma", "BFGS_outliers_0p4", "modcma_outliers_0p4"], 20
+    )
+    features, scores, _, folds, *_ = read_aslib_scenario(str(tmp_path / "aslib/ma-bbob_2d"))
+    rows = runs.query("dimension == 2 and function == 1 and instance == 2 and outlier_level > 0")
+    assert scores.loc["f1-i2@0.4"].tolist() == pytest.approx(
+        rows.groupby("algorithm")["aocc"].mean().tolist()
+    )
+    assert features.loc["f1-i2@0.4", ["group_separable", "outlier_level"]].tolist() == [1, 0.4]
+    assert (folds.groupby(folds.index.str.split("@").str[0])["fold"].nunique() == 1).all()
+
+
+def test_loaded_results_stand_beside_ours_or_alone(on_coco):
+    parameters, shards, folder = on_coco
+    loaded = read_result_folder(folder).replace({"algorithm": {"BFGS_outliers_0p1": "BFGS"}})
+    together = gather_runs(shards, loaded)
+    ert = tabulate_ert(together).pivot(index="log_target", columns="algorithm", values="ert")
+    assert ert["BFGS"].equals(ert[f"BFGS ({folder})"])
+    assert ert["modcma"].equals(ert["modcma_outliers_0p1"])
+    alone = gather_runs(computed(settings(algorithms=None), loaded), loaded)
+    for table in together, alone:
+        assert "bbob_ert_2d" in drawings(write_sections(table, parameters))
+
+
+def test_cocopp_makes_its_pages_without_the_users_cache(on_coco, tmp_path, monkeypatch):
+    parameters, _, folder = on_coco
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    run_cocopp(folder, parameters.model_copy(update={"cocopp": True}))(tmp_path)
+    assert (tmp_path / "level_0.1/index.html").is_file()
+    assert list(tmp_path.rglob("pprldmany*.svg"))
+    assert not (tmp_path / "cache/cocopp").exists()
+
+
+def test_a_folder_is_replaced_whole_or_not_at_all(tmp_path):
+    dataset = FolderDataset(str(tmp_path / "out"))
+    for name in ("old", "new"):
+        dataset.save(lambda folder, name=name: (folder / name).touch())
+    with pytest.raises(Exception, match="missing"):
+        dataset.save(lambda folder: (folder / "missing/file").touch())
+    assert [path.name for path in tmp_path.rglob("*")] == ["out", "new"]
+    dataset.save(write_nothing)
+    assert not list(tmp_path.iterdir())

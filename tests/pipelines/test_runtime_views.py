@@ -1,0 +1,32 @@
+"""From the study's hitting times to its report's section."""
+
+import pandas as pd
+from numpy import inf
+
+from bbselect.pipelines.performance.runtime_views import summarize_runtimes
+from bbselect.pipelines.reporting.runtimes import compare_runtimes
+from bbselect.reports.page import drawings
+from tests.assessment.made_up_runs import runs_that_hit
+
+PROBLEMS = pd.DataFrame({"dimension": 2, "problem": list("pq"), "kind": ["bbob", "generated"]})
+RUNS = runs_that_hit([10, inf, inf, inf], problem=list("pqpq"))
+
+
+def test_each_kind_of_problem_has_its_own_views():
+    ecdf, ert = summarize_runtimes(RUNS, PROBLEMS)
+    assert ecdf.groupby("kind")["reached"].max().to_dict() == {"bbob": 1, "generated": 0}
+    section = compare_runtimes(ecdf, ert)
+    assert section.blocks[-1].rows["1e-8"].tolist() == ["110 (50%)", "never (0%)"]
+    assert "on generated problems no run reaches 1e-8" in section.findings[0]
+    assert [len(draw().axes) for draw in drawings([section]).values()] == [2, 2]
+
+
+def test_an_algorithm_is_shown_only_where_it_ran_on_every_problem():
+    problems = pd.concat([PROBLEMS, PROBLEMS.tail(1).assign(problem="r")])
+    for table in summarize_runtimes(RUNS, problems):
+        assert set(table["kind"]) == {"bbob"}
+
+
+def test_without_hitting_times_the_section_is_left_out():
+    tables = summarize_runtimes(RUNS[["dimension", "problem", "algorithm"]], PROBLEMS)
+    assert not compare_runtimes(*tables).blocks
