@@ -10,3 +10,7 @@ performance:
 instance_selection:
   sizes: [24, 120, 600, 1200, 1800, 3600]
   repetitions: [10, 10, 5, 3, 3, 2]
+
+advice:
+  unscaled_instances: 24
+  ngopt_problems: 24

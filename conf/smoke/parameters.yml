@@ -18,6 +18,10 @@ instance_selection:
   sizes: [24, 48]
   repetitions: [3, 2]
 
+advice:
+  unscaled_instances: 1
+  ngopt_problems: 0
+
 validation:
   problems: {dimensions: [2], with_few_components: 1, with_many_components: 0, first_of_folder: 4}
   function_dimensions: [2]

@@ -14,6 +14,7 @@ STUDY = (
     "reporting",
 )
 ON_REQUEST: tuple[str, ...] = (
+    "advice",
     "selector_study",
     "validation",
     "benchmarking",

@@ -1,0 +1,1 @@
+"""Advice for one function. To answer quickly, it loads no Numba, Kedro or `scipy.stats`."""

@@ -1,0 +1,45 @@
+"""The tests that make an advisor abstain."""
+
+import numpy as np
+import pandas as pd
+from scipy.spatial import KDTree
+
+from bbselect.arrays import Floats
+
+FALSE_ALARMS = 0.01  # the share of unseen training problems that count as unlike the others
+LEAST_STRUCTURE = 3.0  # standard deviations above what independent values give
+
+_SIGNIFICANT = 1.645  # one-sided, at 5%
+_NEIGHBOURS = 5
+
+
+def remoteness(distances: Floats) -> Floats:
+    """How far each sample is from its nearest training problems, given (samples, problems)."""
+    return np.sort(distances, axis=1)[:, :_NEIGHBOURS].mean(axis=1)
+
+
+def structure(points: Floats, values: Floats) -> Floats:
+    """How alike the ranks of neighbours are, for each sample (m, n): a z-score of Moran's I.
+
+    Very rugged training problems look like noise at this size, so `remoteness` lets noise pass.
+    """
+    count = len(points)
+    neighbours = KDTree(points).query(points, _NEIGHBOURS + 1)[1][:, 1:]
+    links = np.zeros((count, count))
+    np.put_along_axis(links, neighbours, 1.0, axis=1)
+    links = np.maximum(links, links.T)
+    ranks = pd.DataFrame(values).rank(axis=1).to_numpy() - (count + 1) / 2
+    variance = np.square(ranks).mean(axis=1)
+    agreement = (ranks @ links * ranks).sum(axis=1) / np.where(variance > 0, variance, 1.0)
+    return agreement / np.sqrt(2 * links.sum())
+
+
+def least_signal(signals: Floats, gains: Floats) -> float:
+    """The largest signal up to which leaving the SBS has brought no significant gain.
+
+    Both are of problems that the predicting selector had not seen, and where it left the SBS.
+    """
+    order = np.argsort(signals)
+    total, squares = np.cumsum(gains[order]), np.cumsum(np.square(gains[order]))
+    is_noise = total <= _SIGNIFICANT * np.sqrt(squares)
+    return np.inf if is_noise[-1:].all() else float(signals[order][is_noise].max())

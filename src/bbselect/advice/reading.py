@@ -1,0 +1,102 @@
+"""From a sample, whoever took it, to an algorithm and the reason for it."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from bbselect.advice.advisor import Advisor, Judgement, Verdict
+from bbselect.advice.design import FEWEST_POINTS_FACTOR, even_parts
+from bbselect.advice.doubts import FALSE_ALARMS
+from bbselect.advice.evaluation import MOST_FAILURES
+from bbselect.arrays import Floats
+
+_ROUNDING = 1e-10  # of a value's size: two values of one point may differ this much
+
+
+class Reading(NamedTuple):
+    algorithm: str
+    abstained: bool
+    reason: str
+    ranking: pd.DataFrame
+
+
+def abstention(advisor: Advisor, reason: str) -> Reading:
+    """With the ranking that holds before any sample."""
+    basis = f"The ranking is the mean over the training problems in {advisor.dimension}d."
+    return Reading(advisor.sbs, True, f"{reason} {basis}", advisor.overall)
+
+
+def read(advisor: Advisor, points: Floats, values: Floats, seed: int) -> Reading:
+    """The points (n, d) lie in the study's box, and lower values (n,) are better."""
+    distinct, of_row = np.unique(points, axis=0, return_inverse=True)
+    by_point = pd.Series(values).where(np.isfinite(values)).groupby(of_row)
+    lowest, highest = by_point.min().to_numpy(), by_point.max().to_numpy()
+    has_value = ~np.isnan(lowest)
+    failures, count = int((~has_value).sum()), int(has_value.sum())
+    if failures > MOST_FAILURES * len(points):
+        return abstention(
+            advisor,
+            f"{failures} of {len(distinct)} points have no finite value, and every training "
+            "problem has one everywhere.",
+        )
+    distinct, lowest, highest = distinct[has_value], lowest[has_value], highest[has_value]
+    if (highest / 2 - lowest / 2 > _ROUNDING * np.abs(lowest)).any():
+        return abstention(
+            advisor,
+            "The function is noisy: one point gave different values. That is unlike the training "
+            "problems, and misleads the solvers that take differences.",
+        )
+    fewest = FEWEST_POINTS_FACTOR * advisor.dimension
+    if count < (1 - MOST_FAILURES) * fewest - 1:
+        return abstention(
+            advisor, f"{count} distinct points are too few: {advisor.dimension}d needs {fewest}."
+        )
+    if lowest.min() == lowest.max():
+        return abstention(advisor, "The function is constant on the sample.")
+    if not (parts := list(even_parts(distinct, advisor.cells, seed))):
+        return abstention(
+            advisor,
+            "The points are clustered or leave part of the box empty, as an optimizer's do. "
+            "Advice needs points that are spread over the whole box.",
+        )
+    judgement = advisor.judge((distinct[rows], lowest[None, rows]) for rows in parts)
+    reading, used = _explain(advisor, judgement), sum(map(len, parts))
+    notes = [
+        *[f"Points without a finite value were left out: {failures}."] * (failures > 0),
+        *[f"Of {count:,} points, {used:,} that fill the box evenly were used."] * (used < count),
+    ]
+    return reading._replace(reason=" ".join([reading.reason, *notes]))
+
+
+def _explain(advisor: Advisor, judgement: Judgement) -> Reading:
+    verdict, sbs, budget = judgement.verdict[0], advisor.sbs, advisor.measurement.budget
+    if verdict == Verdict.NO_STRUCTURE:
+        return abstention(
+            advisor,
+            "Neighbouring points are no more alike than chance would make them: the function is "
+            "noise, nearly flat, or too rugged to judge from this sample.",
+        )
+    if verdict == Verdict.UNLIKE:
+        return abstention(
+            advisor,
+            "The function is unlike the training problems: its features lie farther from them "
+            f"than {1 - FALSE_ALARMS:.0%} of them lie from each other.",
+        )
+    tables = judgement.expected, judgement.uncertainty
+    ranking = pd.concat([table.iloc[0] for table in tables], axis=1, keys=list(advisor.overall))
+    ranking = ranking.sort_values("expected_aocc", ascending=False, kind="stable").clip(0, 1)
+    expected = judgement.expected.iloc[0]
+    lead = (
+        f"{expected.idxmax()} is expected to gain {expected.max() - expected[sbs]:.3f} in AOCC "
+        f"over the single best solver, {sbs}, on a budget of {budget:,} evaluations."
+    )
+    reasons = {
+        Verdict.SWITCH: lead,
+        Verdict.STAY: f"{sbs}, the single best solver, is also expected to do best on this "
+        f"function, on a budget of {budget:,} evaluations.",
+        Verdict.WITHIN_NOISE: f"{lead} That is within noise: on unseen problems, leads this "
+        "uncertain brought no significant gain.",
+    }
+    abstained = verdict == Verdict.WITHIN_NOISE
+    return Reading(judgement.algorithm[0], abstained, reasons[verdict], ranking)

@@ -1,0 +1,144 @@
+"""Which optimizer to use, for a function or for a sample of it."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from bbselect.advice.advisor import Advisor
+from bbselect.advice.answer import Advice, running_code
+from bbselect.advice.box import Box, check_whole, declared_by
+from bbselect.advice.design import FEWEST_POINTS_FACTOR, POINTS_FACTOR, planned_points
+from bbselect.advice.evaluation import Evaluations, Function
+from bbselect.advice.reading import abstention, read
+from bbselect.advice.samples import Given, check_inside, read_sample, sample_table, split
+from bbselect.advice.store import available, read_advisor, training_advice
+from bbselect.errors import InputError, listing
+
+
+def recommend(
+    f: Function,
+    lower: ArrayLike | None = None,
+    upper: ArrayLike | None = None,
+    seed: int = 0,
+    *,
+    dimension: int | None = None,
+    maximize: bool | None = None,
+    evaluations: int | None = None,
+    sample: Given | None = None,
+    journal: Path | str | None = None,
+    selectors: Path | str | None = None,
+) -> Advice:
+    """Sample a function in its box, and say which optimizer of the portfolio should do best.
+
+    Args:
+        f: Takes a point (d,) and returns a number. An ioh, cocoex or `ManyAffine` problem brings
+            its own bounds, dimension and direction.
+        lower, upper: A number, or one for each coordinate.
+        seed: Of the sample's points.
+        dimension: Needed only if nothing else tells it.
+        maximize: By default f is minimised.
+        evaluations: The most to spend; 50 a dimension by default, and at least 30.
+        sample: Earlier evaluations, such as an `Advice.sample`. Its points are not evaluated again.
+        journal: A CSV file that gets each value as it arrives, and is read first if it exists.
+        selectors: A folder of selectors from the `advice` pipeline, to use before the shipped ones.
+
+    A call that raises, or returns no finite number, is a failure and causes a warning. Once over
+    5% of the sample have failed, sampling stops and the advice abstains.
+    """
+    declared = declared_by(f)
+    lower = declared.lower if lower is None else lower
+    upper = declared.upper if upper is None else upper
+    if lower is None or upper is None:
+        raise InputError("Give `lower` and `upper`: this function has no bounds of its own.")
+    if dimension and declared.dimension and dimension != declared.dimension:
+        raise InputError(f"dimension is {dimension}, but the problem's is {declared.dimension}.")
+    known = [] if sample is None else [read_sample(sample)]
+    if dimension is None:
+        dimension = declared.dimension or (known[0].shape[1] - 1 if known else None)
+    box = Box.of(lower, upper, dimension)
+    maximize = declared.maximize if maximize is None else maximize
+    evaluations = POINTS_FACTOR * box.dimension if evaluations is None else evaluations
+    check_whole("evaluations", evaluations, least=FEWEST_POINTS_FACTOR * box.dimension)
+    check_whole("seed", seed, least=0)
+    if journal is not None:
+        journal = Path(journal).expanduser()
+        known += _journal_entries(journal, box)
+    for table in known:
+        check_inside(table, box)
+    advisor = _nearest_advisor(box.dimension, selectors)
+
+    paid = Evaluations(box, known, journal)
+    with paid.rescued():
+        if advisor.dimension == box.dimension:
+            paid.complete(f, planned_points(advisor.cells, seed, evaluations))
+        advice = _advise(advisor, paid.sample, box, maximize, seed)
+        reason = advice.reason
+        if paid.failures:
+            failed = f"{len(paid.failures)} of {paid.spent} calls failed; first {paid.failures[0]}."
+            warnings.warn(failed, RuntimeWarning, stacklevel=2)
+            reason = f"{failed} {reason}"
+    return replace(advice, reason=reason, evaluations=paid.spent, error=paid.error)
+
+
+def recommend_from_sample(
+    sample: Given,
+    lower: ArrayLike | None = None,
+    upper: ArrayLike | None = None,
+    seed: int = 0,
+    *,
+    maximize: bool = False,
+    value: str | None = None,
+    coordinates: Sequence[str] | None = None,
+    selectors: Path | str | None = None,
+) -> Advice:
+    """As `recommend`, from points that are already evaluated: a table, or a CSV or Parquet file.
+
+    `value` and `coordinates` name its columns. A bound that is left out is that of the points.
+    """
+    check_whole("seed", seed, least=0)
+    table = read_sample(sample, value, coordinates)
+    points = table.iloc[:, :-1]
+    if points.empty:
+        raise InputError("The sample has no rows.")
+    if fixed := list(points.columns[points.min() == points.max()]):
+        raise InputError(f"Every point has the same {listing(map(repr, fixed))}: it must vary.")
+    box = Box.of(
+        points.min() if lower is None else lower,
+        points.max() if upper is None else upper,
+        points.shape[1],
+    )
+    check_inside(table, box)
+    return _advise(_nearest_advisor(box.dimension, selectors), table, box, maximize, seed)
+
+
+def _journal_entries(journal: Path, box: Box) -> list[pd.DataFrame]:
+    """Only a file of our own layout is ever appended to."""
+    content = journal.read_bytes() if journal.is_file() else b""
+    header = ",".join(sample_table(box.lower[None], box.lower[:1]).columns)
+    lines = content.splitlines()
+    if lines and (lines[0] != header.encode() or not content.endswith(b"\n")):
+        raise InputError(
+            f"{journal} is not a whole journal with the header {header}. Mend it, or name another."
+        )
+    return [read_sample(journal)] if len(lines) > 1 else []
+
+
+def _nearest_advisor(dimension: int, selectors: Path | str | None) -> Advisor:
+    files = available(selectors)
+    return read_advisor(files[min(files, key=lambda other: abs(other - dimension))])
+
+
+def _advise(advisor: Advisor, sample: pd.DataFrame, box: Box, maximize: bool, seed: int) -> Advice:
+    if advisor.dimension == box.dimension:
+        points, values = split(sample)
+        reading = read(advisor, box.to_study(points), -values if maximize else values, seed)
+    else:
+        reading = abstention(advisor, f"There is no selector for dimension {box.dimension}.")
+        reading = reading._replace(reason=f"{reading.reason} {training_advice(box.dimension)}")
+    code = running_code(advisor, reading.algorithm, box, bool(maximize), seed)
+    ranking = reading.ranking.rename_axis("algorithm")
+    return Advice(reading.algorithm, reading.abstained, reading.reason, ranking, 0, sample, code)

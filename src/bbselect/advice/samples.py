@@ -1,0 +1,84 @@
+"""A sample is a table of points and their values, the value last. NaN marks a failure."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from bbselect.advice.box import Box
+from bbselect.arrays import Floats
+from bbselect.errors import InputError
+from bbselect.problems.box import UPPER
+from bbselect.user_tables import UNNAMED, find_column, numeric_columns, place, read_user_table
+
+Given = pd.DataFrame | Path | str
+
+_VALUE_NAMES = ("f", "f(x)", "fx", "value", "objective", "fitness", "loss", "cost", "y")
+_FEWEST_ROWS_OF_A_COUNTER = 3
+_OVERSHOOT = 1e-3  # of the box's half-width: the rounding of a number saved with few digits
+
+
+def sample_table(points: Floats, values: Floats) -> pd.DataFrame:
+    names = [f"x{axis}" for axis in range(1, points.shape[1] + 1)]
+    return pd.DataFrame(points, columns=names).assign(y=values)
+
+
+def read_sample(
+    given: Given, value: str | None = None, coordinates: Sequence[str] | None = None
+) -> pd.DataFrame:
+    """By default every column is a coordinate, but for the value's and any that counts rows."""
+    if isinstance(given, pd.DataFrame):
+        table = given.rename(columns=str)
+        table.attrs = {"source": "the sample", **given.attrs}
+    elif isinstance(given, Path | str):
+        table = read_user_table(given)
+    else:
+        raise InputError(f"A sample is a DataFrame or a file's path, not a {type(given).__name__}.")
+    source = table.attrs["source"]
+    if table.shape[1] < 2:
+        raise InputError(f"{source} needs a column for each coordinate, and one for the value.")
+    value = find_column(table, value) if value else _value_column(table)
+    if coordinates:
+        names = [find_column(table, name) for name in coordinates]
+    else:
+        names = [name for name in table if name != value and not _counts_rows(table[name])]
+    if not names or len({*names, value}) <= len(names):
+        raise InputError(f"{source} needs distinct columns for the coordinates and the value.")
+    sample = numeric_columns(table, [*names, value])
+    sample.attrs = table.attrs
+    for row, column in np.argwhere(~np.isfinite(sample[names].to_numpy())):
+        raise InputError(f"{place(sample, sample.index[row])} has no finite {names[column]!r}.")
+    return sample
+
+
+def _value_column(table: pd.DataFrame) -> str:
+    names = {name.casefold(): name for name in table}
+    if "x" in names:  # then y is the second coordinate, unless it comes last
+        names.pop("y", None)
+    return next((names[name] for name in _VALUE_NAMES if name in names), table.columns[-1])
+
+
+def _counts_rows(column: pd.Series) -> bool:
+    steps = np.diff(pd.to_numeric(column, errors="coerce"))
+    is_counter = len(column) >= _FEWEST_ROWS_OF_A_COUNTER and (steps == 1).all()
+    return bool(is_counter) or str(column.name).startswith(UNNAMED)
+
+
+def split(sample: pd.DataFrame) -> tuple[Floats, Floats]:
+    """The points (n, d) and their values (n,)."""
+    numbers = sample.to_numpy(np.float64)
+    return numbers[:, :-1], numbers[:, -1]
+
+
+def check_inside(sample: pd.DataFrame, box: Box) -> None:
+    points = split(sample)[0]
+    if points.shape[1] != box.dimension:
+        raise InputError(
+            f"{sample.attrs['source']} has {points.shape[1]} coordinates, not {box.dimension}."
+        )
+    for row, axis in np.argwhere(np.abs(box.to_study(points)) > UPPER * (1 + _OVERSHOOT)):
+        raise InputError(
+            f"{place(sample, sample.index[row])}: {sample.columns[axis]!r} is "
+            f"{points[row, axis]:g}, outside {box.lower[axis]:g} to {box.upper[axis]:g}."
+        )

@@ -1,0 +1,5 @@
+"""Train the selectors that `recommend` uses, and try them on the held-out problems."""
+
+from bbselect.pipelines.advice.pipeline import create_pipeline
+
+__all__ = ["create_pipeline"]
