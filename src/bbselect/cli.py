@@ -12,6 +12,7 @@ from bbselect.errors import InputError
 # A command's module is imported only when it is called, so that none waits for another's imports.
 COMMANDS = {
     "run": ("bbselect.commands.run:run", "Run the study, or some of its pipelines."),
+    "recommend": ("bbselect.commands.recommend:recommend", "Choose an optimizer from a sample."),
     "shards": ("bbselect.commands.shards:shards", "Count stored shards, and delete unused ones."),
 }
 

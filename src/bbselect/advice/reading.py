@@ -57,8 +57,8 @@ def read(advisor: Advisor, points: Floats, values: Floats, seed: int) -> Reading
     if not (parts := list(even_parts(distinct, advisor.cells, seed))):
         return abstention(
             advisor,
-            "The points are clustered or leave part of the box empty, as an optimizer's do. "
-            "Advice needs points that are spread over the whole box.",
+            "The points do not fill the box evenly: they are clustered, as an optimizer's are, or "
+            "on a coarse grid. Advice needs a random, Latin hypercube or Sobol sample.",
         )
     judgement = advisor.judge((distinct[rows], lowest[None, rows]) for rows in parts)
     reading, used = _explain(advisor, judgement), sum(map(len, parts))
