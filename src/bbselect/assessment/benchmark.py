@@ -63,7 +63,7 @@ def benchmark(
 def results_version(algorithm: Algorithm | OwnSolver, outliers: Outliers = NO_OUTLIERS) -> str:
     """Changes whenever the code behind the algorithm's results does."""
     is_compiled = isinstance(algorithm, CompiledAlgorithm)
-    parts = [runs_table, run_compiled if is_compiled else run_solver]
+    parts: list[Any] = [runs_table, run_compiled if is_compiled else run_solver]
     parts += [disturb] if outliers.level else []
     ours = [code_version(part.__module__) for part in parts]
     return fingerprint(algorithm.version, ours, None if is_compiled else metadata.version("ioh"))

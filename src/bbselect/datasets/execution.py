@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
+from typing import Any, TypeAlias
 
 import pandas as pd
 from joblib import cpu_count
@@ -21,7 +22,7 @@ _WORTH_A_CLUSTER_SECONDS = 12  # a few times what its start takes
 _SMALL_COST = 1e-9
 _process = threading.Lock()  # the libraries draw from process-wide generators
 
-Outcome = pd.DataFrame | BaseException
+Outcome: TypeAlias = pd.DataFrame | BaseException
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def compute(
     failures: dict[str, str] = {}
     queue = ((key, shards[key]) for key in _order(shards) if shards[key].label not in failures)
     total = sum(shard.cost for shard in shards.values())
-    columns = (*Progress.get_default_columns(), "left, after", TimeElapsedColumn())
+    columns: Any = (*Progress.get_default_columns(), "left, after", TimeElapsedColumn())
     with Progress(*columns, speed_estimate_period=600, refresh_per_second=2) as bar:
         task = bar.add_task(title, total=total)
         for key, outcome in _outcomes(queue, total, workers, scheduler):

@@ -79,12 +79,10 @@ class StalenessHooks:
     def _check(self, names: Collection[str], advice: str | None = None) -> None:
         if not (doubts := self._origins.doubts(self._stored(names))):
             return
-        makers = {doubt.pipeline for doubt in doubts}
-        rerun = ",".join(name for name in project.pipelines if name in makers)
         stale = sorted({doubt.dataset for doubt in doubts}.intersection(names))
         raise InputError(
             f"Stored results are out of date ({listing(stale, 3)}): {_causes(doubts)}.\n"
-            + (advice or f"Undo the change, or first run with --pipelines {rerun}")
+            + (advice or f"Undo the change, or first run with --pipelines {_makers(doubts)}")
         )
 
     def _check_earlier_sets(self) -> None:
@@ -109,12 +107,24 @@ class StalenessHooks:
         return bool(self._stored([name])) and not name.startswith(_SHIPPED)
 
     def _pipeline_of(self, node: Node) -> str:
-        candidates = (*STUDY, *self._requested, *project.pipelines)
+        """The one that was asked for: `redraw` shares steps with pipelines that take hours."""
+        candidates = (
+            *(name for name in self._requested if name != "__default__"),
+            *STUDY,
+            *project.pipelines,
+        )
         return next(name for name in candidates if node in project.pipelines[name].nodes)
 
 
 def _causes(doubts: list[Doubt]) -> str:
     return listing(dict.fromkeys(doubt.cause for doubt in doubts if doubt.cause), 4)
+
+
+def _makers(doubts: list[Doubt]) -> str:
+    """In the order of the study, and without those that are part of another."""
+    named = {doubt.pipeline for doubt in doubts}
+    steps = {name: set(it.nodes) for name, it in project.pipelines.items() if name in named}
+    return ",".join(name for name in steps if not any(steps[name] < it for it in steps.values()))
 
 
 def _parameters_among(names: Collection[str]) -> list[str]:

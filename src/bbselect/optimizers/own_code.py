@@ -122,7 +122,7 @@ def _releases(packages: set[str]) -> dict[str, str]:
 _distributions = cache(metadata.packages_distributions)
 
 
-class _Importer(abc.MetaPathFinder, abc.SourceLoader):
+class _Importer(abc.MetaPathFinder, abc.SourceLoader):  # type: ignore[misc]
     def __init__(self) -> None:
         self._modules: Mapping[str, _Module] = {}
 

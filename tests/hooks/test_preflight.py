@@ -1,0 +1,57 @@
+from importlib import metadata
+
+import pytest
+
+from bbselect.datasets.storage import exclusive
+from tests.studies import UP_TO_MODELING, Study
+
+
+@pytest.fixture
+def fresh(tmp_path):
+    yield Study(tmp_path)
+    assert not list(tmp_path.rglob("*.parquet"))
+
+
+@pytest.mark.parametrize(
+    ("params", "message"),
+    [
+        ("features.points_factor=600,generation.dimensions=2 40", "24,000 points in 40d"),
+        ("features.ic_start=100", "numbered 0 to 99"),
+        ("workers=0", "workers must be a whole number"),
+        ("workers=many", "workers must be a whole number"),
+        ("scheduler=8786", "scheduler must be an address"),
+        ("performance.run_timeout=0", "performance.run_timeout is 0"),
+        ("performance.solvers.modcma.scipy=Powell", "modcma is built in"),
+        ("performance.solvers.x.may_overshoot=true", "exactly one of function, nevergrad"),
+        ("performance.solvers.x.function=solve", "module:function"),
+        ("performance.solvers.x.function=nowhere:solve", "no module nowhere"),
+    ],
+)
+def test_limits_are_refused_before_any_work(fresh, params, message):
+    assert message in fresh.error(UP_TO_MODELING, params)
+
+
+def test_a_missing_library_is_named_before_any_work(fresh, monkeypatch):
+    def version(package, real=metadata.version):
+        return real("no-such-package" if package == "nevergrad" else package)
+
+    monkeypatch.setattr(metadata, "version", version)
+    assert "`libraries` extra" in fresh.error(UP_TO_MODELING, "performance.engine=libraries")
+
+
+@pytest.mark.parametrize(
+    ("pipelines", "message"),
+    [
+        ("feature_selection", "--pipelines generation,features\n"),
+        ("shipping", "--pipelines generation,performance,features\n"),
+        ("redraw", "which it cannot make. Looked in"),
+    ],
+)
+def test_missing_inputs_are_named_with_what_makes_them(fresh, pipelines, message):
+    assert message in fresh.error(pipelines, "shipped_dir=nowhere")
+
+
+def test_a_folder_has_one_run_at_a_time_and_a_refused_run_frees_it(fresh):
+    fresh.error("modeling")
+    with exclusive(fresh.folder / "data"):
+        assert "Another run is using" in fresh.error("generation")

@@ -1,0 +1,167 @@
+"""Own solvers from YAML to results, through real processes."""
+
+import shutil
+import socket
+from contextlib import ExitStack
+
+import pandas as pd
+import pytest
+import yaml
+
+from tests.processes import started, wait_until
+from tests.studies import UP_TO_MODELING
+
+SEARCH = """
+import numpy as np
+
+def solve(objective, dimension, budget, seed, scale):
+    from parts.box import RADIUS
+    for point in np.random.default_rng(seed).uniform(-RADIUS, RADIUS, (budget, dimension)):
+        objective(scale * point)
+"""
+FAULTY = """
+import os, re, signal
+
+def raises(objective, dimension, budget, seed):
+    raise KeyError("step")
+
+def hangs(objective, dimension, budget, seed):
+    re.match("(a+)+b", "a" * 99)  # holds the GIL
+
+def crashes(objective, dimension, budget, seed):
+    os.kill(os.getpid(), signal.SIGKILL)
+
+def overshoots(objective, dimension, budget, seed):
+    for _ in range(budget + 1):
+        objective([1.0] * dimension)
+
+def quits(objective, dimension, budget, seed):
+    print("on standard output")
+    objective([1.0] * dimension)
+"""
+MINE = {"function": "search:solve", "settings": {"scale": 0.5}}
+SECOND_SET = {"method": "random", "size": 5, "repetition": 2}
+
+
+@pytest.fixture
+def user(study):
+    (study.folder / "parts").mkdir()
+    (study.folder / "parts/box.py").write_text("RADIUS = 5")
+    (study.folder / "search.py").write_text(SEARCH)
+    (study.folder / "faulty.py").write_text(FAULTY)
+    return study
+
+
+def rows_of(study, algorithm):
+    return study.table("performance").query("algorithm == @algorithm")
+
+
+def test_only_its_runs_are_computed_and_an_edit_makes_them_stale(user):
+    before = user.shards()
+    user.configure(performance={"solvers": {"mine": MINE}})
+    assert "the solver mine is new" in user.error("modeling")
+    user.run(UP_TO_MODELING)
+    assert user.shards().items() > before.items()
+    assert "mine" in user.table("portfolio_aocc")
+    first = rows_of(user, "mine")["aocc"]
+
+    (user.folder / "parts/box.py").write_text("RADIUS = 5  # of the box")
+    user.run("modeling")
+    (user.folder / "parts/box.py").write_text("RADIUS = 9")
+    assert "the solver mine has changed" in user.error("modeling")
+    user.run("performance")
+    assert not rows_of(user, "mine")["aocc"].equals(first)
+    assert not list(user.folder.rglob("__pycache__"))
+
+
+def test_a_solver_on_one_instance_set_stays_out_of_the_portfolio(user):
+    user.configure(performance={"solvers": {"mine": MINE | {"only_on": SECOND_SET}}})
+    user.run(UP_TO_MODELING)
+    members = user.table("instance_sets").query("repetition == 2")["problem"]
+    assert sorted(rows_of(user, "mine")["problem"]) == sorted(members)
+    assert "mine" not in user.table("portfolio_aocc")
+    user.run("modeling")
+
+    message = user.error(UP_TO_MODELING, "instance_selection.seed=1")
+    assert "instance_selection.seed was 0 and is 1" in message
+    user.run(UP_TO_MODELING, f"instance_selection.seed=1,{message.split()[-1]}")
+    assert rows_of(user, "mine").empty
+
+
+def test_redraw_runs_only_the_added_solver(user):
+    user.run("shipping", "shipped_dir=shipped")
+    shipped = user.table("performance")
+    shutil.rmtree(user.folder / "data")
+    user.configure(performance={"solvers": {"mine": MINE}})
+    user.run("redraw", "shipped_dir=shipped", "--to-outputs", "gap_closed")
+    assert set(
+        pd.read_parquet(list(user.folder.glob("data/*/added_runs/*.parquet")))["algorithm"]
+    ) == {"mine"}
+    assert len(user.table("performance")) == len(shipped) * 3 / 2
+    user.run("modeling", "shipped_dir=shipped")
+    assert "--pipelines redraw" in user.error("modeling", "shipped_dir=shipped,features.seed=1")
+
+
+def test_failures_are_named_and_never_scored(user):
+    causes = {
+        "raises": f"KeyError: 'step' ({user.folder / 'faulty.py'}, line 5)",
+        "hangs": "a run took longer than run_timeout",
+        "crashes": "signal 9",
+        "overshoots": "it asked for more than its 60 evaluations",
+        "quits": "it returned after 1 of its 60 evaluations",
+    }
+    before = user.table("performance")
+    solvers = {name: {"function": f"faulty:{name}"} for name in causes}
+    user.configure(performance={"solvers": solvers | {"mine": MINE}, "run_timeout": 2})
+    lines = user.error(UP_TO_MODELING).splitlines()
+    reported = dict(line.split(" failed: ") for line in lines[:-1])
+    assert all(cause in reported[name] for name, cause in causes.items()), reported
+    pd.testing.assert_frame_equal(user.table("performance"), before)
+    assert "runs was left unfinished" in user.error("modeling")
+
+    kept = user.shards()
+    user.configure(performance={"solvers": {"mine": MINE}})
+    user.run("performance")
+    assert user.shards() == kept
+    assert len(rows_of(user, "mine")) == 12
+
+
+def test_libraries_run_from_a_line_each(user):
+    solvers = yaml.safe_load("""
+        one-plus-one: {nevergrad: OnePlusOne}
+        active-cma: {modcma: {active: true, sigma0: 1.0}}
+        exp-de: {modde: {crossover: exp, F: [0.8]}}
+        powell: {scipy: Powell, settings: {xtol: 1.0e-9}}
+    """)
+    user.configure(performance={"solvers": solvers})
+    user.run("performance")
+    assert (user.table("performance").groupby("algorithm")["aocc"].mean()[list(solvers)] > 0).all()
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def test_a_cluster_without_the_users_files_gives_the_local_results(user, tmp_path):
+    user.configure(performance={"solvers": {"mine": MINE}})
+    user.run("performance")
+    local = {name: user.table(name) for name in ("performance", "features")}
+    shutil.rmtree(user.folder / "data")
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    address = f"tcp://127.0.0.1:{free_port()}"
+    common = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    scheduler = ["-m", "distributed.cli.dask_scheduler", "--port", address.rpartition(":")[2]]
+    worker = ["-m", "distributed.cli.dask_worker", address, "--nthreads", 2, "--no-nanny"]
+    with ExitStack() as stack:
+        log = tmp_path / "cluster.log"
+        options = {"cwd": elsewhere, "stderr": stack.enter_context(log.open("ab"))}
+        for command in (scheduler, worker, worker):
+            stack.enter_context(started(*command, *common, **options))
+        wait_until(lambda: log.read_text().count("Registered to") == 2)
+        user.run("generation,performance,features", f"scheduler={address}")
+    assert "Receive client connection" in log.read_text()
+    for name, table in local.items():
+        pd.testing.assert_frame_equal(user.table(name), table, check_exact=True)
+    assert not any(elsewhere.iterdir())
