@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from bbselect.arrays import Floats
 from bbselect.errors import InputError
 from bbselect.landscape.black_box_design import BlackBoxDesign
-from bbselect.landscape.black_box_global import fits, location, profile, shells
+from bbselect.landscape.black_box_global import fits, location, profile
 from bbselect.landscape.black_box_local import basin, slopes, texture
 from bbselect.landscape.black_box_samples import Features, Samples
 from bbselect.landscape.black_box_walks import walks
@@ -60,14 +60,15 @@ def features_on(design: BlackBoxDesign, values: Floats) -> pd.DataFrame:
 def _features(samples: Samples) -> Features:
     count = len(samples.design.points)
     terms = samples.design.bases["quadratic"].columns.shape[1] + 1
+    top = samples.order[:, : 2 * terms + 4]
     near = samples.order[:, : min(count // 2, max(2 * terms, round(count**_NEAR_EXPONENT)))]
     wide = samples.order[:, : max(4 * terms, round(count**_WIDE_EXPONENT))]
     spread = samples.order[:, :: max(1, count // _SPREAD_POINTS)]
     groups = {
         "profile": [profile(samples)],
-        "shell": [shells(samples)],
         "fit": [fits(samples)],
         "best": [location(samples)],
+        "top": [basin(samples, top), texture(samples, top), slopes(samples, top)],
         "near": [basin(samples, near), texture(samples, near), slopes(samples, near)],
         "wide": [basin(samples, wide), texture(samples, wide)],
         "all": [texture(samples, spread), slopes(samples, spread)],

@@ -17,7 +17,6 @@ from bbselect.landscape.black_box_samples import (
 
 _PROFILE_BANDS = 8
 _SMALLEST_STEP = 1e-3
-_SHELLS = 5
 _POWERS = (0.25, 0.5, 1.0, 2.0)
 _UNIT_CUBE = 0.1  # the centre of [0, 1]^d, where GOMEA starts, in half-widths of the box
 
@@ -33,18 +32,6 @@ def profile(samples: Samples) -> Features:
         yield f"step{band}", np.log(step + _SMALLEST_STEP)
     yield "depth", means[0]
     yield "spread", log(logs.std(axis=1))
-
-
-def shells(samples: Samples) -> Features:
-    """The log heights in shells of growing radius around the best point."""
-    count, dimension = samples.design.points.shape
-    logs = at(samples.logs, np.argsort(_distances(samples.design.points, samples.best), axis=1))
-    edges = np.r_[1, np.geomspace(2 * dimension, count / 2, _SHELLS).round().astype(int)]
-    rings = [logs[:, low : high + 1] for low, high in pairwise(edges)]
-    for number, (inner, outer) in enumerate(pairwise(rings)):
-        yield f"step{number}", outer.mean(axis=1) - inner.mean(axis=1)
-    for number, ring in enumerate(rings):
-        yield f"spread{number}", log(ring.std(axis=1))
 
 
 def fits(samples: Samples) -> Features:

@@ -12,6 +12,7 @@ _WALKERS = 48
 _GENERATIONS = 30
 _LAST_STEPS = 4
 _LONGEST_DESCENT = 60
+_STRIDE = 0.25  # the share of all neighbours that a striding descent looks at
 _NEAR = 0.03  # in half-widths of the box: ends that are closer count as much the same
 # Name, starts (that many central points; 0 is anywhere), share of all neighbours, offspring.
 _STRATEGIES = (("wide_from_centre", 4, 1.0, 6), ("from_centre", 16, 1 / 3, 6), ("wide", 0, 1.0, 12))
@@ -27,7 +28,9 @@ def walks(samples: Samples) -> Features:
     central = design.central_first[: max(4, min(32, count // 50))]
     for name, starts in ("descent_from_centre", central), ("descent", anywhere[:_WALKERS]):
         walkers = np.tile(starts, (len(samples.ranks), 1))
-        ends[name] = _descend(samples, walkers, _LONGEST_DESCENT)
+        ends[name] = _descend(samples, walkers, design.adjacent, _LONGEST_DESCENT)
+        stride = max(round(_STRIDE * reach), design.adjacent)
+        ends[f"striding_{name}"] = _descend(samples, walkers, stride, _LONGEST_DESCENT)
     for name, central_starts, share, offspring in _STRATEGIES:
         starts = design.central_first[:central_starts] if central_starts else anywhere
         walkers = np.tile(np.resize(starts, _WALKERS), (len(samples.ranks), 1))
@@ -37,15 +40,15 @@ def walks(samples: Samples) -> Features:
             walkers = _best_of(
                 samples, design.nearest.take(walkers[..., None] * (reach + 1) + moves)
             )
-        ends[f"strategy_{name}"] = _descend(samples, walkers, _LAST_STEPS)
+        ends[f"strategy_{name}"] = _descend(samples, walkers, 2 * design.adjacent, _LAST_STEPS)
     for name, walkers in ends.items():
         yield from ((f"{name}.{label}", value) for label, value in _outcome(samples, walkers))
 
 
-def _descend(samples: Samples, walkers: Ints, steps: int) -> Ints:
+def _descend(samples: Samples, walkers: Ints, neighbours: int, steps: int) -> Ints:
     for _ in range(steps):
         before = walkers
-        walkers = _best_of(samples, samples.design.nearest[before, : 1 + samples.design.adjacent])
+        walkers = _best_of(samples, samples.design.nearest[before, : 1 + neighbours])
         if np.array_equal(walkers, before):
             break
     return walkers

@@ -2,6 +2,7 @@
 
 An AOCC is the problem's level, which all algorithms share, plus the algorithm's advantage. The
 level is learnt from all results, and an advantage from the problems that its algorithm ran on.
+Both are on a logit scale, since AOCC saturates once a run finds the optimum.
 """
 
 from collections.abc import Iterator, Mapping
@@ -16,41 +17,57 @@ from bbselect.errors import InputError, listing, unknown
 from bbselect.selection.scaling import Scaling
 
 _LENGTH = 3.0  # of the exponential kernel, in root mean square standard scores
-_NOISE = 0.07  # its variance beside the kernel's
+_NOISE = 0.04  # its variance beside the kernel's
+_MARGIN = 0.05  # keeps the logits of 0 and 1 finite
 _LEAST_RELEVANCE = 0.3  # added to every feature's, in means of all
 _MOST_PROBLEMS_FOR_RELEVANCE = 1500
 _LEAST_DISTANCE = 1e-3  # the kernel has a cusp at zero
 _ERROR_NEIGHBOURS = 40
-_ARRAYS = ("stretch", "points", "means", "weights", "errors")
+_ARRAYS = ("span", "stretch", "points", "means", "weights", "variances", "errors")
 
 
 @dataclass(frozen=True)
 class RegressionSelector:
     scaling: Scaling
     algorithms: list[str]  # the single best solver of the training data first
+    span: Floats  # (2,) 0 and 1, or wider for results that are not AOCC
     stretch: Floats  # (features,) makes the relevant ones count more in distances
     points: Floats  # (problems, features), scaled and stretched
-    means: Floats  # (algorithms,)
+    means: Floats  # (algorithms,) in logits
     weights: Floats  # (problems, algorithms)
+    variances: Floats  # (algorithms,) of the leave-one-out errors in logits
     errors: Floats  # (problems, algorithms) of leave-one-out predictions; NaN where not run
 
     @classmethod
     def fit(cls, features: pd.DataFrame, aocc: pd.DataFrame, seed: int = 0) -> Self:
         """One row a problem in both; `aocc` has a column an algorithm, NaN where it did not run."""
         if len(features) != len(aocc) or aocc.empty:
-            raise InputError(f"{len(features)} rows of features and {aocc.shape} results differ.")
+            raise InputError(
+                f"Features and results need the same problems, and at least one: they have "
+                f"{len(features)} and {len(aocc)} rows."
+            )
         if unrun := list(aocc.columns[aocc.isna().all()]):
             raise InputError(f"No training problem has a result of {listing(unrun)}.")
         has_result = aocc.notna().any(axis=1).to_numpy()
         features, scores = features[has_result], aocc.to_numpy(float)[has_result]
         scaling = Scaling.fit(features)
         points = scaling(features)
-        stretch = _stretch(points, scores, np.random.default_rng(seed))
+        span = np.array([min(np.nanmin(scores), 0), max(np.nanmax(scores), 1)])
+        shares = (scores - span[0]) / np.ptp(span)
+        logits = np.log((shares + _MARGIN) / (1 + _MARGIN - shares))
+        stretch = _stretch(points, logits, np.random.default_rng(seed))
         points = points * stretch
-        means, weights, errors = _solve(points, scores)
-        order = np.argsort(-means, kind="stable")
-        parts = means[order], weights[:, order], errors[:, order]
-        return cls(scaling, list(aocc.columns[order]), stretch, points, *parts)
+        means, weights, misses = _solve(points, logits)
+        variances = np.nanmean(np.square(misses), axis=0)
+        errors = scores - _expected(logits - misses, variances, span)
+        # Gaps are filled in, or an algorithm that ran on easy problems would pass for the best.
+        gaps = np.isnan(scores).any(axis=1)
+        guesses = means + _kernel(_distances(points[gaps], points)) @ weights
+        totals = np.nansum(scores, axis=0)
+        totals += _expected(guesses, variances, span).sum(axis=0, where=np.isnan(scores[gaps]))
+        order = np.argsort(-totals, kind="stable")
+        parts = (part[..., order] for part in (means, weights, variances, errors))
+        return cls(scaling, list(aocc.columns[order]), span, stretch, points, *parts)
 
     @property
     def features(self) -> list[str]:
@@ -61,9 +78,11 @@ class RegressionSelector:
         return self.algorithms[0]
 
     def predict(self, features: pd.DataFrame) -> pd.DataFrame:
-        """The expected AOCC of each algorithm on each row. It can stray a little beyond [0, 1]."""
-        expected = self.means + _kernel(self.distances(features)) @ self.weights
-        return pd.DataFrame(expected, features.index, self.algorithms)
+        """The expected AOCC of each algorithm on each row."""
+        logits = self.means + _kernel(self.distances(features)) @ self.weights
+        return pd.DataFrame(
+            _expected(logits, self.variances, self.span), features.index, self.algorithms
+        )
 
     def select(self, features: pd.DataFrame) -> pd.Series:
         """The algorithm for each row."""
@@ -98,6 +117,12 @@ class RegressionSelector:
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
         own = (np.asarray(arrays[name], float) for name in _ARRAYS)
         return cls(Scaling.from_arrays(arrays), arrays["algorithms"].tolist(), *own)
+
+
+def _expected(logits: Floats, variances: Floats, span: Floats) -> Floats:
+    """The mean AOCC when the logit is normal, by the probit approximation."""
+    shrunk = logits / np.sqrt(1 + np.pi / 8 * variances)
+    return np.interp(0.5 + (0.5 + _MARGIN) * np.tanh(shrunk / 2), [0, 1], span)
 
 
 def _solve(points: Floats, scores: Floats) -> tuple[Floats, Floats, Floats]:
