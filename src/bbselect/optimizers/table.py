@@ -44,12 +44,8 @@ PORTFOLIO = tuple(name for name in BUILT_IN if name != "modde")
 CLASSICS: dict[str, tuple[str, dict[str, Any]]] = {
     "IPOP-CMA-ES": ("pycma", {"bipop": False}),
     "BIPOP-CMA-ES": ("pycma", {"bipop": True}),
-    # SciPy's own limits would restart these two well short of the last target.
-    "Nelder-Mead": (
-        "scipy",
-        {"method": "Nelder-Mead", "xatol": 1e-11, "fatol": 1e-11, "maxfev": 10**9},
-    ),
-    "BFGS": ("scipy", {"method": "BFGS", "gtol": 1e-11}),
+    "Nelder-Mead": ("nelder_mead", {}),
+    "BFGS": ("scipy", {"method": "BFGS", "gtol": 1e-11}),  # the default stops short of 1e-8
     "GA": ("pymoo", {}),
     "OneFifth-ES": ("one_fifth", {}),
 }
@@ -60,6 +56,7 @@ _PACKAGES = {
     "modcma": ("modcma",),
     "modde": ("modde", "scipy"),
     "nevergrad": ("nevergrad", "cma", "scipy"),
+    "nelder_mead": ("scipy",),
     "one_fifth": ("modcma",),
     "pycma": ("cma",),
     "pymoo": ("pymoo",),
