@@ -16,6 +16,7 @@ from matplotlib.ticker import MaxNLocator
 from bbselect.arrays import Floats
 from bbselect.assessment.runtimes import Trials, order_statistic
 from bbselect.assessment.targets import LOG_TARGETS
+from bbselect.optimizers.table import CLASSICS
 from bbselect.reports.style import colour, marker, new_figure, plain
 
 T = TypeVar("T")
@@ -27,6 +28,9 @@ _EVALUATIONS = "evaluations / dimension"
 _DECADES_OF_RESTARTS = 2  # how far an ECDF is drawn beyond the longest run
 _NEVER_HEIGHT = 0.24  # of the finite range
 _LEGEND_COLUMNS = 4
+_CLASSIC_COLOURS = dict(
+    zip(CLASSICS, ("#332288", "#44aa99", "#ddaa33", "#cc3311", "#888888", "#aa4499"), strict=True)
+)
 
 
 def looks(algorithms: Iterable[str]) -> dict[str, Look]:
@@ -35,8 +39,8 @@ def looks(algorithms: Iterable[str]) -> dict[str, Look]:
     spare = [palette[place] for place in (3, 1, 9, 8, 5, 6, 0, 2, 4, 7)]
     taken: dict[str, str] = {}
     for name in sorted(set(algorithms)):
-        free = (c for c in (colour(name), *spare) if c not in taken.values())
-        taken[name] = next(free, colour(name))
+        usual = _CLASSIC_COLOURS.get(name, colour(name))
+        taken[name] = next((c for c in (usual, *spare) if c not in taken.values()), usual)
     return {name: {"color": taken[name], "marker": marker(name), "ms": 3} for name in taken}
 
 
@@ -151,7 +155,8 @@ def _runtime_panels(
         for place, (name, curve) in enumerate(curves[title].items()):
             y, never = np.log10(curve.to_numpy()), np.isinf(curve.to_numpy())
             marks = (place % marked_every, marked_every)
-            panel.plot(curve.index[~never], y[~never], markevery=marks, lw=0.9, **styles[name])
+            y[never] = np.nan
+            panel.plot(curve.index, y, markevery=marks, lw=0.9, **styles[name])
             lane = np.full(never.sum(), lanes[name])
             small: Look = styles[name] | {"ms": 2, "lw": 0.7 * (marked_every > 1)}
             panel.plot(curve.index[never], lane, markevery=marked_every, **small)
