@@ -8,7 +8,6 @@ from typing import Any
 
 import yaml
 from kedro.config import OmegaConfigLoader
-from omegaconf.errors import OmegaConfBaseException
 
 from bbselect.errors import InputError, unknown
 
@@ -52,9 +51,9 @@ class LayeredConfigLoader(OmegaConfigLoader):
             return self.load_and_merge_dir_config(
                 str(folder), self.config_patterns[key], key, files, key == "credentials"
             )
-        except (yaml.YAMLError, OmegaConfBaseException, OSError, TypeError, ValueError) as error:
+        except Exception as error:  # of many kinds, from Kedro, OmegaConf and PyYAML
             _check_syntax(folder)
-            reason = str(error).partition("\n    ")[0]
+            reason = getattr(error, "problem", None) or str(error).partition("\n    ")[0]
             raise InputError(f"Cannot use the {key} of {folder}: {reason}") from None
 
     def _check_names(

@@ -29,6 +29,9 @@ class PreflightHooks:
 
 def _check_parameters(parameters: dict[str, Any], global_settings: dict[str, Any]) -> None:
     """Kedro would let a misspelt top-level key pass, and is wordy about the rest."""
+    workers = parameters.get("workers", global_settings["workers"])
+    if workers is not None and not (type(workers) is int and workers > 0):
+        raise InputError(f"workers is {workers!r}. Give a number above 0, or null for one a core.")
     models = parameter_models()
     for name, values in parameters.items():
         if name in models:

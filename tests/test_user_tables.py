@@ -1,0 +1,86 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bbselect.errors import InputError
+from bbselect.user_tables import find_column, label_column, numeric_columns, read_user_table
+
+PLAIN = "id,x,y\n007,1.5,-2\nNA,0.25,3e2\n"
+SPELLINGS = {
+    "plain": PLAIN,
+    "byte-order mark and CRLF": "\ufeff" + PLAIN.replace("\n", "\r\n"),
+    "semicolons": "id;x;y\n007;1,5;-2\nNA;0,25;3E2\n",
+    "quoted decimal commas": 'id,x,y\n007,"1,5",-2\nNA,"0,25",300\n',
+    "tabs": PLAIN.replace(",", "\t"),
+    "aligned": " id    x     y\n007  1.5    -2\n NA  0.25  300 \n",
+    "padded": "id , x , y,,\n007, 1.5, \N{MINUS SIGN}2,,\nNA, 0.25, 300,,\n",
+    "title": "Results of May\n\n" + PLAIN,
+    "padded title": "Results of May,,\n,,\n" + PLAIN,
+    "blank rows": "id,x,y\n\n007,1.5,-2\n,,\n  \nNA,0.25,3e2\n\n",
+    "letter case": PLAIN.replace("id,x,y", "ID,X,Y"),
+}
+
+
+def read(folder, text):
+    (folder / "table.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
+    return read_user_table(folder / "table.csv")
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_each_way_to_save_a_table_reads_the_same(tmp_path, spelling):
+    table = read(tmp_path, SPELLINGS[spelling])
+    ids, *columns = (find_column(table, name) for name in ("id", "x", "y"))
+    assert table.shape == (2, 3)
+    assert label_column(table, ids).tolist() == ["007", "NA"]
+    assert numeric_columns(table, columns).to_numpy().tolist() == [[1.5, -2], [0.25, 300]]
+
+
+@given(
+    st.lists(st.tuples(st.floats(), st.floats(allow_nan=False)), min_size=1, max_size=4),
+    st.sampled_from([(",", "."), (";", ","), ("\t", ",")]),
+)
+def test_numbers_survive_to_the_last_bit(tmp_path_factory, rows, marks):
+    frame = pd.DataFrame([(0.5, 0.5), *rows], columns=["x", "y"])
+    text = frame.to_csv(sep=marks[0], decimal=marks[1], index=False)
+    table = read(tmp_path_factory.getbasetemp(), text)
+    np.testing.assert_array_equal(numeric_columns(table), frame)
+
+
+def test_a_file_without_a_header_loses_no_row(tmp_path):
+    np.savetxt(tmp_path / "sample.txt", [[0.5, 2], [3, 4]])
+    table = numeric_columns(read_user_table(tmp_path / "sample.txt"))
+    assert table.to_dict("list") == {"1": [0.5, 3], "2": [2, 4]}
+
+
+def test_a_named_parquet_index_is_a_column(tmp_path):
+    pd.DataFrame({"x": [1.5]}, pd.Index([17.0], name="id")).to_parquet(tmp_path / "table.parquet")
+    table = read_user_table(tmp_path / "table.parquet")
+    assert label_column(table, "id").tolist() == ["17"]
+    assert numeric_columns(table, ["x"])["x"].tolist() == [1.5]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("x,y\n1,2\n3,#DIV/0!\n", "line 3, column 'y': '#DIV/0!' is not"),
+        ('x,y\n"1,234",2\n', "decimal comma or thousands"),
+        ("x;y\n1,5;1.234\n", "one decimal mark"),
+        ("x,y\n1,2\n3,4,5\n6,7\n", "line 3 has 3 cells"),
+        ("x,x\n1,2\n", "more than one column named x"),
+        ("x,y\n1,2\nTotal,2\n", "line 3 sums up"),
+        ("x,y\n", "no rows"),
+        ("", "no rows"),
+        (PLAIN.encode("utf-16"), "not UTF-8"),
+    ],
+)
+def test_what_cannot_be_read_is_named(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        numeric_columns(read(tmp_path, text))
+
+
+@pytest.mark.parametrize("name", ["absent.csv", "absent.parquet", "book.xlsx"])
+def test_a_file_that_cannot_be_opened_is_named(tmp_path, name):
+    with pytest.raises(InputError, match=name):
+        read_user_table(tmp_path / name)
