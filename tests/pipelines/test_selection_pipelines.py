@@ -6,6 +6,7 @@ import pytest
 from kedro.io import DataCatalog, MemoryDataset
 from kedro.runner import SequentialRunner
 
+from bbselect.errors import InputError
 from bbselect.pipelines import feature_selection, instance_selection, modeling
 from bbselect.pipelines.feature_selection.parameters import FeatureSelectionParameters
 from bbselect.pipelines.features.parameters import FeatureParameters
@@ -116,3 +117,45 @@ def test_the_sbs_can_come_from_the_training_set():
 
 def test_without_a_gap_the_share_closed_is_undefined():
     assert study(low=0.1).load("gap_closed")["gap_closed"].isna().all()
+
+
+def unseen(catalog):
+    return catalog.load("gap_closed").query("test_method == 'unseen'")
+
+
+def test_the_further_methods_give_disjoint_sets_without_the_matched_problems():
+    methods = ["clusters", "performance", "hybrid", "matched"]
+    sets = study(methods=methods, selector="regression").load("instance_sets")
+    assert sets.groupby(["dimension", "method"])["problem"].nunique().tolist() == [160] * 8
+    assert sets.query("method == 'matched'")["problem"].min() > "p009"
+
+
+def test_a_new_selector_takes_its_sbs_from_its_training_set():
+    rows = unseen(study(methods=["bbob"], selector="Ridge")).query("train_size == 24")
+    assert rows["sbs"].tolist() == ["low", "high"] * 2
+
+
+def test_only_regression_trains_on_incomplete_results():
+    def thin(inputs):
+        results = inputs["performance"]
+        inputs["performance"] = results[(results["algorithm"] != "high") | (results.index % 3 == 0)]
+
+    rows = unseen(study(methods=["random"], change=thin, selector="regression"))
+    assert rows["gap_closed"].mean() > 0.9
+    assert rows["test_size"].max() < 67
+    with pytest.raises(InputError, match="high did not run on every problem"):
+        study(methods=["random"], change=thin, selector="pairwise")
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"methods": ["cluster"]}, "Did you mean 'clusters'"),
+        ({"methods": ["weights"]}, "needs the MA-BBOB weights"),
+        ({"selector": "regresion"}, "Did you mean 'regression'"),
+        ({"settings": {"C": 1}}, "takes no settings"),
+    ],
+)
+def test_an_impossible_choice_is_named(settings, message):
+    with pytest.raises(ValueError, match=message):
+        study(**settings)

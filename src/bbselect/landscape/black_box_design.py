@@ -72,7 +72,7 @@ class BlackBoxDesign:
         first, second = self.pairs
         return np.concatenate([points, points**2, points[..., first] * points[..., second]], -1)
 
-    def _surroundings(self, rows: Ints, reach: int) -> tuple[Ints, Floats, Floats, Floats]:
+    def _surroundings(self, rows: Ints, reach: int) -> tuple[np.ndarray, ...]:
         """Each point and then its neighbours (rows, 1 + reach), and its three stencils."""
         points, few = self.points, min(self.points.shape[1], 5)
         remoteness = np.square(points).sum(axis=1) - 2 * points[rows] @ points.T

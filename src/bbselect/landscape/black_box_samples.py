@@ -41,7 +41,7 @@ def standardise(rows: Floats) -> Floats:
     return centred / (rms(centred)[:, None] + TINY)
 
 
-def correlation(first: Floats, second: Floats) -> Floats:
+def correlation(first: Floats, second: np.ndarray) -> Floats:
     return np.einsum("mn,mn->m", standardise(first), standardise(second)) / first.shape[1]
 
 

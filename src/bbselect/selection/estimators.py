@@ -69,24 +69,24 @@ class EstimatorSelector:
             ) from error
         return pd.Series(np.array(self.algorithms)[best], features.index)
 
-    def _advantages(self, regressor: Any, points: Floats) -> Floats:
+    def _advantages(self, estimator: Any, points: Floats) -> Floats:
         from sklearn.multioutput import MultiOutputRegressor
         from sklearn.utils import get_tags
 
-        if not get_tags(regressor).target_tags.multi_output:
-            regressor = MultiOutputRegressor(regressor)
+        if not get_tags(estimator).target_tags.multi_output:
+            estimator = MultiOutputRegressor(estimator)
         advantages = self.aocc - self.aocc.mean(axis=1, keepdims=True)
-        return regressor.fit(self.points, advantages).predict(points)
+        return estimator.fit(self.points, advantages).predict(points)
 
-    def _winners(self, classifier: Any, points: Floats) -> Floats:
+    def _winners(self, estimator: Any, points: Floats) -> Floats:
         labels = self.aocc.argmax(axis=1)
         if np.ptp(labels):
-            winners = classifier.fit(self.points, labels).predict(points)
+            winners = estimator.fit(self.points, labels).predict(points)
         else:
             winners = np.full(len(points), labels[0])
         return np.eye(len(self.algorithms))[winners]
 
-    def _votes(self, classifier: Any, points: Floats) -> Floats:
+    def _votes(self, estimator: Any, points: Floats) -> Floats:
         """Each algorithm's chance against the rival that it fares worst against."""
         count = len(self.algorithms)
         chances = np.ones((len(points), count, count))
@@ -94,8 +94,8 @@ class EstimatorSelector:
             lead = self.aocc[:, first] - self.aocc[:, second]
             wins = lead.min() >= 0  # the first has the better mean, so it cannot always lose
             if not wins:
-                classifier.fit(self.points, lead >= 0, np.abs(lead) / np.abs(lead).mean())
-                wins = classifier.predict_proba(points)[:, 1]
+                estimator.fit(self.points, lead >= 0, np.abs(lead) / np.abs(lead).mean())
+                wins = estimator.predict_proba(points)[:, 1]
             chances[:, first, second], chances[:, second, first] = wins, 1 - wins
         return chances.min(axis=2)
 

@@ -85,7 +85,9 @@ def charge_the_sample(scores: pd.DataFrame) -> Section:
             "SBS": rows["sbs_aocc"],
             "free": rows["selector_aocc"],
             "charged": rows["charged_aocc"],
-            "gap closed, charged": rows.apply(interval, axis=1, name="charged"),
+            "gap closed, charged": rows.apply(interval, axis=1, name="charged").where(
+                rows["sample_share"] < 1, "no budget is left"
+            ),
         }
     )
     return Section(

@@ -24,7 +24,11 @@ def compare_selectors(scores: pd.DataFrame) -> Section:
             "All selectors of one size learn from the same random training sets. The one to be "
             "judged, regression on black-box features, was fixed before any test problem was "
             "scored. Its features come from the paper's sample, and cost no further evaluation.",
-            Plot("selectors", "Gap closed on the test problems.", partial(_draw, rows)),
+            Plot(
+                "selectors",
+                "Gap closed on the test problems. Axes end at -100%.",
+                partial(_draw, rows),
+            ),
             views.by_size(
                 rows.drop(columns="selector").rename(columns={"selector_name": "selector"}),
                 ["dimension", "solvers", "selector"],

@@ -138,7 +138,7 @@ def measure_luck(splits: list[Split]) -> pd.DataFrame:
 
 
 def _scores(split: Split, choices: pd.DataFrame, costs: _Costs) -> Iterator[dict[str, Any]]:
-    chosen = {Arm(*label): rows for label, rows in choices.groupby(ARM, observed=True)}
+    chosen = {Arm(*label): rows for label, rows in choices.groupby(ARM, observed=True, sort=False)}
     masks = {name: split.members(name, split.test) for name in (*DISTRIBUTIONS, DOMINATED)}
     aocc = {arm: _achieved(split, rows, "aocc") for arm, rows in chosen.items()}
     for arm, rows in chosen.items():

@@ -18,12 +18,11 @@ COMPONENT_FOLDS = 4
 ALL, DOMINATED = "all", "dominated"
 DISTRIBUTIONS = {
     ALL: "all test problems",
-    "diverse": "the tenth most diverse in features",
-    "many": "ten or more components",
+    "diverse": "the most diverse tenth",
+    "pairs": "mixtures of two functions",
     "bbob": "BBOB functions",
 }
 
-_MANY_COMPONENTS = 10
 _DIVERSE_SHARE = 0.1
 _FEWEST_PROBLEMS = 8
 
@@ -76,7 +75,7 @@ class Split:
             return np.isin(np.arange(len(rows)), chosen)
         rules = {
             ALL: np.ones(len(rows)),
-            "many": rows["components"] >= _MANY_COMPONENTS,
+            "pairs": rows["components"] == 2,
             "bbob": rows["kind"] == "bbob",
             DOMINATED: self.fold_weights[among].max(axis=1) > 0.5,
         }

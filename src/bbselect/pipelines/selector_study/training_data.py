@@ -22,7 +22,7 @@ def compare_instance_methods(scores: pd.DataFrame) -> Section:
     if rows.empty:
         return Section("Which instances to train on")
     rows = rows.assign(**{"tested on": rows["distribution"].map(DISTRIBUTIONS)})
-    rows = rows.sort_values(["dimension", "distribution"], kind="stable")
+    rows = rows.sort_values("dimension", kind="stable")
     winners = rows.loc[rows.groupby(["dimension", "distribution", "size"])["closed"].idxmax()]
     table = winners[["dimension", "tested on", "problems", "size", "method"]].assign(
         **{
@@ -43,7 +43,8 @@ def compare_instance_methods(scores: pd.DataFrame) -> Section:
             Plot(
                 "learning_curves",
                 "Learning curves. The marks on a line are training sets of "
-                f"{', '.join(map(str, sorted(set(rows['size']))))} problems.",
+                f"{', '.join(map(str, sorted(set(rows['size']))))} problems. "
+                "Axes end at -100%.",
                 partial(_draw, rows),
             ),
             "A winner is the best of several on the test problems themselves, so its lead is "

@@ -3,6 +3,7 @@
 from typing import Any
 
 import pandas as pd
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
@@ -16,7 +17,8 @@ from bbselect.selection.selectors import CLASSIFIER, REGRESSION
 OURS = {"selector": REGRESSION, "features": OUR_FEATURES}
 PAPERS = {"selector": CLASSIFIER, "features": "ela"}
 
-_COLOURS = ("#000000", VERMILION, BLUE, ORANGE, GREEN, "#cc79a7", "#56b4e9")
+_LOWEST_SHOWN = -1.0
+_COLOURS = (BLUE, VERMILION, GREEN, ORANGE, "#000000", "#cc79a7", "#56b4e9")
 _FEATURES = {
     "ela": "ELA features",
     "black_box": "black-box features",
@@ -58,14 +60,16 @@ def draw_curve(panel: Axes, rows: pd.DataFrame, x: str, label: str, style: int) 
 
 
 def finish_curves(figure: Figure, x_label: str, legend_columns: int) -> None:
-    entries = {}
+    entries: dict[str, Artist] = {}
     for panel in figure.axes:
         panel.axhline(0, color=GREY, lw=0.6)
         panel.set_xscale("log")
+        bottom, top = panel.get_ylim()
+        panel.set_ylim(max(bottom, _LOWEST_SHOWN), min(top, 1.02))
         panel.grid(axis="y")
         panel.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         handles, labels = panel.get_legend_handles_labels()
         entries |= dict(zip(labels, handles, strict=True))
     figure.supxlabel(x_label)
     figure.supylabel("Gap closed")
-    figure.legend(entries.values(), entries, loc="outside upper center", ncols=legend_columns)
+    figure.legend(entries.values(), list(entries), loc="outside upper center", ncols=legend_columns)

@@ -1,0 +1,142 @@
+"""The section on `recommend`, beside the SBS and nevergrad's own selector."""
+
+from importlib.util import find_spec
+
+import pandas as pd
+
+from bbselect.advice.advisor import Verdict
+from bbselect.advice.design import POINTS_FACTOR
+from bbselect.advice.doubts import FALSE_ALARMS
+from bbselect.datasets.execution import Shard
+from bbselect.fingerprints import fingerprint
+from bbselect.optimizers.table import LibraryAlgorithm
+from bbselect.pipelines.advice.parameters import AdviceParameters
+from bbselect.pipelines.performance.parameters import PerformanceParameters
+from bbselect.pipelines.problem_table import KEY, from_table
+from bbselect.pipelines.run_shards import run_shards
+from bbselect.pipelines.selector_study.parameters import SelectorStudyParameters
+from bbselect.pipelines.selector_study.split import is_held_out
+from bbselect.problems.outliers import Outliers
+from bbselect.reports.page import UNDEFINED, Block, Section, Table
+from bbselect.selection.gap import resampled_gap_closed
+
+_TITLE = "Advice for one function"
+_NGOPT = LibraryAlgorithm("NGOpt", "nevergrad", {"name": "NGOpt"})
+_MIXED, _UNSCALED = "MA-BBOB", "unscaled BBOB"
+_SHARES = dict.fromkeys(map(str, Verdict), ".1%")
+
+
+def run_ngopt(
+    problems: pd.DataFrame,
+    performance: PerformanceParameters,
+    advice: AdviceParameters,
+    study: SelectorStudyParameters,
+) -> dict[str, Shard]:
+    """One run on each of some test problems. A larger number takes in the same ones."""
+    if study.score_on != "test" or not find_spec("nevergrad"):
+        return {}
+    unseen = problems[is_held_out(problems["problem"])]
+    shuffled = unseen.sort_values("problem", key=lambda names: names.map(fingerprint))
+    outliers = Outliers(performance.outlier_level, performance.good_outlier_share)
+    shards: dict[str, Shard] = {}
+    for _, row in shuffled.groupby("dimension").head(advice.ngopt_problems).groupby(KEY):
+        shards |= run_shards(
+            from_table(row), _NGOPT, 1, performance.budget_factor, performance.seed, outliers
+        )
+    return shards
+
+
+def assess_recommend(
+    trials: pd.DataFrame,
+    oddities: pd.DataFrame,
+    ngopt: pd.DataFrame,
+    study: SelectorStudyParameters,
+) -> Section:
+    if study.score_on != "test":
+        return Section(_TITLE, ["Not shown: its scores are on the test problems."])
+    trials = trials.assign(
+        problems=trials["kind"].eq("unscaled").map({True: _UNSCALED, False: _MIXED})
+    )
+    scores = _scores(trials)
+    rival = _beside_ngopt(trials, ngopt)
+    blocks: list[Block] = [
+        f"bb.recommend spends {POINTS_FACTOR}d evaluations, and then names one solver of all that "
+        "ran, or abstains and names the SBS. Its selectors learn from the training pool and from "
+        "single BBOB functions with their own, unscaled values. Here it chooses for test problems "
+        "of both kinds, from designs that it has not seen. Charged, the sample counts as the start "
+        "of the run, and the solver gets what is left of the budget: a lower bound, since the "
+        "evaluations that it loses are valued at its final precision.",
+        _table(scores, "Mean AOCC, and the gain over the SBS"),
+        _table(rival, "Beside NGOpt, which chooses by dimension and budget, and needs no sample")
+        if len(rival)
+        else "NGOpt was not run: it needs nevergrad, and advice.ngopt_problems above 0.",
+        "The last three verdicts below are abstentions. Their limits come from cross-validation "
+        f"on the training pool, where {FALSE_ALARMS:.0%} of the problems count as unlike the rest. "
+        f"Of all measured AOCCs, {trials['covered'].mean():.0%} lie within twice the stated "
+        "uncertainty of the expected one.",
+        Table(_verdicts(trials, "problems"), "Verdicts on the test problems", _SHARES),
+        Table(_verdicts(oddities, "function"), "On plainly different functions", _SHARES, True),
+    ]
+    findings = [
+        f"In {row['dimension']}d on {row['problems']}, recommend's AOCC differs from the SBS's by "
+        f"{row['gain, free']} with a free sample, and by {row['gain, charged']} with it charged."
+        for _, row in scores.iterrows()
+    ] + [
+        f"In {row['dimension']}d, on {row['count']} problems, recommend with its sample charged "
+        f"differs from NGOpt by {row['charged less NGOpt']}."
+        for _, row in rival.iterrows()
+    ]
+    return Section(_TITLE, blocks, findings)
+
+
+def _scores(trials: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "dimension": dimension,
+            "problems": problems,
+            "count": len(rows),
+            "SBS": rows["sbs"].mean(),
+            "VBS": rows["vbs"].mean(),
+            "never abstaining": rows["unguarded"].mean(),
+            "free": rows["free"].mean(),
+            "charged": rows["charged"].mean(),
+            "gain, free": _mean(rows["free"] - rows["sbs"]),
+            "gain, charged": _mean(rows["charged"] - rows["sbs"]),
+        }
+        for (dimension, problems), rows in trials.groupby(["dimension", "problems"])
+    )
+
+
+def _beside_ngopt(trials: pd.DataFrame, ngopt: pd.DataFrame) -> pd.DataFrame:
+    if ngopt.empty:
+        return ngopt
+    return pd.DataFrame(
+        {
+            "dimension": dimension,
+            "count": len(rows),
+            "SBS": rows["sbs"].mean(),
+            "recommend, charged": rows["charged"].mean(),
+            "NGOpt, one run each": rows["aocc"].mean(),
+            "charged less NGOpt": _mean(rows["charged"] - rows["aocc"]),
+            "SBS less NGOpt": _mean(rows["sbs"] - rows["aocc"]),
+        }
+        for dimension, rows in trials.merge(ngopt[[*KEY, "aocc"]], on=KEY).groupby("dimension")
+    )
+
+
+def _verdicts(rows: pd.DataFrame, by: str) -> pd.DataFrame:
+    shares = pd.crosstab([rows["dimension"], rows[by]], rows["verdict"], normalize="index")
+    return shares.reindex(columns=list(_SHARES), fill_value=0.0).reset_index()
+
+
+def _table(rows: pd.DataFrame, caption: str) -> Table:
+    return Table(rows, caption, dict.fromkeys(rows.select_dtypes(float), ".3f"))
+
+
+def _mean(differences: pd.Series) -> str:
+    """With its bootstrap interval: a share of a gap of 1."""
+    if len(differences) < 2:
+        return UNDEFINED
+    ones = pd.Series(1.0, differences.index).to_numpy()
+    mean, low, high = resampled_gap_closed(differences.to_numpy()[None], ones)
+    return f"{mean:+z.3f} ({low:+z.3f} to {high:+z.3f})"
