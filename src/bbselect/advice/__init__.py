@@ -1,1 +1,1 @@
-"""Advice for one function. To answer quickly, it loads no Numba, Kedro or `scipy.stats`."""
+"""Advice for one function. To answer quickly, it loads no SciPy, Numba or Kedro."""

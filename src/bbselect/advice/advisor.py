@@ -45,7 +45,7 @@ class Measurement(NamedTuple):
 class Judgement:
     """One row a function."""
 
-    expected: pd.DataFrame  # AOCC by algorithm; it can stray a little beyond [0, 1]
+    expected: pd.DataFrame  # AOCC by algorithm
     uncertainty: pd.DataFrame  # the typical error of `expected`
     verdict: pd.Series
     algorithm: pd.Series

@@ -6,18 +6,18 @@ All points here lie in the study's box.
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.spatial import KDTree
-from scipy.spatial.distance import cdist
 
 from bbselect.arrays import Floats, Ints
+from bbselect.landscape.distances import distances
 from bbselect.problems.box import LOWER, UPPER
 
 POINTS_FACTOR = 50
 FEWEST_POINTS_FACTOR = 30
 MOST_PARTS = 10
+MOST_POINTS = 10_000  # of more, a random choice of this many is looked at
+MOST_FAILURES = 0.05  # of a sample
 
 _CELLS = 2**30  # along each axis, as in SciPy's Sobol sequence
-_CANDIDATES = 64  # nearest points that a design point may take its stand-in from
 _MOST_UNEVEN = 4.0  # independent uniform points average 1
 
 
@@ -47,34 +47,40 @@ def even_parts(points: Floats, cells: Ints, seed: int) -> Iterator[Ints]:
     Features depend on the number of points and on their spread, so a selector can read only
     samples like those that it was trained on.
     """
-    tree, is_free = KDTree(points), np.ones(len(points), bool)
+    free = np.sort(np.random.default_rng(seed).permutation(len(points))[:MOST_POINTS])
     for part in range(np.clip(round(len(points) / len(cells)), 1, MOST_PARTS)):
         design = shifted(cells, seed, part)
-        rows = np.arange(len(points))
-        if len(points) > len(design):
-            rows = _stand_ins(tree, design, is_free)
+        rows = free[_stand_ins(points[free], design)]
         if (
-            len(rows) < FEWEST_POINTS_FACTOR * points.shape[1] - 1
+            len(rows) < fewest_usable(points.shape[1])
             or unevenness(points[rows], design) > _MOST_UNEVEN
         ):
             return
         yield rows
+        free = np.setdiff1d(free, rows)
+
+
+def fewest_usable(dimension: int) -> float:
+    """What is left of the smallest sample, without its repeated point and its failures."""
+    return (1 - MOST_FAILURES) * FEWEST_POINTS_FACTOR * dimension - 1
 
 
 def unevenness(points: Floats, design: Floats) -> float:
     """The energy distance from the design, in units of what uniform points have on average."""
     between, own, designs = (
-        cdist(*pair).mean() for pair in ((points, design), (points, points), (design, design))
+        distances(*pair).mean() for pair in ((points, design), (points, points), (design, design))
     )
     return float(len(points) * (2 * between - own - designs) / designs)
 
 
-def _stand_ins(tree: KDTree, design: Floats, is_free: np.ndarray) -> Ints:
-    """For each design point the nearest point that is still free, which it takes."""
-    distances, nearest = tree.query(design, min(_CANDIDATES, tree.n))
-    rows = []
-    for candidates in nearest[np.argsort(distances[:, 0])]:
-        for row in candidates[is_free[candidates]][:1]:
-            is_free[row] = False
-            rows.append(row)
-    return np.array(rows, np.int64)
+def _stand_ins(points: Floats, design: Floats) -> Ints:
+    """Each design point takes the nearest point that is still free, the best matched first.
+
+    They come in the design's order, on which some features depend.
+    """
+    apart = distances(design, points)
+    rows = np.full(len(design), -1)
+    for wanted in np.argsort(apart.min(axis=1))[: len(points)]:
+        rows[wanted] = apart[wanted].argmin()
+        apart[:, rows[wanted]] = np.inf
+    return rows[rows >= 0]

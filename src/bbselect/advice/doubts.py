@@ -2,9 +2,9 @@
 
 import numpy as np
 import pandas as pd
-from scipy.spatial import KDTree
 
 from bbselect.arrays import Floats
+from bbselect.landscape.distances import distances
 
 FALSE_ALARMS = 0.01  # the share of unseen training problems that count as unlike the others
 LEAST_STRUCTURE = 3.0  # standard deviations above what independent values give
@@ -13,9 +13,9 @@ _SIGNIFICANT = 1.645  # one-sided, at 5%
 _NEIGHBOURS = 5
 
 
-def remoteness(distances: Floats) -> Floats:
+def remoteness(apart: Floats) -> Floats:
     """How far each sample is from its nearest training problems, given (samples, problems)."""
-    return np.sort(distances, axis=1)[:, :_NEIGHBOURS].mean(axis=1)
+    return np.sort(apart, axis=1)[:, :_NEIGHBOURS].mean(axis=1)
 
 
 def structure(points: Floats, values: Floats) -> Floats:
@@ -24,7 +24,7 @@ def structure(points: Floats, values: Floats) -> Floats:
     Very rugged training problems look like noise at this size, so `remoteness` lets noise pass.
     """
     count = len(points)
-    neighbours = KDTree(points).query(points, _NEIGHBOURS + 1)[1][:, 1:]
+    neighbours = np.argsort(distances(points, points), axis=1)[:, 1 : _NEIGHBOURS + 1]
     links = np.zeros((count, count))
     np.put_along_axis(links, neighbours, 1.0, axis=1)
     links = np.maximum(links, links.T)

@@ -10,17 +10,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.spatial import KDTree
 
 from bbselect.advice.box import Box
+from bbselect.advice.design import MOST_FAILURES
 from bbselect.advice.samples import sample_table, split
 from bbselect.arrays import Floats
 from bbselect.errors import InputError
 
 Function = Callable[[Floats], Any]
 
-MOST_FAILURES = 0.05  # of a sample
-_SAME_POINT = 1e-6  # in the study's box
+_SAME_POINT = 1e-5  # in the study's box
 
 
 def as_number(result: Any) -> float | None:
@@ -54,8 +53,10 @@ class Evaluations:
 
     def complete(self, f: Function, planned: Floats) -> None:
         """Evaluate what is not known of `planned_points`, until too many have failed."""
-        known = KDTree(self._box.to_study(split(self.sample)[0]))
-        times_known = known.query_ball_point(planned, _SAME_POINT, return_length=True)
+        known = self._box.to_study(split(self.sample)[0])
+        times_known = np.array(
+            [np.count_nonzero(np.abs(known - point).max(axis=1) < _SAME_POINT) for point in planned]
+        )
         times_known[-1] -= 1  # the last point repeats the first
         missing = self._box.from_study(planned[times_known <= 0])
         tolerated = MOST_FAILURES * (len(self._rows) + len(missing))

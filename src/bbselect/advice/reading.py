@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from bbselect.advice.advisor import Advisor, Judgement, Verdict
-from bbselect.advice.design import FEWEST_POINTS_FACTOR, even_parts
+from bbselect.advice.design import FEWEST_POINTS_FACTOR, MOST_FAILURES, even_parts, fewest_usable
 from bbselect.advice.doubts import FALSE_ALARMS
-from bbselect.advice.evaluation import MOST_FAILURES
 from bbselect.arrays import Floats
 
 _ROUNDING = 1e-10  # of a value's size: two values of one point may differ this much
@@ -47,8 +46,8 @@ def read(advisor: Advisor, points: Floats, values: Floats, seed: int) -> Reading
             "The function is noisy: one point gave different values. That is unlike the training "
             "problems, and misleads the solvers that take differences.",
         )
-    fewest = FEWEST_POINTS_FACTOR * advisor.dimension
-    if count < (1 - MOST_FAILURES) * fewest - 1:
+    if count < fewest_usable(advisor.dimension):
+        fewest = FEWEST_POINTS_FACTOR * advisor.dimension
         return abstention(
             advisor, f"{count} distinct points are too few: {advisor.dimension}d needs {fewest}."
         )
@@ -85,7 +84,7 @@ def _explain(advisor: Advisor, judgement: Judgement) -> Reading:
         )
     tables = judgement.expected, judgement.uncertainty
     ranking = pd.concat([table.iloc[0] for table in tables], axis=1, keys=list(advisor.overall))
-    ranking = ranking.sort_values("expected_aocc", ascending=False, kind="stable").clip(0, 1)
+    ranking = ranking.sort_values("expected_aocc", ascending=False, kind="stable")
     expected = judgement.expected.iloc[0]
     lead = (
         f"{expected.idxmax()} is expected to gain {expected.max() - expected[sbs]:.3f} in AOCC "
