@@ -56,7 +56,7 @@ def charged(aocc: Floats, final_score: Floats, share: float) -> Floats:
     return np.maximum(aocc - share * final_score, 0.0) if share < 1 else np.zeros_like(aocc)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=16)
 def _resamples(count: int, resamples: int, seed: int) -> Floats:
     """The weight (resamples, count) of each item in each resample."""
     random = np.random.default_rng([seed, count])

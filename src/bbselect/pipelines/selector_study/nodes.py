@@ -19,6 +19,7 @@ from bbselect.pipelines.selector_study.plan import Arm, plan
 from bbselect.pipelines.selector_study.split import (
     DISTRIBUTIONS,
     DOMINATED,
+    FEWEST_PROBLEMS,
     Split,
     of_dimension,
     split_problems,
@@ -49,7 +50,8 @@ def hold_out_problems(
     modeling: ModelingParameters,
     parameters: SelectorStudyParameters,
 ) -> list[Split]:
-    portfolio = modeling.portfolio_among(list(performance["algorithm"].unique()))
+    counts = performance["algorithm"].value_counts()
+    portfolio = modeling.portfolio_among(list(counts.index[counts == counts.max()]))
     splits = list(
         split_problems(problems, selected_features, performance, portfolio, parameters.score_on)
     )
@@ -152,7 +154,7 @@ def _scores(split: Split, choices: pd.DataFrame, costs: _Costs) -> Iterator[dict
             "charged": paid - sbs,
         }
         for distribution, mask in masks.items():
-            if mask.any() and arm.matched_to in ("", distribution):
+            if mask.sum() >= FEWEST_PROBLEMS and arm.matched_to in ("", distribution):
                 row = {
                     "dimension": split.dimension,
                     **arm._asdict(),

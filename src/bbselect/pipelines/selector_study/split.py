@@ -15,6 +15,7 @@ from bbselect.selection.instances import greedy
 
 PARTS = 4  # the first is for testing, and the second for validation
 COMPONENT_FOLDS = 4
+FEWEST_PROBLEMS = 8  # a bootstrap over fewer says nothing
 ALL, DOMINATED = "all", "dominated"
 DISTRIBUTIONS = {
     ALL: "all test problems",
@@ -24,7 +25,6 @@ DISTRIBUTIONS = {
 }
 
 _DIVERSE_SHARE = 0.1
-_FEWEST_PROBLEMS = 8
 
 
 def is_held_out(names: Iterable[str]) -> Bools:
@@ -101,7 +101,7 @@ def split_problems(
             )
         parts, scored = _parts(definitions.index), int(score_on == "validation")
         pool, test = np.flatnonzero(parts > scored), np.flatnonzero(parts == scored)
-        if min(len(pool), len(test)) < _FEWEST_PROBLEMS:
+        if min(len(pool), len(test)) < FEWEST_PROBLEMS:
             raise InputError(f"{len(parts)} problems in {dimension}d are too few to split.")
         portfolios = {len(portfolio): portfolio, len(complete): complete}
         points = of_dimension(ela, dimension, definitions.index)
