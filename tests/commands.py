@@ -11,6 +11,7 @@ from click.testing import CliRunner
 
 from bbselect.cli import cli
 
+ROOT = Path(__file__).parents[1]
 SCRIPTS = Path(sys.executable).parent
 
 
