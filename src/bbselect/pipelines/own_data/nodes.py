@@ -1,4 +1,5 @@
 import logging
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -34,10 +35,10 @@ def import_tables(
         )
     if parameters.better is None:
         raise InputError("Set own_data.better to higher or lower: which performance is better?")
-    sources = [
+    sources = (
         (features_file, parameters.features),
         (features_file if performance_file is None else performance_file, parameters.performance),
-    ]
+    )
     features, scores = _matched(*_numbers(*sources, parameters), parameters.drop_unmatched)
     return [
         _problems(features.index, sources, parameters),
@@ -117,7 +118,7 @@ def _performance(scores: pd.DataFrame, parameters: OwnDataParameters) -> pd.Data
 
 
 def _problems(
-    index: pd.MultiIndex, sources: list[_Source], parameters: OwnDataParameters
+    index: pd.MultiIndex, sources: Sequence[_Source], parameters: OwnDataParameters
 ) -> pd.DataFrame:
     kinds = _trait(parameters.kind, index, sources).fillna("given")
     is_bbob = kinds.str.casefold() == "bbob"
@@ -134,7 +135,7 @@ def _problems(
     return problems.reset_index()
 
 
-def _trait(column: str | None, index: pd.MultiIndex, sources: list[_Source]) -> pd.Series:
+def _trait(column: str | None, index: pd.MultiIndex, sources: Sequence[_Source]) -> pd.Series:
     """A label of each problem, from the performance table if it has that column."""
     if column is None:
         return pd.Series(None, index, dtype=str)
