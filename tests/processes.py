@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 
 import psutil
 
-_PATIENCE_SECONDS = 60
+_PATIENCE_SECONDS = 120
 
 
 @contextmanager

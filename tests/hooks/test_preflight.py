@@ -17,8 +17,8 @@ def fresh(tmp_path):
     [
         ("features.points_factor=600,generation.dimensions=2 40", "24,000 points in 40d"),
         ("features.ic_start=100", "numbered 0 to 99"),
-        ("workers=0", "workers must be a whole number"),
-        ("workers=many", "workers must be a whole number"),
+        ("workers=100000", "workers must be a whole number"),
+        ("workers=many", "'many'"),
         ("scheduler=8786", "scheduler must be an address"),
         ("performance.run_timeout=0", "performance.run_timeout is 0"),
         ("performance.solvers.modcma.scipy=Powell", "modcma is built in"),

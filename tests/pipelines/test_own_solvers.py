@@ -92,12 +92,13 @@ def test_redraw_runs_only_the_added_solver(user):
     user.run("shipping", "shipped_dir=shipped")
     shipped = user.table("performance")
     shutil.rmtree(user.folder / "data")
-    user.configure(performance={"solvers": {"mine": MINE}})
-    user.run("redraw", "shipped_dir=shipped", "--to-outputs", "gap_closed")
+    user.configure(performance={"solvers": {"mine": MINE | {"only_on": SECOND_SET}}})
+    for params in ("shipped_dir=shipped,performance.solvers=null", "shipped_dir=shipped"):
+        user.run("redraw", params, "--to-outputs", "gap_closed")
     assert set(
         pd.read_parquet(list(user.folder.glob("data/*/added_runs/*.parquet")))["algorithm"]
     ) == {"mine"}
-    assert len(user.table("performance")) == len(shipped) * 3 / 2
+    assert len(user.table("performance")) == len(shipped) + SECOND_SET["size"]
     user.run("modeling", "shipped_dir=shipped")
     assert "--pipelines redraw" in user.error("modeling", "shipped_dir=shipped,features.seed=1")
 
