@@ -1,0 +1,53 @@
+"""The features of MA-BBOB problems, averaged over Sobol designs, on either engine."""
+
+from collections.abc import Collection
+from functools import lru_cache
+
+import numpy as np
+
+from bbselect.arrays import Floats
+from bbselect.landscape.design import Design
+from bbselect.landscape.features import design_features
+from bbselect.landscape.library import library_features
+from bbselect.landscape.sampling import normalise, sobol_points
+from bbselect.problems.library import ioh_problem
+from bbselect.problems.many_affine import ManyAffine
+
+
+def mean_features(
+    problems: Collection[ManyAffine],
+    *,
+    engine: str,
+    points_factor: int,
+    repeats: int,
+    y_scaling: str,
+    ic_start: int,
+    seed: int,
+) -> Floats:
+    """(problems, 67), for problems of one dimension."""
+    (dimension,) = {problem.dimension for problem in problems}
+    is_compiled = engine == "compiled"
+    functions = [problem if is_compiled else ioh_problem(problem) for problem in problems]
+    by_design = []
+    for design_seed in range(seed, seed + repeats):
+        points, design = _design(dimension, points_factor * dimension, design_seed, ic_start)
+        values = _scaled(np.array([function(points) for function in functions]), y_scaling)
+        by_design.append(
+            design_features(design, values)
+            if is_compiled
+            else np.array([library_features(points, y, ic_start=ic_start) for y in values])
+        )
+    return np.mean(by_design, axis=0)
+
+
+@lru_cache(maxsize=10)
+def _design(dimension: int, count: int, seed: int, ic_start: int) -> tuple[Floats, Design]:
+    """Kept by each worker, since all problems of a dimension share the designs."""
+    points = sobol_points(dimension, count, seed)
+    return points, Design(points, ic_start=ic_start)
+
+
+def _scaled(values: Floats, scaling: str) -> Floats:
+    if scaling == "none":
+        return values
+    return normalise(-values if scaling == "flipped" else values)
