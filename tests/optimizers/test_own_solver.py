@@ -6,7 +6,8 @@ import pytest
 
 import bbselect as bb
 from bbselect.optimizers.own_code import OwnCode
-from bbselect.pipelines.performance.solver_parameters import SolverParameters
+from bbselect.pipelines.solver_parameters import SolverParameters
+from tests.libraries import needs_modcma
 
 PROBLEM = bb.ManyAffine(np.eye(24)[0], np.ones(24, int), [1.0, 2.0])
 POINT = np.array([1.1, 2.0])
@@ -63,7 +64,7 @@ def test_with_leave_a_run_is_scored_on_its_budget(count, leave):
     ("entry", "message"),
     [
         ({"nevergrad": "OnePlusOn"}, "Did you mean 'OnePlusOne'"),
-        ({"modcma": {"activ": True}}, "activ"),
+        pytest.param({"modcma": {"activ": True}}, "activ", marks=needs_modcma),
         ({"modde": {"crossover": "uniform"}}, "crossover"),
         ({"scipy": "Powel"}, "Unknown solver Powel"),
         ({"scipy": "Powell", "settings": {"xtoll": 1}}, "xtoll"),

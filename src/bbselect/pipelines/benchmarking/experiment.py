@@ -34,7 +34,7 @@ def plan_runs(parameters: BenchmarkingParameters, loaded: pd.DataFrame) -> dict[
         require("cocopp", "benchmarking.cocopp")
     if parameters.export:
         require("arff", "benchmarking.export")
-    if not parameters.has_runs:
+    if not parameters.names:
         if loaded.empty:
             raise InputError("Give benchmarking.algorithms, result_folders, or both.")
         return {fingerprint("no runs"): Shard("no runs", pd.DataFrame)}

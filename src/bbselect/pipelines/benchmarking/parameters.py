@@ -6,10 +6,9 @@ from bbselect.assessment.comparison import target_index
 from bbselect.assessment.function_groups import FIRST_MIXTURE
 from bbselect.assessment.targets import LARGEST_BUDGET
 from bbselect.errors import listing, unknown
-from bbselect.optimizers.own_solver import OwnSolver
-from bbselect.optimizers.table import BUILT_IN, CLASSICS, Algorithm, Engine, built_in
-from bbselect.pipelines.parameters import Parameters, Seed, SetOf
-from bbselect.pipelines.performance.parameters import Runs, Share, Solvers
+from bbselect.pipelines.parameters import Seed, SetOf
+from bbselect.pipelines.performance.parameters import Runs, Share
+from bbselect.pipelines.solver_parameters import AlgorithmParameters
 from bbselect.problems.coco import SUITES, UNSUPPORTED, Suite
 from bbselect.problems.instances import FUNCTIONS, MAX_DIMENSION, MIN_DIMENSION
 
@@ -24,17 +23,12 @@ Components = Annotated[int, Field(ge=2, le=FUNCTIONS)]
 Instance = Annotated[int, Field(ge=1, le=9999)]
 
 
-class BenchmarkingParameters(Parameters):
+class BenchmarkingParameters(AlgorithmParameters):
     suite: str
     functions: SetOf[int] | None
     instances: Annotated[SetOf[Instance], Field(max_length=_MOST_INSTANCES)]
     mixtures: dict[Components, Annotated[int, Field(ge=0, lt=FIRST_MIXTURE)]]
     dimensions: SetOf[int]
-    algorithms: SetOf[str] | None
-    solvers: Solvers
-    run_timeout: Annotated[float, Field(gt=0, le=1e7)] | None
-    engine: Engine
-    engines: dict[str, Engine]
     runs: Runs
     budget_factor: PositiveInt
     outlier_levels: SetOf[Share]
@@ -48,18 +42,6 @@ class BenchmarkingParameters(Parameters):
     @property
     def chosen_functions(self) -> list[int]:
         return sorted(self.functions or _SUITES[self.suite].functions)
-
-    def resolve(self) -> list[Algorithm | OwnSolver]:
-        own = [solver.resolve(name, self.run_timeout) for name, solver in self.solvers.items()]
-        return [*self._built_in(), *own]
-
-    @property
-    def has_runs(self) -> bool:
-        return bool(self.algorithms or self.solvers)
-
-    def _built_in(self) -> list[Algorithm]:
-        names = [name for name in self.algorithms or () if name not in self.solvers]
-        return [built_in(name, self.engines.get(name, self.engine)) for name in names]
 
     @field_validator("suite")
     @classmethod
@@ -88,22 +70,16 @@ class BenchmarkingParameters(Parameters):
                 raise ValueError(f"{self.suite} has no {kind} {listing(absent)}, only {choices}")
         if any(self.mixtures.values()) and self.suite != MA_BBOB:
             raise ValueError(f"only the suite {MA_BBOB} has `mixtures`")
-        if self.cocopp and (self.suite == MA_BBOB or not self.has_runs):
+        if self.cocopp and (self.suite == MA_BBOB or not self.names):
             raise ValueError(f"`cocopp` needs runs on one of COCO's suites: {listing(SUITES)}")
         if self.budget_factor * max(self.dimensions) > LARGEST_BUDGET:
             raise ValueError(f"budget_factor times the dimension is at most {LARGEST_BUDGET:,}")
         return self
 
     @model_validator(mode="after")
-    def _names_and_targets_are_known(self) -> Self:
-        self._built_in()
-        for name, solver in self.solvers.items():
-            if name in BUILT_IN | CLASSICS:
-                raise ValueError(f"{name} is built in. Give the one in `solvers` another name.")
-            if solver.only_on:
-                raise ValueError(f"{name} has `only_on`, but there are no instance sets here")
-        for name in self.engines.keys() - set(self.algorithms or ()):
-            raise unknown("algorithm in `engines`", name, self.algorithms or ())
+    def _solvers_and_targets_are_usable(self) -> Self:
+        for name in self.only_on:
+            raise ValueError(f"{name} has `only_on`, but there are no instance sets here")
         for precision in (*self.targets, self.scaling_target):
             target_index(precision)
         return self

@@ -6,9 +6,9 @@ from bbselect.datasets.execution import Shard
 from bbselect.errors import InputError, listing
 from bbselect.pipelines.engine_check import spot_check_problems
 from bbselect.pipelines.performance.parameters import PerformanceParameters
-from bbselect.pipelines.performance.solver_parameters import InstanceSet
 from bbselect.pipelines.problem_table import KEY, families
 from bbselect.pipelines.run_shards import run_shards
+from bbselect.pipelines.solver_parameters import InstanceSet
 from bbselect.problems.outliers import Outliers
 from bbselect.selection.complementarity import portfolio_gaps
 
