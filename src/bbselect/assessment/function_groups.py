@@ -4,7 +4,7 @@ import ioh
 
 FIRST_MIXTURE = 1000  # MA-BBOB mixtures are numbered from here, above all of COCO's functions
 
-_GROUPS = {
+GROUPS = {
     "separable": range(1, 6),
     "moderate conditioning": range(6, 10),
     "ill-conditioned": range(10, 15),
@@ -28,7 +28,7 @@ FUNCTION_NAMES: dict[int, str] = dict(ioh.problem.BBOB.problems) | dict(
 
 def group_of(suite: str, function: int) -> str:
     """Empty for a suite that is not BBOB's kin."""
-    groups = (name for name, members in _GROUPS.items() if function in members)
+    groups = (name for name, members in GROUPS.items() if function in members)
     return next(groups, "") if "bbob" in suite else ""
 
 

@@ -6,6 +6,7 @@ from functools import partial
 import pandas as pd
 from matplotlib.figure import Figure
 
+from bbselect.assessment.function_groups import GROUPS, group_of
 from bbselect.optimizers.table import PORTFOLIO
 from bbselect.pipelines.reporting import panels, views
 from bbselect.pipelines.reporting.wording import AOCC, PERCENT, counted, joined, percent, spelt
@@ -15,13 +16,6 @@ from bbselect.reports.style import BLUE, plain
 _GAIN = ".4f"
 _WINS_LISTED = 10
 _FEW_COMPONENTS = 5
-_BBOB_GROUPS = {  # by their last function
-    5: "BBOB f1–f5, separable",
-    9: "BBOB f6–f9, moderately conditioned",
-    14: "BBOB f10–f14, ill-conditioned",
-    19: "BBOB f15–f19, multimodal with structure",
-    24: "BBOB f20–f24, multimodal with weak structure",
-}
 
 
 @dataclass(frozen=True)
@@ -92,7 +86,8 @@ def _summary(contest: _Contest) -> str:
 
 def _group(kind: str, components: int, function: int) -> str:
     if function:
-        return next(name for last, name in _BBOB_GROUPS.items() if function <= last)
+        name = group_of("bbob", function)
+        return f"BBOB f{GROUPS[name][0]}–f{GROUPS[name][-1]}, {name}"
     if components > _FEW_COMPONENTS:
         return f"{_FEW_COMPONENTS + 1} or more components"
     return counted(components, "component") if components else spelt(kind)
