@@ -84,3 +84,8 @@ def test_what_cannot_be_read_is_named(tmp_path, text, message):
 def test_a_file_that_cannot_be_opened_is_named(tmp_path, name):
     with pytest.raises(InputError, match=name):
         read_user_table(tmp_path / name)
+
+
+def test_text_is_read_row_by_row_under_a_repeated_index():
+    table = pd.DataFrame({"x": [1.0, 2.0], "y": ["3", "4"]}, index=[0, 0])
+    assert numeric_columns(table).to_numpy().tolist() == [[1, 3], [2, 4]]

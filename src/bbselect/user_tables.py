@@ -90,8 +90,9 @@ def numeric_columns(table: pd.DataFrame, columns: Iterable[str] | None = None) -
     if cells[has_comma].str.fullmatch(_THOUSANDS).all():
         refuse(has_comma, "may hold a decimal comma or thousands. Write it with a decimal point.")
     numbers = cells.str.replace(",", ".").astype(float).to_numpy().reshape(text.shape[::-1])
-    parsed = pd.DataFrame(numbers.T, text.index, text.columns)
-    return table.drop(columns=text.columns).join(parsed)[table.columns].astype(float)
+    table = table.copy()
+    table[text.columns] = numbers.T
+    return table.astype(float)
 
 
 def whole_column(table: pd.DataFrame, column: str) -> pd.Series:
