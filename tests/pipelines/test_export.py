@@ -118,3 +118,10 @@ def test_asf_loads_the_scenario_and_learns_from_it(tmp_path):
     selector.fit(values[~is_test], scores[~is_test])
     choices = {name: picks[0][0] for name, picks in selector.predict(values[is_test]).items()}
     assert choices == scores[is_test].idxmax(axis=1).to_dict()
+
+
+def test_a_problems_name_is_no_formula(exported, tmp_path):
+    problems = to_table({"=1+1": random_problem(2, 3, 0, 0)}, "generated")
+    runs = exported[1].drop(columns=["function", "function_name", "instance"])[:1]
+    export_iohanalyzer(runs.assign(problem="=1+1"), problems)(tmp_path)
+    assert pd.read_csv(tmp_path / "problems.csv")["problem"].tolist() == ["'=1+1"]

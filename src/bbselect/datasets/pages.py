@@ -2,6 +2,7 @@
 
 import logging
 import re
+from pathlib import Path
 
 import pandas as pd
 
@@ -33,14 +34,18 @@ class CsvTableDataset(LocalDataset[pd.DataFrame, pd.DataFrame]):
     """Text that a spreadsheet would run as a formula is saved, and loads, behind an apostrophe."""
 
     def save(self, data: pd.DataFrame) -> None:
-        with replacing(self.path) as draft:
-            data.astype(object).map(_inert).rename(columns=_inert).to_csv(draft, index=False)
+        write_csv(data, self.path)
 
     def load(self) -> pd.DataFrame:
         return pd.read_csv(self.path)
 
     def preview(self) -> TablePreview:
         return table_preview(self.load())
+
+
+def write_csv(table: pd.DataFrame, path: Path) -> None:
+    with replacing(path) as draft:
+        table.astype(object).map(_inert).rename(columns=_inert).to_csv(draft, index=False)
 
 
 def _inert(cell: object) -> object:

@@ -7,6 +7,7 @@ from bbselect.assessment.function_groups import FIRST_MIXTURE, FUNCTION_NAMES
 from bbselect.datasets.aslib import write_aslib
 from bbselect.datasets.folders import FolderWriter
 from bbselect.datasets.iohanalyzer import write_iohanalyzer
+from bbselect.datasets.pages import write_csv
 from bbselect.pipelines.problem_table import INSTANCES, KEY
 
 
@@ -16,7 +17,7 @@ def export_iohanalyzer(runs: pd.DataFrame, problems: pd.DataFrame) -> FolderWrit
     def write(folder: Path) -> None:
         numbers = _numbered(problems)
         write_iohanalyzer(runs.merge(numbers, on=KEY), "ma-bbob", folder)
-        numbers.to_csv(folder / "problems.csv", index=False)
+        write_csv(numbers, folder / "problems.csv")
 
     return write
 
