@@ -3,7 +3,7 @@ import shutil
 import pandas as pd
 import pytest
 
-from tests.studies import UP_TO_MODELING
+from tests.studies import UP_TO_MODELING, Study
 
 
 @pytest.mark.parametrize(
@@ -86,3 +86,13 @@ def test_own_tables_are_not_mixed_with_generated_problems(study):
     message = study.error("feature_selection", own)
     assert "features_file has changed" in message
     assert "--pipelines own_data" in message
+
+
+def test_an_edited_problem_file_is_noticed_whatever_its_letter_case(tmp_path):
+    user, given = Study(tmp_path), "problem_folder=mine"
+    (folder := tmp_path / "mine").mkdir()
+    for name, width in (("weights.csv", 24), ("iids.csv", 24), ("OPT_LOCS.CSV", 2)):
+        pd.DataFrame(1, range(2), range(width)).to_csv(folder / name)
+    user.run("generation", given)
+    pd.DataFrame(2, range(2), range(2)).to_csv(folder / "OPT_LOCS.CSV")
+    assert "problem_folder has changed" in user.error("features", given)

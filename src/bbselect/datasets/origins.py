@@ -115,7 +115,8 @@ def _files(place: Path) -> list[Path]:
     """Of a folder of tables only those, since it may hold anything else, even our results."""
     if place.is_file():
         return [place]
-    return sorted(place.glob("*.csv")) or sorted(filter(Path.is_file, place.rglob("*")))
+    tables = sorted(path for path in place.iterdir() if path.suffix.lower() == ".csv")
+    return tables or sorted(filter(Path.is_file, place.rglob("*")))
 
 
 def _state(file: Path) -> tuple[int, ...]:
