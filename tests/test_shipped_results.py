@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from bbselect.datasets.storage import read_table
@@ -15,14 +14,11 @@ from bbselect.pipelines.generation.parameters import GenerationParameters
 from bbselect.pipelines.performance.nodes import average_runs, run_optimizers
 from bbselect.pipelines.performance.parameters import PerformanceParameters
 from bbselect.pipelines.problem_table import KEY
+from tests.shards import computed
 
 SHIPPED = Path(__file__).parents[1] / "data" / "shipped"
 METHOD = json.loads((SHIPPED / "method.json").read_text())
 NAMES = ["f16-i1", "k02-0001", "k04-0000", "k11-0000"]
-
-
-def computed(shards):
-    return pd.concat([shard.compute() for shard in shards.values()], ignore_index=True)
 
 
 def beside_shipped(ours, table, labels):

@@ -8,6 +8,7 @@ from bbselect.pipelines.validation import features, optimizers, report
 from bbselect.pipelines.validation.functions import ROUNDING_REGION, compare_functions
 from bbselect.pipelines.validation.parameters import ValidationParameters
 from bbselect.reports.style import render
+from tests.shards import computed
 
 PARAMETERS = ValidationParameters(
     problems={
@@ -28,10 +29,6 @@ PARAMETERS = ValidationParameters(
     detuned={"modde": {"lambda_per_dimension": 30}},
     seed=0,
 )
-
-
-def computed(shards):
-    return pd.concat([shard.compute() for shard in shards.values()], ignore_index=True)
 
 
 @pytest.fixture(scope="module")

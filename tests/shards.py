@@ -1,0 +1,6 @@
+import pandas as pd
+
+
+def computed(shards):
+    """The table that a shard dataset would load."""
+    return pd.concat([shard.compute() for shard in shards.values()], ignore_index=True)
