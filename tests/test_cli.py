@@ -42,7 +42,7 @@ def test_run_has_the_options_of_kedro_run(tmp_path):
         ("--params performance=3", "performance is 3"),
         ("--params generation.dimensions=41", "generation.dimensions.0 is 41"),
         ("--params performance.algorithms=modcmaa", "Did you mean 'modcma'?"),
-        ("--params workers=0", "workers is 0"),
+        ("--params workers=0", "workers must be a whole number"),
         ("--params generation.with_few_components=0", "sets of 24 need 72"),
         ("--params problem_folder=nowhere", "no problem folder"),
         ("--pipelines modelling", "Did you mean 'modeling'?"),

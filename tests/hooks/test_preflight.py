@@ -55,3 +55,20 @@ def test_a_folder_has_one_run_at_a_time_and_a_refused_run_frees_it(fresh):
     fresh.error("modeling")
     with exclusive(fresh.folder / "data"):
         assert "Another run is using" in fresh.error("generation")
+
+
+@pytest.mark.parametrize("given", ["data/08_reporting/coco_results/level_0", "data"])
+def test_results_are_not_loaded_from_a_folder_that_the_run_replaces(fresh, given):
+    (earlier := fresh.folder / "data/08_reporting/coco_results/level_0").mkdir(parents=True)
+    message = fresh.error("benchmarking", f"result_folders={given},benchmarking.algorithms=null")
+    assert "coco_results, which this run replaces" in message
+    assert earlier.is_dir()
+
+
+@pytest.mark.parametrize("pipeline", ["performance", "features", "selector_study", "advice"])
+def test_imported_problems_are_not_evaluated(tmp_path, pipeline):
+    user = Study(tmp_path)
+    (tmp_path / "table.csv").write_text("problem,size,a,b\np,1,2,3\nq,2,3,2\n")
+    user.configure(own_data={"better": "higher", "performance": {"columns": ["a", "b"]}})
+    user.run("own_data", "features_file=table.csv", "--nodes", "import_tables")
+    assert "only have names" in user.error(pipeline, "features_file=table.csv")

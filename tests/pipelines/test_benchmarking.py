@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from bbselect.assessment.benchmark import benchmark
 from bbselect.datasets.folders import FolderDataset, write_nothing
-from bbselect.datasets.result_folders import read_result_folder
+from bbselect.datasets.result_folders import ResultFoldersDataset, read_result_folder
 from bbselect.errors import InputError
 from bbselect.pipelines.benchmarking.coco_shards import run_cocopp, unpack_coco_folders
 from bbselect.pipelines.benchmarking.experiment import gather_runs, plan_runs
@@ -24,6 +24,7 @@ from bbselect.pipelines.benchmarking.parameters import BenchmarkingParameters
 from bbselect.problems.outliers import Outliers
 from bbselect.problems.sampling import rescaled_bbob
 from bbselect.reports.page import drawings
+from tests.shards import computed
 
 BASE = Path(__file__).parents[2] / "conf/base/parameters_benchmarking.yml"
 SMALL = {
@@ -43,20 +44,19 @@ def settings(**changes):
     return BenchmarkingParameters(**base | SMALL | changes)
 
 
-def computed(parameters, loaded=NOTHING):
-    shards = plan_runs(parameters, loaded).values()
-    return pd.concat([shard.compute() for shard in shards], ignore_index=True)
+def shards_of(parameters, loaded=NOTHING):
+    return computed(plan_runs(parameters, loaded))
 
 
 @pytest.fixture(scope="module")
 def runs():
-    return gather_runs(computed(settings(mixtures={3: 1})), NOTHING)
+    return gather_runs(shards_of(settings(mixtures={3: 1})), NOTHING)
 
 
 @pytest.fixture(scope="module")
 def on_coco(tmp_path_factory):
     parameters = settings(suite="bbob", functions=[1], dimensions=[2], outlier_levels=[0.1])
-    shards, folder = computed(parameters), tmp_path_factory.mktemp("coco results")
+    shards, folder = shards_of(parameters), tmp_path_factory.mktemp("coco results")
     unpack_coco_folders(shards)(folder)
     return parameters, shards, folder
 
@@ -106,7 +106,7 @@ def test_a_new_level_costs_only_its_own_runs(suite):
 def test_an_own_solver_runs_under_its_name(suite):
     solvers = {"my $x_{ solver": {"scipy": "Powell"}}
     small = {"functions": [1], "dimensions": [2], "outlier_levels": [0]}
-    table = computed(settings(suite=suite, algorithms=None, solvers=solvers, **small))
+    table = shards_of(settings(suite=suite, algorithms=None, solvers=solvers, **small))
     assert table["algorithm"].tolist() == [*solvers] * 4
     assert (table["precision"] <= 1e-8).all()
 
@@ -158,9 +158,16 @@ def test_loaded_results_stand_beside_ours_or_alone(on_coco):
     ert = tabulate_ert(together).pivot(index="log_target", columns="algorithm", values="ert")
     assert ert["BFGS"].equals(ert[f"BFGS ({folder})"])
     assert ert["modcma"].equals(ert["modcma_outliers_0p1"])
-    alone = gather_runs(computed(settings(algorithms=None), loaded), loaded)
+    alone = gather_runs(shards_of(settings(algorithms=None), loaded), loaded)
     for table in together, alone:
         assert "bbob_ert_2d" in drawings(write_sections(table, parameters))
+
+
+def test_a_result_folder_may_lie_under_the_home_folder(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "exdata").mkdir()
+    with pytest.raises(Exception, match="exdata holds no file named"):
+        ResultFoldersDataset("~/exdata").load()
 
 
 def test_cocopp_makes_its_pages_without_the_users_cache(on_coco, tmp_path, monkeypatch):

@@ -31,11 +31,12 @@ class ResultFoldersDataset(AbstractDataset[None, pd.DataFrame]):
     def __init__(
         self, folders: str | Sequence[str] | None, metadata: dict[str, Any] | None = None
     ) -> None:
-        self._folders = [folders] if isinstance(folders, str) else list(folders or ())
+        names = [folders] if isinstance(folders, str) else folders or ()
+        self.folders = list(dict.fromkeys(Path(name).expanduser() for name in names))
         self.metadata = metadata
 
     def load(self) -> pd.DataFrame:
-        tables = [read_result_folder(Path(folder)) for folder in dict.fromkeys(self._folders)]
+        tables = list(map(read_result_folder, self.folders))
         return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
 
     def save(self, data: None) -> None:
@@ -45,4 +46,4 @@ class ResultFoldersDataset(AbstractDataset[None, pd.DataFrame]):
         return True
 
     def _describe(self) -> dict[str, Any]:
-        return {"folders": self._folders}
+        return {"folders": self.folders}

@@ -14,9 +14,17 @@ from bbselect.optimizers.own_solver import OwnSolver
 from bbselect.pipelines.features.parameters import FeatureParameters
 from bbselect.pipelines.performance.parameters import PerformanceParameters
 
+_MADE_BY_EVALUATING = {"runs", "feature_shards", "black_box_features", "unscaled_runs"}
+
 
 def check_study_is_possible(pipeline: Pipeline, catalog: DataCatalog) -> None:
     made = pipeline.all_outputs()
+    evaluates_stored = made & _MADE_BY_EVALUATING and "problems" in pipeline.inputs()
+    if evaluates_stored and "components" not in catalog.load("problems"):
+        raise InputError(
+            "This run evaluates the problems, and the stored ones, from own_data, only have names. "
+            "Run it in the data_dir of a study."
+        )
     runs_solvers = bool(made & {"runs", "added_runs"})
     if runs_solvers and "selectors" in made:
         catalog.load("params:modeling").portfolio_among(catalog.load("params:performance").names)
