@@ -8,11 +8,13 @@ from bbselect.errors import InputError
 from bbselect.optimizers.table import PORTFOLIO, built_in
 from bbselect.problems.outliers import Outliers
 from bbselect.problems.sampling import random_problem, rescaled_bbob
+from tests.libraries import needs_modcma
 
+ENGINES = ["compiled", pytest.param("libraries", marks=needs_modcma)]
 PROBLEMS = [random_problem(2, 3, 0, seed=5), random_problem(3, 7, 1, seed=5)]
 
 
-@pytest.mark.parametrize("engine", ["compiled", "libraries"])
+@pytest.mark.parametrize("engine", ENGINES)
 def test_one_row_a_run(engine):
     table = bb.benchmark(PROBLEMS, ["modcma", "modde"], runs=2, budget_factor=20, engine=engine)
     assert table[["problem", "algorithm", "run", "evaluations"]].to_numpy().tolist() == [
@@ -43,7 +45,7 @@ def test_the_compiled_driver_equals_the_python_one(name):
         np.testing.assert_array_equal(ours, expected)
 
 
-@pytest.mark.parametrize("engine", ["compiled", "libraries"])
+@pytest.mark.parametrize("engine", ENGINES)
 def test_outliers_mislead_the_optimizer_but_not_the_measure(engine):
     settings = {"runs": 3, "budget_factor": 200, "engine": engine}
     sphere = rescaled_bbob(2, 1, 1)

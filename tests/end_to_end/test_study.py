@@ -5,6 +5,7 @@ import pytest
 
 from bbselect.pipeline_registry import STUDY
 from tests.commands import run_here, write_conf
+from tests.libraries import needs_modcma
 
 pytestmark = pytest.mark.xdist_group("end_to_end")
 
@@ -59,6 +60,7 @@ def test_own_data_does_not_replace_a_study_unasked(smoke_data, tmp_path):
     assert "holds a study" in result.output
 
 
+@needs_modcma
 def test_the_study_runs_on_the_libraries(tmp_path):
     tiny = {
         "generation": {"with_few_components": 2, "bbob_instances": 0},

@@ -1,6 +1,7 @@
 """What holds for every optimizer of the study, on both engines."""
 
 import threading
+from itertools import product
 
 import numpy as np
 import pytest
@@ -8,14 +9,18 @@ import pytest
 from bbselect.assessment.drivers import run_on_probe
 from bbselect.assessment.solver_driver import run_solver
 from bbselect.optimizers.table import PORTFOLIO, built_in
+from tests.libraries import needs_modcma
 
 DIMENSION = 3
 BUDGET = 130
 
-pytestmark = [
-    pytest.mark.parametrize("engine", ["compiled", "libraries"]),
-    pytest.mark.parametrize("name", [*PORTFOLIO, "modde"]),
-]
+pytestmark = pytest.mark.parametrize(
+    ("name", "engine"),
+    [
+        pytest.param(*case, marks=needs_modcma if case == ("modcma", "libraries") else ())
+        for case in product([*PORTFOLIO, "modde"], ["compiled", "libraries"])
+    ],
+)
 
 
 def bumpy(x):

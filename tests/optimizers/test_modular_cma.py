@@ -5,10 +5,11 @@ import ioh
 import numpy as np
 import pytest
 import scipy.linalg
-from modcma import ModularCMAES
 
 from bbselect.optimizers.modular_cma import OPTIMIZER
 from tests.optimizers.replay import Stream, visited
+
+modcma = pytest.importorskip("modcma")
 
 SEED = 5
 TOLERANCE = 1e-7  # on a coordinate: eigenvectors magnify rounding errors
@@ -39,7 +40,7 @@ def library_run(function, d, budget):
         mock.patch("modcma.parameters.linalg", SimpleNamespace(eigh=eigh_with_our_signs)),
     ):
         x0 = np.zeros((d, 1))
-        ModularCMAES(objective, d, budget=budget, x0=x0, bound_correction="saturate").run()
+        modcma.ModularCMAES(objective, d, budget=budget, x0=x0, bound_correction="saturate").run()
     return np.array(points[:budget]), restart.call_count
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 import yaml
 
+from tests.libraries import HAS_MODCMA
 from tests.processes import started, wait_until
 from tests.studies import UP_TO_MODELING
 
@@ -134,6 +135,8 @@ def test_libraries_run_from_a_line_each(user):
         exp-de: {modde: {crossover: exp, F: [0.8]}}
         powell: {scipy: Powell, settings: {xtol: 1.0e-9}}
     """)
+    if not HAS_MODCMA:
+        del solvers["active-cma"]
     user.configure(performance={"solvers": solvers})
     user.run("performance")
     assert (user.table("performance").groupby("algorithm")["aocc"].mean()[list(solvers)] > 0).all()
