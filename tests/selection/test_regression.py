@@ -29,7 +29,7 @@ def share_closed(selector):
 def test_weights_and_errors_equal_those_of_refitting_with_scikit_learn():
     random = np.random.default_rng(0)
     points, targets = random.random((12, 3)), random.random((12, 2))
-    kernel = regression._kernel(regression._distances(points, points))
+    kernel = regression._kernel(regression.distances(points, points))
     weights, errors = regression._regress(kernel, targets)
     oracle = GaussianProcessRegressor(
         Matern(regression._LENGTH, nu=0.5), alpha=regression._NOISE, optimizer=None

@@ -14,6 +14,7 @@ import pandas as pd
 
 from bbselect.arrays import Bools, Floats
 from bbselect.errors import InputError, listing, unknown
+from bbselect.landscape.distances import distances
 from bbselect.selection.scaling import Scaling
 
 _LENGTH = 3.0  # of the exponential kernel, in root mean square standard scores
@@ -62,7 +63,7 @@ class RegressionSelector:
         errors = scores - _expected(logits - misses, variances, span)
         # Gaps are filled in, or an algorithm that ran on easy problems would pass for the best.
         gaps = np.isnan(scores).any(axis=1)
-        guesses = means + _kernel(_distances(points[gaps], points)) @ weights
+        guesses = means + _kernel(distances(points[gaps], points)) @ weights
         totals = np.nansum(scores, axis=0)
         totals += _expected(guesses, variances, span).sum(axis=0, where=np.isnan(scores[gaps]))
         order = np.argsort(-totals, kind="stable")
@@ -106,7 +107,7 @@ class RegressionSelector:
 
     def distances(self, features: pd.DataFrame) -> Floats:
         """(rows, training problems), in about standard scores."""
-        return _distances(self.scaling(features) * self.stretch, self.points)
+        return distances(self.scaling(features) * self.stretch, self.points)
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         """Plain arrays, as `np.savez` stores without pickle."""
@@ -127,7 +128,7 @@ def _expected(logits: Floats, variances: Floats, span: Floats) -> Floats:
 
 def _solve(points: Floats, scores: Floats) -> tuple[Floats, Floats, Floats]:
     """The means, the weights of the kernel's columns, and the leave-one-out errors."""
-    kernel = _kernel(_distances(points, points))
+    kernel = _kernel(distances(points, points))
     means = np.nanmean(scores, axis=0)
     centred = scores - means
     is_complete = ~np.isnan(scores).any(axis=0)
@@ -161,8 +162,8 @@ def _stretch(points: Floats, scores: Floats, random: np.random.Generator) -> Flo
     rows = random.permutation(len(points))[:_MOST_PROBLEMS_FOR_RELEVANCE]
     points, scores = points[rows] / np.sqrt(count), scores[rows]
     weights = _solve(points, scores[:, ~np.isnan(scores).all(axis=0)])[1]
-    distances = _distances(points, points)
-    pull = _kernel(distances) / np.maximum(distances, _LEAST_DISTANCE)
+    apart = distances(points, points)
+    pull = _kernel(apart) / np.maximum(apart, _LEAST_DISTANCE)
     np.fill_diagonal(pull, 0)
     steepness = np.zeros(points.shape[1])
     for column in (weights - weights.mean(axis=1, keepdims=True)).T:
@@ -198,10 +199,5 @@ def _local_rms(errors: Floats, nearest_first: np.ndarray) -> Floats:
     return spread
 
 
-def _distances(first: Floats, second: Floats) -> Floats:
-    squares = np.square(first).sum(axis=1)[:, None] + np.square(second).sum(axis=1)
-    return np.sqrt(np.maximum(squares - 2 * first @ second.T, 0))
-
-
-def _kernel(distances: Floats) -> Floats:
-    return np.exp(distances / -_LENGTH)
+def _kernel(apart: Floats) -> Floats:
+    return np.exp(apart / -_LENGTH)
