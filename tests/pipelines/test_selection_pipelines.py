@@ -53,7 +53,7 @@ def study(sbs=None, low=0.5, methods=("random", "greedy", "bbob"), change=None, 
             seed=0,
         ),
         "params:modeling": ModelingParameters(
-            portfolio=None, ties="better_mean", sbs=sbs, seed=0, features="ela", **selector
+            ties="better_mean", sbs=sbs, seed=0, features="ela", **{"portfolio": None, **selector}
         ),
         "params:features": FeatureParameters(
             engine="compiled", points_factor=10, repeats=1, y_scaling="none", seed=0
@@ -144,7 +144,7 @@ def test_only_regression_trains_on_incomplete_results():
     assert rows["gap_closed"].mean() > 0.9
     assert rows["test_size"].max() < 67
     with pytest.raises(InputError, match="high did not run on every problem"):
-        study(methods=["random"], change=thin, selector="pairwise")
+        study(methods=["random"], change=thin, selector="pairwise", portfolio=["low", "high"])
 
 
 @pytest.mark.parametrize(
