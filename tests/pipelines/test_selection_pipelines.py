@@ -105,6 +105,8 @@ def test_a_selector_that_saw_one_winner_only_does_worse_than_the_sbs(catalog):
         "train_size == 24 and train_repetition == 1 and test_method == 'bbob' and test_size == 48"
     )
     assert rows["gap_closed"].tolist() == pytest.approx([-1, -1])
+    # What is left without its training problems is where the SBS always wins.
+    assert rows["gap_closed_without_overlap"].isna().all()
 
 
 def test_the_sbs_can_come_from_the_training_set():
@@ -159,3 +161,10 @@ def test_only_regression_trains_on_incomplete_results():
 def test_an_impossible_choice_is_named(settings, message):
     with pytest.raises(ValueError, match=message):
         study(**settings)
+
+
+def test_overlap_changes_the_gap_closed_only_where_there_is_some(catalog):
+    rows = catalog.load("gap_closed").dropna()
+    is_same = np.isclose(rows["gap_closed"], rows["gap_closed_without_overlap"])
+    assert is_same[rows["overlap"] == 0].all()
+    assert not is_same.all()

@@ -39,9 +39,8 @@ def test_a_selector_is_not_judged_on_its_own_training_set():
     labels = [
         f"{role}_{part}" for role in ("train", "test") for part in ("method", "size", "repetition")
     ]
-    found = list(
-        claims.about_selectors(pd.DataFrame(rows, columns=["dimension", *labels, "gap_closed"]))
-    )
+    table = pd.DataFrame(rows, columns=["dimension", *labels, "gap_closed_without_overlap"])
+    found = list(claims.about_selectors(table.assign(gap_closed=1.0)))
     assert np.array(found)[:, 2::2].tolist() == [
         ["32.0%", "differs"],
         ["20.0%", "agrees"],

@@ -130,6 +130,8 @@ def _tests(
         if (mask := members & is_complete).any():
             basis = {"all_problems": slice(None), "training_set": seen, "test_set": mask}[sbs_rule]
             sbs = np.ma.masked_invalid(values[basis]).mean(axis=0).argmax()
+            new = mask & ~seen
+            means = (aocc[new].sum() / max(1, new.sum()) for aocc in (chosen, values[:, sbs], best))
             yield {
                 "dimension": dimension,
                 **{
@@ -145,4 +147,5 @@ def _tests(
                 "selector_aocc": chosen[mask].mean(),
                 "sbs_aocc": values[mask, sbs].mean(),
                 "vbs_aocc": best[mask].mean(),
+                "gap_closed_without_overlap": float(gap_closed(*means)),
             }

@@ -122,8 +122,9 @@ def about_selectors(gap_closed: pd.DataFrame) -> Iterator[Claim]:
     )
     rows = rows[(trained.to_numpy() != tested.to_numpy()).any(axis=1)]
     rows = rows[(rows["test_method"] == "unseen") | (rows["test_size"] == rows["train_size"])]
+    # Sets of one method and size are disjoint and others are not, which would favour the others.
     closed = {
-        key: group.groupby("train_repetition")["gap_closed"].mean()
+        key: group.groupby("train_repetition")["gap_closed_without_overlap"].mean().dropna()
         for key, group in rows.groupby(["train_method", "train_size", "test_method"])
     }
     if ("random", 24, "unseen") in closed:
