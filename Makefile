@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: install run test validate benchmark lock
+.PHONY: install run test validate benchmark selectors lock
 
 install: $(VENV)/.installed
 
@@ -33,6 +33,12 @@ validate: install
 
 benchmark: install
 	$(BIN)/python -m benchmarks
+
+# Those that `recommend` ships with. Rebuild them when the black-box features or regression change.
+selectors: install
+	$(BIN)/kedro run --env paper --pipelines redraw,advice --to-outputs advice_trials,advice_oddities
+	$(BIN)/kedro run --env advice --pipelines generation,performance,advice
+	cp data/paper/06_models/advice/*.npz data/advice/06_models/advice/*.npz src/bbselect/advice/selectors
 
 # Needs uv.
 lock:

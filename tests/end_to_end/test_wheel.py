@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 from zipfile import ZipFile
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -69,3 +70,11 @@ def test_the_smoke_study_runs_anywhere_under_the_users_yaml(installed, tmp_path)
     assert set(performance["algorithm"]) == {"GOMEA", "RCobyla"}
     assert set(performance["runs"]) == {2, 3}  # on BBOB as smoke says
     assert {path.name for path in tmp_path.iterdir()} == {"conf", "data"}
+
+
+def test_recommend_answers_from_the_shipped_selectors(installed, tmp_path):
+    sample = pd.DataFrame(np.random.default_rng(0).random((150, 3)), columns=["a", "b", "c"])
+    sample.assign(cost=(sample - 0.3).pow(2).sum(axis=1)).to_csv(tmp_path / "sample.csv")
+    printed = installed("recommend", "sample.csv", cwd=tmp_path)
+    assert "is expected to" in printed.replace("also ", "")
+    assert "budget=6000" in printed.split("best_x")[1]

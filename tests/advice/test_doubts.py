@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+from scipy.stats import qmc
+
+from bbselect.advice.design import shifted, to_cells, unevenness
+from bbselect.advice.doubts import least_signal, structure
+from bbselect.landscape.sampling import sobol_points
+
+CELLS = to_cells(sobol_points(3, 128, seed=0))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_shifted_design_is_as_even_as_scipys(seed):
+    unit = (shifted(CELLS, seed) + 5) / 10
+    assert (np.sort(np.floor(unit * 128), axis=0) == np.arange(128)[:, None]).all()
+    assert qmc.discrepancy(unit) < 1.5 * qmc.discrepancy(qmc.Sobol(3, seed=seed).random(128))
+
+
+def test_uniform_points_have_an_unevenness_of_one():
+    samples = np.random.default_rng(0).uniform(-5, 5, (100, 100, 3))
+    scores = [unevenness(points, shifted(CELLS, 0)) for points in samples]
+    assert np.mean(scores) == pytest.approx(1, abs=0.3)
+
+
+def test_the_structure_of_noise_is_standard_normal():
+    points = shifted(CELLS, 0)
+    scores = structure(points, np.random.default_rng(0).standard_cauchy((2000, 128)))
+    assert (scores.mean(), scores.std()) == pytest.approx((0, 1), abs=0.2)
+    assert structure(points, points.T).min() > 10
+
+
+def test_the_least_signal_is_where_gains_begin():
+    random = np.random.default_rng(0)
+    signals, noise = random.uniform(0, 1, 2000), random.normal(0, 0.1, 2000)
+    assert 0.4 < least_signal(signals, signals - 0.4 + noise) < 0.85
+    assert least_signal(signals, signals + 0.2 + noise) < 0.01
+    assert least_signal(signals, noise - noise.mean() - 0.05) == np.inf
+    assert least_signal(signals[:0], noise[:0]) == np.inf
