@@ -20,7 +20,6 @@ instance_selection:
 
 advice:
   unscaled_instances: 1
-  ngopt_problems: 0
 
 validation:
   problems: {dimensions: [2], with_few_components: 1, with_many_components: 0, first_of_folder: 4}

@@ -9,6 +9,8 @@ from kedro.runner import SequentialRunner
 from bbselect.datasets.figures import FiguresDataset
 from bbselect.landscape.black_box import black_box_features
 from bbselect.landscape.sampling import sobol_points
+from bbselect.pipelines import advice
+from bbselect.pipelines.advice.parameters import AdviceParameters
 from bbselect.pipelines.feature_selection.parameters import FeatureSelectionParameters
 from bbselect.pipelines.features.black_box_nodes import sample_black_box
 from bbselect.pipelines.features.parameters import FeatureParameters
@@ -21,6 +23,7 @@ from bbselect.pipelines.selector_study.parameters import SelectorStudyParameters
 from bbselect.pipelines.selector_study.split import is_held_out
 from bbselect.pipelines.selector_study.views import OURS, PAPERS, where
 from bbselect.problems.sampling import random_problem
+from bbselect.reports.page import Section
 from tests.pipelines.test_selection_pipelines import KeptDataset
 
 PROBLEMS = {f"p{i:03}": random_problem(2, 2, i, 0) for i in range(240)}
@@ -44,6 +47,10 @@ def study(figures=None, spoil_test_results=False, score_on="test", gain=0.2):
         "black_box_features": pd.concat(
             [keys.assign(sample=sample, side=side) for sample in ("full", "small")]
         ),
+        "study_advice_section": Section("Advice"),
+        "params:advice": AdviceParameters(
+            unscaled_instances=0, most_problems=20, ngopt_problems=0, seed=0
+        ),
         "params:features": SAMPLING,
         "params:performance": PerformanceParameters(
             algorithms=["modcma"], engine="compiled", runs=2, bbob_runs=2, budget_factor=200, seed=0
@@ -62,7 +69,8 @@ def study(figures=None, spoil_test_results=False, score_on="test", gain=0.2):
         ),
     }
     pipeline = create_pipeline()
-    pipeline -= pipeline.only_nodes("sample_black_box")
+    pipeline -= advice.create_pipeline()  # it has tests of its own
+    pipeline -= pipeline.only_nodes("sample_black_box", "run_ngopt", "write_study_advice_section")
     if figures:
         datasets = {"selector_study_figures": FiguresDataset(figures)}
     else:

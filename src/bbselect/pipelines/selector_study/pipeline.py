@@ -2,13 +2,20 @@ from collections.abc import Callable
 
 from kedro.pipeline import Node, Pipeline
 
-from bbselect.pipelines import feature_selection
+from bbselect.pipelines import advice, feature_selection
 from bbselect.pipelines.features.black_box_nodes import sample_black_box
-from bbselect.pipelines.selector_study import caveats, comparison, nodes, page, training_data
+from bbselect.pipelines.selector_study import (
+    caveats,
+    comparison,
+    nodes,
+    page,
+    recommending,
+    training_data,
+)
 from bbselect.reports.page import Section
 
 _STUDY, _SCORES = "params:selector_study", ["selector_scores"]
-_SETTINGS = ("performance", "features", "feature_selection", "modeling", "selector_study")
+_SETTINGS = ("performance", "features", "feature_selection", "modeling", "selector_study", "advice")
 
 # The page from top to bottom. Each function turns its inputs into a Section.
 SECTIONS: dict[str, tuple[Callable[..., Section], list[str] | dict[str, str]]] = {
@@ -19,6 +26,10 @@ SECTIONS: dict[str, tuple[Callable[..., Section], list[str] | dict[str, str]]] =
     "luck": (caveats.describe_luck, ["selector_baselines"]),
     "components": (caveats.assess_unseen_components, _SCORES),
     "charged": (caveats.charge_the_sample, _SCORES),
+    "advice": (
+        recommending.assess_recommend,
+        ["advice_trials", "advice_oddities", "ngopt_runs", _STUDY],
+    ),
     "settings": (page.list_study_settings, {name: f"params:{name}" for name in _SETTINGS}),
 }
 
@@ -43,6 +54,11 @@ def create_pipeline() -> Pipeline:
             "selector_scores",
         ),
         (nodes.measure_luck, ["selector_splits"], "selector_baselines"),
+        (
+            recommending.run_ngopt,
+            ["problems", "params:performance", "params:advice", _STUDY],
+            "ngopt_runs",
+        ),
         (page.draw_study_figures, sections, "selector_study_figures"),
         (
             page.compose_study_report,
@@ -50,7 +66,8 @@ def create_pipeline() -> Pipeline:
             "selector_study_report",
         ),
     ]
-    return feature_selection.create_pipeline() + Pipeline(
+    earlier = feature_selection.create_pipeline() + advice.create_pipeline()
+    return earlier + Pipeline(
         [
             *(Node(step, inputs, output, name=step.__name__) for step, inputs, output in steps),
             *(
