@@ -96,7 +96,7 @@ class Advisor:
         """Each part has points (n, d) in the study's box, and the values (m, n) of m functions."""
         readings = [self._read(points, values) for points, values in parts]
         expected, uncertainty, errors, doubts = (
-            sum(tables) / len(readings) for tables in zip(*readings, strict=True)
+            sum(tables[1:], tables[0]) / len(readings) for tables in zip(*readings, strict=True)
         )
         best = expected.idxmax(axis=1)
         rules = {

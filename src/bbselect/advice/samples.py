@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from bbselect.errors import InputError
 from bbselect.problems.box import UPPER
 from bbselect.user_tables import UNNAMED, find_column, numeric_columns, place, read_user_table
 
-Given = pd.DataFrame | Path | str
+Given: TypeAlias = pd.DataFrame | Path | str
 
 _VALUE_NAMES = ("f", "f(x)", "fx", "value", "objective", "fitness", "loss", "cost", "y")
 _FEWEST_ROWS_OF_A_COUNTER = 3

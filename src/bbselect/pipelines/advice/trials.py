@@ -32,7 +32,7 @@ ODDITIES: dict[str, Callable[[Floats, np.random.Generator], Floats]] = {
 
 def try_advisors(advisors: Advisors, cases: dict[int, Cases]) -> pd.DataFrame:
     """A row for each held-out problem: the verdict, and the AOCC of following it and of others."""
-    tables = []
+    tables: list[pd.DataFrame] = []
     for dimension, everything in cases.items():
         names = everything.definitions.index
         tables += _trials(advisors[dimension], everything.take(names[is_held_out(names)]))
