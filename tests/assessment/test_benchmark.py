@@ -64,6 +64,7 @@ def test_outliers_mislead_the_optimizer_but_not_the_measure(engine):
         ({"budget_factor": 2.5}, "budget_factor must be"),
         ({"budget_factor": 10**8}, "at most"),
         ({"problems": [sum]}, "must be ManyAffine"),
+        ({"problems": sum}, "must be ManyAffine"),
         ({"problems": []}, "at least one problem"),
     ],
 )

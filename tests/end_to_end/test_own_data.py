@@ -90,3 +90,9 @@ def test_settings_that_do_not_fit_the_data_are_named(folder, tmp_path, setting, 
     result = run_here(folder, "--pipelines=own_data", f"--params=data_dir={tmp_path},{setting}")
     assert result.exit_code == 1
     assert message in result.output
+
+
+def test_a_generated_study_does_not_take_the_place_of_own_data(folder):
+    result = run_here(folder)
+    assert result.exit_code == 1
+    assert "Add --pipelines own_data" in result.output

@@ -122,7 +122,9 @@ def test_the_report_draws_every_view_and_says_never(runs):
     }
     titles = [panel.get_title() for panel in figures["ma-bbob_ert_2d"].axes]
     assert titles == ["f1 Sphere", "f24 LunacekBiRastrigin", "k03-0000"]
-    assert "never (0/4)" in compose_page(sections, dict.fromkeys(figures, b""))
+    page = compose_page(sections, dict.fromkeys(figures, b""), settings())
+    assert "never (0/4)" in page
+    assert "MA-BBOB rescales" in page
     ert = tabulate_ert(runs)
     assert (np.isinf(ert["ert"]) == (ert["success_rate"] == 0)).all()
 

@@ -45,7 +45,7 @@ def benchmark(
     `precision`, `evaluations`, and the evaluation that first hit each target, `hit_+2.0` to
     `hit_-8.0` by its exponent (inf if none did). A run ends early at a precision of 1e-8.
     """
-    problems = [problems] if isinstance(problems, ManyAffine) else list(problems)
+    problems = list(problems) if isinstance(problems, Iterable) else [problems]
     is_many = isinstance(algorithms, Iterable) and not isinstance(algorithms, str)
     entrants: Any = algorithms if is_many else [algorithms]
     chosen = [_resolve(entrant, engine) for entrant in entrants]

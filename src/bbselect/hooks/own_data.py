@@ -1,4 +1,4 @@
-"""Keep the user's own data from replacing the results of a study."""
+"""Keep the user's own data and a generated study from replacing each other's results."""
 
 from typing import Any
 
@@ -14,6 +14,11 @@ class OwnDataHooks:
     def before_pipeline_run(
         self, run_params: dict[str, Any], pipeline: Pipeline, catalog: DataCatalog
     ) -> None:
+        if "problem_folder" in pipeline.inputs() and catalog["features_file"].path:  # type: ignore[attr-defined]
+            raise InputError(
+                "features_file is set, but this run would generate problems in its place. "
+                "Add --pipelines own_data, or unset features_file."
+            )
         is_folder_named = "data_dir" in run_params["runtime_params"]
         if "features_file" not in pipeline.inputs() or is_folder_named:
             return

@@ -69,7 +69,10 @@ def _check_inputs_exist(pipeline: Pipeline, catalog: DataCatalog) -> None:
         name = pending.pop()
         if (maker := _maker_of(name)) is None:
             place = getattr(catalog.get(name), "path", "the catalog")
-            raise InputError(f"This run needs {name}, which it cannot make. Looked in {place}.")
+            hint = " Set shipped_dir to a checkout's data/shipped." * name.startswith("shipped_")
+            raise InputError(
+                f"This run needs {name}, which it cannot make. Looked in {place}.{hint}"
+            )
         makers.add(maker)
         needed = project.pipelines[maker].inputs() - seen
         seen |= needed

@@ -53,7 +53,8 @@ class OwnCode:
                 parent = name if module.is_package else name.rpartition(".")[0]
                 pending += (part for it in _imports(tree, parent) for part in _with_parents(it))
         if first not in modules and not _is_installed(first.partition(".")[0]):
-            raise InputError(f"There is no module {first}, installed or in {Path.cwd()}.")
+            hint = " Leave out the .py." * first.endswith(".py")
+            raise InputError(f"There is no module {first}, installed or in {Path.cwd()}.{hint}")
         return cls(reference, modules, fingerprint(reference, statements, _releases(installed)))
 
     def load(self) -> Callable[..., Any]:

@@ -12,6 +12,7 @@ from bbselect.pipelines.instance_selection.parameters import InstanceSelectionPa
 from bbselect.pipelines.modeling.nodes import evaluate_selectors, tabulate_portfolio
 from bbselect.pipelines.modeling.parameters import ModelingParameters
 from bbselect.pipelines.performance.nodes import compare_portfolios
+from bbselect.pipelines.performance.parameters import PerformanceParameters
 from bbselect.pipelines.problem_table import KEY
 from bbselect.pipelines.reporting import create_pipeline
 
@@ -84,6 +85,14 @@ def made_up_study(
         "portfolio_aocc": aocc,
         "gap_closed": evaluate_selectors(selectors, sets, selected, aocc, modeling),
         "params:modeling": modeling,
+        "params:performance": PerformanceParameters(
+            algorithms=["modcma"],
+            engine="compiled",
+            runs=3,
+            bbob_runs=4,
+            budget_factor=2000,
+            seed=0,
+        ),
     }
 
 

@@ -1,8 +1,11 @@
 import numpy as np
 import pandas as pd
+import pytest
 
 from bbselect.optimizers.table import PORTFOLIO
 from bbselect.pipelines.reporting import claims
+from bbselect.pipelines.reporting.replication import check_claims
+from tests.pipelines.reporting.made_up_study import ma_bbob_problems, made_up_study
 
 
 def by_name(found):
@@ -28,6 +31,11 @@ def test_a_number_outside_the_interval_is_close_or_differs():
     ]
 
 
+def test_a_wide_interval_alone_is_no_agreement():
+    table = pd.DataFrame({"dimension": 2, "method": "greedy", "size": 24, "mean_distance": [1, 3]})
+    assert [claim.verdict for claim in claims.about_diversity(table)] == ["undecided"]
+
+
 def test_a_selector_is_not_judged_on_its_own_training_set():
     sets = [(method, 24, number) for method in ("random", "greedy") for number in (1, 2, 3)]
     closed = {"random": 0.3, "greedy": 0.1}
@@ -46,3 +54,21 @@ def test_a_selector_is_not_judged_on_its_own_training_set():
         ["20.0%", "agrees"],
         ["−20.0%", "differs"],
     ]
+
+
+@pytest.mark.parametrize(
+    ("change", "is_judged"),
+    [({}, True), ({"outlier_level": 0.1}, False), ({"budget_factor": 20}, False)],
+)
+def test_the_paper_is_judged_only_by_runs_like_its_own(change, is_judged):
+    study = made_up_study(ma_bbob_problems(), algorithms=PORTFOLIO)
+    tables = (
+        "problems",
+        "performance",
+        "portfolios",
+        "feature_audit",
+        "set_diversity",
+        "gap_closed",
+    )
+    parameters = study["params:performance"].model_copy(update=change)
+    assert check_claims(*(study[name] for name in tables), parameters).empty != is_judged

@@ -26,7 +26,8 @@ def results(*rows):
     labels = [
         f"{side}_{part}" for side in ("train", "test") for part in ("method", "size", "repetition")
     ]
-    return pd.DataFrame(rows, columns=[*labels, "overlap", "gap_closed"]).assign(dimension=2)
+    table = pd.DataFrame(rows, columns=[*labels, "overlap", "gap_closed"])
+    return table.assign(dimension=2, gap_closed_without_overlap=table["gap_closed"])
 
 
 def test_the_sbs_is_among_the_solvers_that_ran_everywhere():
@@ -99,9 +100,8 @@ def test_the_verdict_on_selectors_follows_the_data(closed, verdict):
 def test_counts_how_often_matching_methods_win():
     closed = {"rr": 0.3, "gr": 0.1, "rg": 0.5, "gg": 0.4}
     rows = [(a, 5, 1, b, 5, 2, int(a != b), share) for (a, b), share in closed.items()]
-    finding = compare_selectors(results(*rows)).findings[-1]
-    assert "1 of 2 cases" in finding
-    assert "share 20.0%" in finding
+    flattered = results(*rows).eval("gap_closed = gap_closed + overlap")
+    assert "1 of 2 cases" in compare_selectors(flattered).findings[-1]
 
 
 def test_the_plane_is_fitted_on_bbob_alone():

@@ -57,8 +57,17 @@ def write_sections(runs: pd.DataFrame, parameters: BenchmarkingParameters) -> li
     ]
 
 
-def compose_page(sections: list[Section], figures: dict[str, bytes]) -> str:
-    return render_page(_TITLE, sections, figures, _LEAD)
+def compose_page(
+    sections: list[Section], figures: dict[str, bytes], parameters: BenchmarkingParameters
+) -> str:
+    setting = (
+        f"Our runs are on {parameters.suite}, with {parameters.budget_factor:,} evaluations a "
+        f"dimension; instances of a function: {len(parameters.instances)}, runs on each: "
+        f"{parameters.runs}. The ranking can change with the budget."
+    )
+    if parameters.suite == "ma-bbob":
+        setting += " MA-BBOB rescales the BBOB functions, so its targets are not those of bbob."
+    return render_page(_TITLE, sections, figures, f"{setting} {_LEAD}")
 
 
 def export_benchmark(runs: pd.DataFrame, parameters: BenchmarkingParameters) -> FolderWriter:

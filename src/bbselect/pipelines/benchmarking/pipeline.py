@@ -21,7 +21,9 @@ def create_pipeline() -> Pipeline:
             Node(tabulate_ert, runs, "benchmark_ert", name="tabulate_ert"),
             Node(write_sections, [runs, settings], sections, name="write_sections"),
             Node(drawings, sections, figures, name="draw_benchmark_figures"),
-            Node(compose_page, [sections, figures], "benchmark_report", name="compose_page"),
+            Node(
+                compose_page, [sections, figures, settings], "benchmark_report", name="compose_page"
+            ),
             Node(unpack_coco_folders, shards, "coco_folders", name="unpack_coco_folders"),
             Node(run_cocopp, ["coco_folders", settings], "cocopp_pages", name="run_cocopp"),
             Node(export_benchmark, [runs, settings], "benchmark_export", name="export_benchmark"),

@@ -73,7 +73,7 @@ def _dimension_section(
         ("ert", _ERT, partial(ert_figure, dimension=d), comparison.erts),
     ]
     shares = dict.fromkeys(overall.columns[1:4], ".1%")
-    blocks.append(Table(overall, f"Over all {len(comparison.trials)} functions", shares))
+    blocks.append(Table(overall, "Over all functions", shares))
     for name, caption, draw, curves in views:
         blocks += _plots(f"{suite}_{name}_{d}d", caption, draw, curves)
     blocks += [

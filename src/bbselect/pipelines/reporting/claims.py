@@ -184,11 +184,12 @@ def _difference(first: pd.Series, second: pd.Series) -> _Estimate:
 
 
 def _number(claim: str, paper: float, ours: _Estimate, spec: str = ".3f") -> Claim:
-    agrees = ours.low <= paper <= ours.high or ours.value == paper
-    is_close = not agrees and abs(ours.value - paper) <= CLOSE * paper
-    return Claim(
-        claim, f"{paper:{spec}}", *ours.texts(spec), "close" if is_close else _holds(agrees)
-    )
+    is_covered = ours.low <= paper <= ours.high or ours.value == paper
+    if abs(ours.value - paper) <= CLOSE * paper:
+        verdict = "agrees" if is_covered else "close"
+    else:
+        verdict = "undecided" if is_covered else "differs"
+    return Claim(claim, f"{paper:{spec}}", *ours.texts(spec), verdict)
 
 
 def _sign(claim: str, paper: str, ours: _Estimate) -> Claim:

@@ -2,8 +2,9 @@
 
 import pandas as pd
 
+from bbselect.pipelines.performance.parameters import PerformanceParameters
 from bbselect.pipelines.reporting import views
-from bbselect.pipelines.reporting.wording import counted, joined, space
+from bbselect.pipelines.reporting.wording import counted, joined, percent, space
 from bbselect.reports.page import Section, drawings, render_page
 from bbselect.reports.style import Drawing
 
@@ -20,13 +21,22 @@ def draw_figures(*sections: Section) -> dict[str, Drawing]:
 
 
 def compose_report(
-    problems: pd.DataFrame, performance: pd.DataFrame, figures: dict[str, bytes], *sections: Section
+    problems: pd.DataFrame,
+    performance: pd.DataFrame,
+    parameters: PerformanceParameters,
+    figures: dict[str, bytes],
+    *sections: Section,
 ) -> str:
     counts = problems.groupby("dimension").size()
     scope = joined(
         f"{counted(n, 'problem')} in {space(dimension)}" for dimension, n in counts.items()
     )
-    measure = "area over the convergence curve (AOCC)"
+    measure = (
+        f"area over the convergence curve (AOCC), as a mean of {counted(parameters.runs, 'run')} "
+        f"({parameters.bbob_runs} on BBOB) of {parameters.budget_factor:,} evaluations a dimension"
+    )
+    if parameters.outlier_level:
+        measure += f", of which {percent(parameters.outlier_level)} were outliers"
     if views.is_imported(performance):
         measure = f"{views.measure(performance)}, as imported"
     lead = (

@@ -21,7 +21,7 @@ from bbselect.reports.page import Section
 _LANDSCAPES = ["problems", "selected_features"]
 _EVIDENCE = [
     *("problems", "performance", "portfolios"),
-    *("feature_audit", "set_diversity", "gap_closed"),
+    *("feature_audit", "set_diversity", "gap_closed", "params:performance"),
 ]
 _SETTINGS = {
     name: f"params:{name}"
@@ -60,7 +60,7 @@ def create_pipeline() -> Pipeline:
             Node(draw_figures, sections, "figures", name="draw_figures"),
             Node(
                 compose_report,
-                ["problems", "performance", "figures", *sections],
+                ["problems", "performance", "params:performance", "figures", *sections],
                 "report",
                 name="compose_report",
             ),

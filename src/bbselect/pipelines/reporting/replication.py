@@ -3,15 +3,18 @@
 import pandas as pd
 
 from bbselect.optimizers.table import PORTFOLIO
+from bbselect.pipelines.performance.parameters import PerformanceParameters
 from bbselect.pipelines.reporting import claims
 from bbselect.pipelines.reporting.wording import joined
 from bbselect.reports.page import Section, Table
 
 _PAPER_PROBLEMS = 11_920
+_PAPER_BUDGET_FACTOR = 2000
 _RULES = (
     "Intervals are 95%: by bootstrap over problems for the solvers, and over the repetitions of a "
-    "training set otherwise. A number agrees if the paper's lies in our interval, and is close if "
-    f"it is within {claims.CLOSE:.0%}. A comparison is undecided if its interval holds 0."
+    "training set otherwise. A number is close if it is within "
+    f"{claims.CLOSE:.0%} of the paper's, and agrees if our interval holds the paper's too. It is "
+    "undecided if only the interval does, as is a comparison whose interval holds 0."
 )
 
 
@@ -22,10 +25,12 @@ def check_claims(
     audit: pd.DataFrame,
     diversity: pd.DataFrame,
     gap_closed: pd.DataFrame,
+    parameters: PerformanceParameters,
 ) -> pd.DataFrame:
-    """The claims that this run can speak to; none unless it ran the paper's solvers on MA-BBOB."""
+    """The claims that this run can speak to; none unless its runs are like the paper's."""
     rows: list[claims.Claim] = []
-    if "components" in problems and set(PORTFOLIO) <= set(performance["algorithm"]):
+    is_alike = parameters.budget_factor == _PAPER_BUDGET_FACTOR and not parameters.outlier_level
+    if is_alike and "components" in problems and set(PORTFOLIO) <= set(performance["algorithm"]):
         for dimension, results in performance.groupby("dimension"):
             aocc = results.pivot(index="problem", columns="algorithm", values="aocc")
             bbob = problems.loc[problems["kind"] == "bbob", "problem"]
@@ -42,8 +47,8 @@ def describe_replication(table: pd.DataFrame, problems: pd.DataFrame) -> Section
     title = "Replication of the paper"
     if table.empty:
         return Section(title)
-    counts = joined(f"{verdict} on {n}" for verdict, n in table["verdict"].value_counts().items())
-    finding = f"Of {len(table)} checks against the paper, the verdict is {counts}."
+    counts = joined(f"{n} “{verdict}”" for verdict, n in table["verdict"].value_counts().items())
+    finding = f"The verdicts of {len(table)} checks against the paper: {counts}."
     if (count := problems.groupby("dimension").size().min()) < _PAPER_PROBLEMS:
         finding += (
             f" This run has {count:,} problems a dimension, and the paper {_PAPER_PROBLEMS:,}."

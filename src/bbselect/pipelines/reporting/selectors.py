@@ -42,7 +42,7 @@ def compare_selectors(gap_closed: pd.DataFrame) -> Section:
         if not unseen.empty:
             tables.append(_unseen_block(dimension, unseen))
         findings.append(_unseen_finding(dimension, unseen))
-        findings += _matching_finding(dimension, results, grid)
+        findings += _matching_finding(dimension, results)
     return Section("The selectors", [_READING, *sets, *sizes, *tables], findings)
 
 
@@ -81,26 +81,23 @@ def _trend(method: str, by_training_size: pd.Series) -> str:
 def _bbob_finding(unseen: pd.DataFrame) -> Iterator[str]:
     closed = unseen["gap_closed"][unseen["train_method"] == "bbob"]
     if len(closed):
-        yield f"Trained on BBOB alone, {(closed > 0).sum()} of {len(closed)} beat the SBS."
+        wins = f"{(closed > 0).sum()} of {len(closed)}"
+        yield f"Trained on BBOB alone, {wins} beat the SBS on unseen problems."
 
 
-def _matching_finding(dimension: int, results: pd.DataFrame, grid: GapGrid) -> Iterator[str]:
+def _matching_finding(dimension: int, results: pd.DataFrame) -> Iterator[str]:
     """Among sets of one size: does training on the test sets' own method beat every other?"""
+    grid = by_size(results.assign(gap_closed=results["gap_closed_without_overlap"]))
     wins = []
     for method, size in grid.closed.columns.intersection(grid.closed.index):
         closed = grid.closed[method, size].xs(size, level=1).dropna()
         if method in closed and len(closed) > 1:
             wins.append(closed[method] > closed.drop(method).max())
     if wins:
-        mismatched = results.query(
-            "train_size == test_size and train_method != test_method and test_method != @UNSEEN"
-        )
-        shared = (mismatched["overlap"] / mismatched["test_size"]).mean()
         yield (
             f"In {space(dimension)}, with training and test sets of one size, it is best to "
             f"choose both by the same method in {sum(wins)} of {counted(len(wins), 'case')}. "
-            f"Sets of different methods share {percent(shared)} of their problems, and any "
-            "overlap favours them."
+            "Problems that the two sets share are left out of this count, but not of Figure 8."
         )
 
 
