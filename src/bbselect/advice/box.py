@@ -2,14 +2,13 @@
 
 import sys
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bbselect.arrays import Floats
-from bbselect.errors import InputError
+from bbselect.errors import InputError, check_whole
 from bbselect.problems.box import LOWER, UPPER
 
 
@@ -60,11 +59,6 @@ class Box:
     @property
     def _unit(self) -> Floats:
         return (self.upper / 2 - self.lower / 2) / UPPER
-
-
-def check_whole(name: str, value: object, least: int) -> None:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
 
 
 def _bound(name: str, given: ArrayLike) -> Floats:

@@ -10,13 +10,13 @@ from numpy.typing import ArrayLike
 
 from bbselect.advice.advisor import Advisor
 from bbselect.advice.answer import Advice, running_code
-from bbselect.advice.box import Box, check_whole, declared_by
+from bbselect.advice.box import Box, declared_by
 from bbselect.advice.design import FEWEST_POINTS_FACTOR, POINTS_FACTOR, planned_points
 from bbselect.advice.evaluation import Evaluations, Function
 from bbselect.advice.reading import abstention, read
 from bbselect.advice.samples import Given, check_inside, read_sample, sample_table, split
 from bbselect.advice.store import available, read_advisor, training_advice
-from bbselect.errors import InputError, listing
+from bbselect.errors import InputError, check_whole, listing
 
 
 def recommend(

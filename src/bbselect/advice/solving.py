@@ -5,11 +5,11 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bbselect.advice.box import Box, check_whole
+from bbselect.advice.box import Box
 from bbselect.advice.evaluation import Function, as_number
 from bbselect.arrays import Floats
 from bbselect.assessment.solver_driver import run_solver
-from bbselect.errors import InputError
+from bbselect.errors import InputError, check_whole
 from bbselect.optimizers.table import LibraryAlgorithm
 
 __all__ = ["LibraryAlgorithm", "solve"]

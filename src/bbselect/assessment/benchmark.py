@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable
 from importlib import metadata
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from bbselect.assessment.progress import Probe, Progress
 from bbselect.assessment.runs import run_seeds, runs_table
 from bbselect.assessment.solver_driver import run_solver
 from bbselect.assessment.targets import LARGEST_BUDGET
-from bbselect.errors import InputError
+from bbselect.errors import InputError, check_whole
 from bbselect.fingerprints import code_version, fingerprint
 from bbselect.optimizers.own_solver import OwnSolver, SolverError
 from bbselect.optimizers.protocol import Solver
@@ -93,9 +92,8 @@ def _check(
     for problem in problems:
         if not isinstance(problem, ManyAffine):
             raise InputError(f"Problems must be ManyAffine, not {type(problem).__name__}.")
-    for name, value in (("runs", runs), ("budget_factor", budget_factor)):
-        if not isinstance(value, Integral) or value < 1:
-            raise InputError(f"{name} must be a whole number of at least 1, not {value!r}.")
+    check_whole("runs", runs, least=1)
+    check_whole("budget_factor", budget_factor, least=1)
     if budget_factor * max(problem.dimension for problem in problems) > LARGEST_BUDGET:
         raise InputError(f"budget_factor times the dimension is at most {LARGEST_BUDGET:,}.")
 
