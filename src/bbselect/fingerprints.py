@@ -43,6 +43,14 @@ def code_version(module: str) -> str:
     return fingerprint(statements)
 
 
+def without_docstrings(tree: ast.Module) -> ast.Module:
+    """The same tree, changed in place."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+            node.body = node.body[bool(ast.get_docstring(node)) :]
+    return tree
+
+
 def _source_file(module: str) -> Path:
     return _SOURCE_ROOT.joinpath(*module.split(".")).with_suffix(".py")
 
@@ -50,12 +58,10 @@ def _source_file(module: str) -> Path:
 @cache
 def _parse(module: str) -> tuple[str, list[str]]:
     """The module's statements in normal form, and the modules of ours that it imports."""
-    tree = ast.parse(_source_file(module).read_bytes())
+    tree = without_docstrings(ast.parse(_source_file(module).read_bytes()))
     imported = []
     for node in ast.walk(tree):
         if isinstance(node, ast.ImportFrom) and node.module:
             imported += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
-        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
-            node.body = node.body[bool(ast.get_docstring(node)) :]
     ours = [name for name in imported if name.startswith("bbselect.")]
     return ast.unparse(tree), [name for name in ours if _source_file(name).is_file()]

@@ -14,7 +14,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from bbselect.errors import InputError
-from bbselect.fingerprints import fingerprint
+from bbselect.fingerprints import fingerprint, without_docstrings
 
 _INSTALLED = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
 
@@ -96,13 +96,9 @@ def _read_module(root: Path, name: str) -> _Module | None:
 
 def _parse(module: _Module) -> ast.Module:
     try:
-        tree = ast.parse(module.source)
+        return without_docstrings(ast.parse(module.source))
     except SyntaxError as error:
         raise InputError(f"{module.path}, line {error.lineno}: {error.msg}.") from None
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
-            node.body = node.body[bool(ast.get_docstring(node)) :]
-    return tree
 
 
 def _imports(tree: ast.Module, parent: str) -> Iterator[str]:
