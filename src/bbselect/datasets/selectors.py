@@ -12,11 +12,11 @@ from bbselect.datasets.base import LocalDataset, TablePreview, table_preview
 from bbselect.datasets.storage import read_table, write_table
 from bbselect.selection.classifier import ClassifierSelector
 from bbselect.selection.estimators import EstimatorSelector
+from bbselect.selection.instances import SET_KEY
 from bbselect.selection.regression import RegressionSelector
 from bbselect.selection.selectors import CLASSIFIER, REGRESSION, Selector
 
 SetLabel = tuple[int, str, int, int]
-_LABEL = ["dimension", "method", "size", "repetition"]
 
 Selectors = Mapping[SetLabel, Selector]
 """By the dimension, method, size and repetition of the training set."""
@@ -24,16 +24,16 @@ Selectors = Mapping[SetLabel, Selector]
 
 class SelectorsDataset(LocalDataset[Selectors, Selectors]):
     def save(self, data: Selectors) -> None:
-        labels = pd.DataFrame(list(data), columns=_LABEL)
+        labels = pd.DataFrame(list(data), columns=SET_KEY)
         write_table(labels.join(pd.DataFrame(map(_to_row, data.values()))), self.path)
 
     def load(self) -> Selectors:
-        rows = read_table(self.path).set_index(_LABEL).iterrows()
+        rows = read_table(self.path).set_index(SET_KEY).iterrows()
         return {label: _from_row(row) for label, row in rows}
 
     def preview(self) -> TablePreview:
         table = read_table(self.path)
-        return table_preview(table[_LABEL].assign(algorithms=table["algorithms"].map(", ".join)))
+        return table_preview(table[SET_KEY].assign(algorithms=table["algorithms"].map(", ".join)))
 
 
 def _to_row(selector: Selector) -> dict[str, Any]:

@@ -7,6 +7,9 @@ from scipy.spatial.distance import cdist
 
 from bbselect.arrays import Floats, Ints
 
+SET_KEY = ["dimension", "method", "size", "repetition"]
+UNSEEN = "unseen"  # in place of a method: all problems outside a selector's training set
+
 GreedyRule = Literal["nearest", "sum"]
 
 

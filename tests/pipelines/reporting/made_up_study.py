@@ -7,7 +7,7 @@ from kedro.runner import SequentialRunner
 
 from bbselect.pipelines.feature_selection.nodes import normalise_features, prune_features
 from bbselect.pipelines.feature_selection.parameters import FeatureSelectionParameters
-from bbselect.pipelines.instance_selection.nodes import SET_KEY, choose_instances, measure_diversity
+from bbselect.pipelines.instance_selection.nodes import choose_instances, measure_diversity
 from bbselect.pipelines.instance_selection.parameters import InstanceSelectionParameters
 from bbselect.pipelines.modeling.nodes import evaluate_selectors, tabulate_portfolio
 from bbselect.pipelines.modeling.parameters import ModelingParameters
@@ -15,6 +15,7 @@ from bbselect.pipelines.performance.nodes import compare_portfolios
 from bbselect.pipelines.performance.parameters import PerformanceParameters
 from bbselect.pipelines.problem_table import KEY
 from bbselect.pipelines.reporting import create_pipeline
+from bbselect.selection.instances import SET_KEY
 
 
 class Guess:

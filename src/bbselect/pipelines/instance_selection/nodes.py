@@ -8,9 +8,7 @@ from bbselect.fingerprints import fingerprint
 from bbselect.pipelines.instance_selection.parameters import InstanceSelectionParameters
 from bbselect.pipelines.problem_table import KEY, WEIGHTS
 from bbselect.selection.instance_methods import METHODS, Candidates
-from bbselect.selection.instances import mean_pairwise_distance
-
-SET_KEY = ["dimension", "method", "size", "repetition"]
+from bbselect.selection.instances import SET_KEY, mean_pairwise_distance
 
 _Sets = Iterator[tuple[int, pd.Index]]  # repetition and problem names
 

@@ -10,14 +10,12 @@ from bbselect.datasets.selectors import Selectors, SetLabel
 from bbselect.errors import InputError, listing
 from bbselect.pipelines.features.black_box_nodes import sample_black_box
 from bbselect.pipelines.features.parameters import FeatureParameters
-from bbselect.pipelines.instance_selection.nodes import SET_KEY
 from bbselect.pipelines.modeling.parameters import ModelingParameters
 from bbselect.pipelines.modeling.sources import feature_table
 from bbselect.pipelines.problem_table import KEY
 from bbselect.selection.gap import achieved, gap_closed
+from bbselect.selection.instances import SET_KEY, UNSEEN
 from bbselect.selection.selectors import CLASSIFIER, REGRESSION, fit_selector
-
-UNSEEN = "unseen"
 
 
 def sample_for_selector(

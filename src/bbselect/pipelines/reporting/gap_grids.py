@@ -9,10 +9,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from bbselect.pipelines.modeling.nodes import UNSEEN
 from bbselect.pipelines.reporting import panels, views
 from bbselect.pipelines.reporting.wording import spelt
 from bbselect.reports.style import new_figure, plain
+from bbselect.selection.instances import UNSEEN
 
 _MOST_COLUMNS_WITH_NUMBERS = 36
 _WIDTH_OF_A_NAME = 0.1  # as a share of the axis

@@ -5,7 +5,6 @@ from functools import partial
 
 import pandas as pd
 
-from bbselect.pipelines.modeling.nodes import UNSEEN
 from bbselect.pipelines.reporting import views
 from bbselect.pipelines.reporting.gap_grids import GapGrid, by_set, by_size, draw_grid
 from bbselect.pipelines.reporting.wording import (
@@ -18,6 +17,7 @@ from bbselect.pipelines.reporting.wording import (
     spelt,
 )
 from bbselect.reports.page import Block, Section, Table
+from bbselect.selection.instances import UNSEEN
 
 _BY_SET = PaperFigure(7, "gap_closed_by_set")
 _BY_SIZE = PaperFigure(8, "gap_closed_by_size")
