@@ -8,6 +8,7 @@ from bbselect.advice.store import SHIPPED, read_advisor
 from bbselect.assessment.solver_driver import run_solver
 from bbselect.optimizers.table import PORTFOLIO, built_in
 from tests.advice.functions import Counted
+from tests.libraries import needs_modcma
 
 BOX = Box.of([100, -0.002], [300, 0.001])
 BUDGET = 60
@@ -22,7 +23,10 @@ def advisor():
     return read_advisor(SHIPPED / "2d.npz")
 
 
-@pytest.mark.parametrize("name", PORTFOLIO)
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=needs_modcma if name == "modcma" else ()) for name in PORTFOLIO],
+)
 def test_the_code_makes_the_studys_run_on_the_users_box(advisor, name):
     code = running_code(advisor, name, BOX, maximize=True, seed=3)
     assert ("SciPy 1.15" in code) == (name == "RCobyla")
@@ -37,6 +41,7 @@ def test_the_code_makes_the_studys_run_on_the_users_box(advisor, name):
     assert scope["best_y"] == -bowl(scope["best_x"]) == -min(map(bowl, points))
 
 
+@needs_modcma
 def test_a_run_passes_over_values_that_are_not_finite():
     f = Counted(lambda x: np.nan if x[0] < 190 else bowl(x))
     _, best = solve(f, built_in("modcma", "libraries"), BOX.lower, BOX.upper, budget=400)
@@ -47,5 +52,5 @@ def test_a_run_passes_over_values_that_are_not_finite():
 def test_a_failed_run_tells_its_best_point():
     f = Counted(bowl, lambda call: 1 / 0 if call > 5 else ...)
     with pytest.raises(ZeroDivisionError) as caught:
-        solve(f, built_in("modcma", "libraries"), BOX.lower, BOX.upper, budget=100)
+        solve(f, built_in("DiagonalCMA", "libraries"), BOX.lower, BOX.upper, budget=100)
     assert repr(min(map(bowl, f.points[:5]))) in caught.value.__notes__[0]
