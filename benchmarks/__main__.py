@@ -28,7 +28,7 @@ def main(parts: list[str]) -> None:
         with ProcessPoolExecutor(1) as fresh_process:
             comparisons, peak = fresh_process.submit(_measure, part).result()
         for c in comparisons:
-            target = f"{c.target:g}{' MISSED' * (c.ratio < c.target)}" if c.target else ""
+            target = f"{c.target:g}{' MISSED' if c.ratio < c.target else ''}" if c.target else ""
             times = f"{c.our_seconds:.3g} | {c.peer_seconds:.3g} | {c.ratio:,.1f}"
             print(f"| {c.job} | {c.peer} | {times} | {target} | {peak:.0f} |", flush=True)
 
