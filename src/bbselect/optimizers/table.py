@@ -57,7 +57,7 @@ _PACKAGES = {
     "modde": ("modde", "scipy"),
     "nevergrad": ("nevergrad", "cma", "scipy"),
     "nelder_mead": ("scipy",),
-    "one_fifth": ("modcma",),
+    "one_fifth": ("nevergrad",),
     "pycma": ("cma",),
     "pymoo": ("pymoo",),
     "scipy": ("scipy",),
