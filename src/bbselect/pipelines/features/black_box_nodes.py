@@ -1,35 +1,35 @@
 """The black-box features of every problem. Only the runs that use them compute them."""
 
-from functools import lru_cache, partial
+from functools import partial
 from importlib import metadata
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from bbselect.arrays import Floats
 from bbselect.datasets.execution import Shard
 from bbselect.fingerprints import code_version, fingerprint
-from bbselect.landscape.black_box import MOST_POINTS, black_box_design, features_on
-from bbselect.landscape.black_box_design import BlackBoxDesign
-from bbselect.landscape.sampling import sobol_points
+from bbselect.landscape.black_box_pooled import pooled_features
 from bbselect.pipelines.features.parameters import FeatureParameters
 from bbselect.pipelines.problem_table import chunks, families, identities
-from bbselect.problems.library import ioh_problem
 from bbselect.problems.many_affine import ManyAffine
 
 SMALL_POINTS_FACTOR = 50
 
 _PROBLEMS_PER_SHARD = 250
+_PACKAGES = {"compiled": ["scipy"], "libraries": ["ioh", "scipy"]}
 
 
 def sample_black_box(problems: pd.DataFrame, parameters: FeatureParameters) -> dict[str, Shard]:
     """Two rows a problem, by `sample`: `full` pools the paper's designs, `small` has 50d points."""
-    version = [code_version(__name__), metadata.version("scipy"), parameters.model_dump()]
+    full = parameters.model_dump(include={"engine", "points_factor", "repeats", "seed"})
+    samples = {"full": full, "small": full | {"points_factor": SMALL_POINTS_FACTOR, "repeats": 1}}
+    releases = list(map(metadata.version, _PACKAGES[parameters.engine]))
+    version = [code_version(pooled_features.__module__), releases, samples]
     is_compiled = parameters.engine == "compiled"
     return {
         fingerprint(identities(chunk), version): Shard(
             label="black-box features",
-            compute=partial(_features, chunk, parameters),
+            compute=partial(_table, chunk, dimension, samples),
             cost=dimension * len(chunk),
             warm_up=partial(next(iter(chunk.values())), [0.0] * dimension) if is_compiled else None,
         )
@@ -38,24 +38,11 @@ def sample_black_box(problems: pd.DataFrame, parameters: FeatureParameters) -> d
     }
 
 
-def _features(problems: dict[str, ManyAffine], parameters: FeatureParameters) -> pd.DataFrame:
-    dimension = next(iter(problems.values())).dimension
-    is_compiled = parameters.engine == "compiled"
-    functions = [problem if is_compiled else ioh_problem(problem) for problem in problems.values()]
-    samples = {
-        "full": (parameters.points_factor, parameters.repeats),
-        "small": (SMALL_POINTS_FACTOR, 1),
-    }
+def _table(
+    problems: dict[str, ManyAffine], dimension: int, samples: dict[str, dict[str, Any]]
+) -> pd.DataFrame:
     tables = []
-    for sample, (points_factor, repeats) in samples.items():
-        points, design = _design(dimension, points_factor * dimension, repeats, parameters.seed)
+    for sample, settings in samples.items():
         labels = {"dimension": dimension, "problem": list(problems), "sample": sample}
-        values = np.array([function(points) for function in functions])
-        tables.append(pd.DataFrame(labels).join(features_on(design, values)))
+        tables.append(pd.DataFrame(labels).join(pooled_features(problems.values(), **settings)))
     return pd.concat(tables, ignore_index=True)
-
-
-@lru_cache(maxsize=4)
-def _design(dimension: int, count: int, repeats: int, seed: int) -> tuple[Floats, BlackBoxDesign]:
-    points = np.vstack([sobol_points(dimension, count, seed + repeat) for repeat in range(repeats)])
-    return points[:MOST_POINTS], black_box_design(points[:MOST_POINTS])
