@@ -1,11 +1,20 @@
 """What the parameter models of all pipelines share."""
 
 from collections import Counter
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PositiveInt,
+    model_validator,
+)
 
 from bbselect.errors import listing
+from bbselect.problems.instances import MAX_DIMENSION, MIN_DIMENSION
 
 T = TypeVar("T")
 
@@ -29,5 +38,20 @@ def _distinct(values: list[Any]) -> list[Any]:
 
 ListOf = Annotated[list[T], BeforeValidator(_as_list), Field(min_length=1)]
 SetOf = Annotated[ListOf[T], AfterValidator(_distinct)]
-Dimension = Annotated[int, Field(ge=2, le=40)]
+Dimension = Annotated[int, Field(ge=MIN_DIMENSION, le=MAX_DIMENSION)]
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
+
+
+class SetSizeParameters(Parameters):
+    """How many training sets there are of each size."""
+
+    sizes: SetOf[PositiveInt]
+    repetitions: ListOf[PositiveInt]
+
+    @model_validator(mode="after")
+    def _one_count_per_size(self) -> Self:
+        if len(self.sizes) != len(self.repetitions):
+            raise ValueError(
+                f"{len(self.sizes)} sizes need as many repetitions, not {len(self.repetitions)}"
+            )
+        return self

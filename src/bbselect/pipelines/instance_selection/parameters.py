@@ -3,19 +3,17 @@ from fnmatch import fnmatchcase
 from typing import Self
 
 import numpy as np
-from pydantic import PositiveInt, model_validator
+from pydantic import model_validator
 
 from bbselect.arrays import Bools
 from bbselect.errors import InputError, listing, unknown
-from bbselect.pipelines.parameters import ListOf, Parameters, Seed, SetOf
+from bbselect.pipelines.parameters import Seed, SetOf, SetSizeParameters
 from bbselect.selection.instance_methods import METHODS
 from bbselect.selection.instances import GreedyRule
 
 
-class InstanceSelectionParameters(Parameters):
+class InstanceSelectionParameters(SetSizeParameters):
     methods: SetOf[str]
-    sizes: SetOf[PositiveInt]
-    repetitions: ListOf[PositiveInt]
     greedy_rule: GreedyRule
     match: SetOf[str] | None = None
     seed: Seed
@@ -27,14 +25,6 @@ class InstanceSelectionParameters(Parameters):
                 raise unknown("method", method, known)
         if "matched" in self.methods and not self.match:
             raise ValueError("the method `matched` needs `match`, the problems to resemble")
-        return self
-
-    @model_validator(mode="after")
-    def _one_count_per_size(self) -> Self:
-        if len(self.sizes) != len(self.repetitions):
-            raise ValueError(
-                f"{len(self.sizes)} sizes need as many repetitions, not {len(self.repetitions)}"
-            )
         return self
 
     def check_fit(self, available: int) -> None:

@@ -1,22 +1,12 @@
-from typing import Literal, Self
+from typing import Literal
 
-from pydantic import PositiveInt, model_validator
+from pydantic import PositiveInt
 
-from bbselect.pipelines.parameters import ListOf, Parameters, Seed, SetOf
+from bbselect.pipelines.parameters import Seed, SetOf, SetSizeParameters
 
 
-class SelectorStudyParameters(Parameters):
+class SelectorStudyParameters(SetSizeParameters):
     score_on: Literal["test", "validation"]
-    sizes: SetOf[PositiveInt]
-    repetitions: ListOf[PositiveInt]
     peer_sizes: SetOf[PositiveInt] | None
     peer_repetitions: PositiveInt
     seed: Seed
-
-    @model_validator(mode="after")
-    def _sizes_agree(self) -> Self:
-        if len(self.sizes) != len(self.repetitions):
-            raise ValueError(
-                f"{len(self.sizes)} sizes need as many repetitions, not {len(self.repetitions)}"
-            )
-        return self
