@@ -14,27 +14,28 @@ from bbselect.fingerprints import code_version
 F = TypeVar("F", bound=Callable[..., Any])
 
 _COMMON: dict[str, Any] = {"error_model": "numpy", "nogil": True}
-_NO_WRAPPERS: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_LEAN = _COMMON | {"_nrt": False}
+_INTERNAL = _LEAN | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
 def kernel(function: F) -> F:
     """An entry point: callable from Python, cached on disk, free to allocate."""
-    return _cached(numba.njit(**_COMMON, _nrt=True)(function))
+    return _cached(numba.njit(**_COMMON | {"_nrt": True})(function))
 
 
 def lean_kernel(function: F) -> F:
     """An entry point that allocates nothing, and so pays for no reference counting."""
-    return _cached(numba.njit(**_COMMON, _nrt=False)(function))
+    return _cached(numba.njit(**_LEAN)(function))
 
 
 def routine(function: F) -> F:
     """A part of a kernel. It cannot allocate, return an array, or be called from Python."""
-    return cast(F, numba.njit(**_COMMON, **_NO_WRAPPERS, _nrt=False)(function))
+    return cast(F, numba.njit(**_INTERNAL)(function))
 
 
 def inline(function: F) -> F:
     """A routine that is always merged into its caller."""
-    return cast(F, numba.njit(**_COMMON, **_NO_WRAPPERS, _nrt=False, forceinline=True)(function))
+    return cast(F, numba.njit(**_INTERNAL, forceinline=True)(function))
 
 
 def _source_modules(function: Any) -> list[str]:
@@ -53,8 +54,6 @@ class _ImportAwareCache(FunctionCache):
 
 
 def _cached(dispatcher: Any) -> Any:
-    if numba.config.DISABLE_JIT:
-        return dispatcher
     # Only our own code has a version to tell a stale entry by.
     if all(name.startswith("bbselect.") for name in _source_modules(dispatcher.py_func)):
         dispatcher._cache = _ImportAwareCache(dispatcher.py_func)

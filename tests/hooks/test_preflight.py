@@ -1,5 +1,6 @@
 from importlib import metadata
 
+import pandas as pd
 import pytest
 
 from bbselect.datasets.storage import exclusive
@@ -72,3 +73,10 @@ def test_imported_problems_are_not_evaluated(tmp_path, pipeline):
     user.configure(own_data={"better": "higher", "performance": {"columns": ["a", "b"]}})
     user.run("own_data", "features_file=table.csv", "--nodes", "import_tables")
     assert "only have names" in user.error(pipeline, "features_file=table.csv")
+
+
+def test_a_smaller_study_does_not_replace_the_shipped_one(study):
+    study.run("shipping", "shipped_dir=shipped")
+    file = study.folder / "shipped/problems.parquet"
+    pd.concat([study.table("problems")] * 2).to_parquet(file)
+    assert "would replace" in study.error("shipping", "shipped_dir=shipped")

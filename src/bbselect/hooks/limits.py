@@ -34,6 +34,13 @@ def check_study_is_possible(pipeline: Pipeline, catalog: DataCatalog) -> None:
         else:
             count = catalog.load("problems").groupby("dimension").size().min()
         catalog.load("params:instance_selection").check_fit(count)
+    if "shipped_problems" in made and catalog.exists("shipped_problems"):
+        shipped, ours = (len(catalog.load(name)) for name in ("shipped_problems", "problems"))
+        if ours < shipped:
+            raise InputError(
+                f"This study's {ours:,} problems would replace {shipped:,} shipped ones. "
+                "Set shipped_dir to another folder."
+            )
     if "feature_shards" in made:
         _check_features(catalog.load("params:features"), _dimensions(made, catalog))
     if runs_solvers:

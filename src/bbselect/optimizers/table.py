@@ -94,8 +94,10 @@ class LibraryAlgorithm:
         try:
             releases = [metadata.version(package) for package in _PACKAGES[self.library]]
         except metadata.PackageNotFoundError as error:
+            caveat = " It has modcma only up to Python 3.12." * (error.name == "modcma")
             raise InputError(
-                f"{self.name} needs the package {error.name}: install bbselect's `libraries` extra."
+                f"{self.name} needs the package {error.name}: install bbselect's `libraries` "
+                f"extra.{caveat}"
             ) from error
         return fingerprint(code_version(self.module), releases, dict(self.settings))
 

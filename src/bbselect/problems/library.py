@@ -39,6 +39,6 @@ def spot_check(problem: ManyAffine) -> None:
     error = relative_error(problem, points).max()
     if not error <= RELATIVE_TOLERANCE:
         raise EngineMismatchError(
-            f"The compiled engine differs from ioh {metadata.version('ioh')} by {error:.1e} (relative) on "
-            f"{problem!r}. Use the `libraries` engine, and please report this."
+            f"The compiled engine differs from ioh {metadata.version('ioh')} by {error:.1e} "
+            f"(relative) on {problem!r}. Use the `libraries` engine, and please report this."
         )

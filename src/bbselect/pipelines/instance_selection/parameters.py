@@ -30,7 +30,7 @@ class InstanceSelectionParameters(SetSizeParameters):
     def check_fit(self, available: int) -> None:
         """Refuse sets that cannot be disjoint among this many problems of a dimension."""
         for size, repetitions in zip(self.sizes, self.repetitions, strict=True):
-            if size * repetitions > available:
+            if size * repetitions > available and self.methods != ["bbob"]:
                 raise InputError(
                     f"instance_selection.sizes: {repetitions} disjoint sets of {size} need "
                     f"{size * repetitions:,} problems a dimension, and there are {available:,}. "

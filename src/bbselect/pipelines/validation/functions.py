@@ -12,7 +12,7 @@ from bbselect.problems.many_affine import ManyAffine
 from bbselect.problems.sampling import random_problem, rescaled_bbob
 
 # Here ioh's values come in steps, as it adds and then subtracts each optimal value.
-ROUNDING_REGION = "1e-10 to 1e-4 from it"
+ROUNDING_REGION = "1e-10 to 1e-4 off it"
 _POINTS = 200
 
 
@@ -40,6 +40,6 @@ def _regions(problem: ManyAffine, random: np.random.Generator) -> dict[str, Floa
     return {
         "inside the box": random.uniform(LOWER, UPPER, shape),
         "outside the box": random.uniform(UPPER, 2 * UPPER, shape) * random.choice([-1, 1], shape),
-        "1e-4 to 1 from the optimum": problem.optimum + near * directions,
+        "1e-4 to 1 off the optimum": problem.optimum + near * directions,
         ROUNDING_REGION: problem.optimum + nearest * directions,
     }

@@ -1,9 +1,11 @@
+from collections.abc import Callable
+
 from kedro.pipeline import Node, Pipeline
 
 from bbselect.pipelines.validation import features, functions, optimizers, report
 
 _PARAMETERS = "params:validation"
-_STEPS = [
+_STEPS: list[tuple[Callable[..., object], list[str], str | list[str]]] = [
     (optimizers.choose_problems, [_PARAMETERS, "published"], "problems"),
     (optimizers.list_published_problems, [_PARAMETERS, "published"], "published_problems"),
     (functions.compare_functions, [_PARAMETERS], "function_errors"),

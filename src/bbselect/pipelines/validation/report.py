@@ -18,7 +18,15 @@ from bbselect.pipelines.validation.optimizers import (
 )
 from bbselect.pipelines.validation.parameters import ValidationParameters
 from bbselect.problems.library import RELATIVE_TOLERANCE
-from bbselect.reports.page import Plot, Section, Table, drawings, render_page, settings_section
+from bbselect.reports.page import (
+    Block,
+    Plot,
+    Section,
+    Table,
+    drawings,
+    render_page,
+    settings_section,
+)
 from bbselect.reports.style import BLUE, GREY, VERMILION, Drawing, new_figure
 
 _EXACT = 1e-16  # where an error of 0 is drawn
@@ -104,7 +112,7 @@ def _libraries(
     quantiles = (
         "Where each library run falls among the compiled runs of its problem. Flat is agreement."
     )
-    blocks = [
+    blocks: list[Block] = [
         *findings,
         _verdict_table(verdicts, rule),
         Plot(
