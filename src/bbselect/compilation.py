@@ -14,13 +14,14 @@ from bbselect.fingerprints import code_version
 F = TypeVar("F", bound=Callable[..., Any])
 
 _COMMON: dict[str, Any] = {"error_model": "numpy", "nogil": True}
-_LEAN = _COMMON | {"_nrt": False}
-_INTERNAL = _LEAN | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_ALLOCATING: dict[str, Any] = _COMMON | {"_nrt": True}
+_LEAN: dict[str, Any] = _COMMON | {"_nrt": False}
+_INTERNAL: dict[str, Any] = _LEAN | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
 def kernel(function: F) -> F:
     """An entry point: callable from Python, cached on disk, free to allocate."""
-    return _cached(numba.njit(**_COMMON | {"_nrt": True})(function))
+    return _cached(numba.njit(**_ALLOCATING)(function))
 
 
 def lean_kernel(function: F) -> F:
