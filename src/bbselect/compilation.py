@@ -55,6 +55,8 @@ class _ImportAwareCache(FunctionCache):
 
 
 def _cached(dispatcher: Any) -> Any:
+    if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+        return dispatcher
     # Only our own code has a version to tell a stale entry by.
     if all(name.startswith("bbselect.") for name in _source_modules(dispatcher.py_func)):
         dispatcher._cache = _ImportAwareCache(dispatcher.py_func)
