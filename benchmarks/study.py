@@ -1,4 +1,4 @@
-"""The base study through `kedro run`, start-up included: two workers against one.
+"""The study through `kedro run`, start-up included: two workers against one.
 
 Run as `python -m benchmarks.study [options of kedro run]`, it times any run instead.
 """
@@ -16,6 +16,7 @@ import psutil
 from benchmarks.comparison import Comparison
 
 TARGET = 1.8
+_PART_OF_THE_PAPER = "generation.with_few_components=300,generation.with_many_components=30"
 _POLL_SECONDS = 0.5
 
 
@@ -43,15 +44,15 @@ def _children_cpu_seconds() -> float:
 
 
 def measure() -> list[Comparison]:
-    def wall_seconds(workers: int, *options: str) -> float:
+    def wall_seconds(workers: int, settings: str, *options: str) -> float:
         with TemporaryDirectory() as folder:
-            settings = f"data_dir={folder},workers={workers}"
+            settings = f"data_dir={folder},workers={workers},{settings}"
             return cost_of_run("--params", settings, *options).wall_seconds
 
-    wall_seconds(1, "--env", "smoke")  # compiles
-    runs = ("--pipelines", "generation,performance")
-    job = "the base study's runs, two workers"
-    return [Comparison(job, "one worker", wall_seconds(2, *runs), wall_seconds(1, *runs), TARGET)]
+    wall_seconds(1, "", "--env", "smoke")  # compiles
+    part = (_PART_OF_THE_PAPER, "--env", "paper", "--pipelines", "generation,performance,features")
+    job = "15% of the paper's runs and features, two workers"
+    return [Comparison(job, "one worker", wall_seconds(2, *part), wall_seconds(1, *part), TARGET)]
 
 
 if __name__ == "__main__":
