@@ -4,7 +4,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from bbselect.arrays import Floats
 from bbselect.landscape.black_box_samples import (
     Features,
     Samples,
@@ -14,6 +13,7 @@ from bbselect.landscape.black_box_samples import (
     rms,
     standardise,
 )
+from bbselect.landscape.distances import distances
 
 _PROFILE_BANDS = 8
 _SMALLEST_STEP = 1e-3
@@ -69,10 +69,4 @@ def location(samples: Samples) -> Features:
     central = samples.ranks[:, samples.design.central_first[: max(2 * dimension, count // 100)]]
     yield "rank_of_centre", central.mean(axis=1) / count
     yield "best_rank_of_centre", np.log((central.min(axis=1) + 1) / count)
-    yield "distance_correlation", correlation(_distances(points, middle), samples.ranks)
-
-
-def _distances(points: Floats, origins: Floats) -> Floats:
-    """(m, n) from each of the origins (m, d) to each of the points (n, d)."""
-    squares = np.square(points).sum(axis=1) + np.square(origins).sum(axis=1)[:, None]
-    return np.sqrt(np.maximum(squares - 2 * origins @ points.T, 0))
+    yield "distance_correlation", correlation(distances(middle, points), samples.ranks)

@@ -154,12 +154,3 @@ def whole_number(name: str, value: float, least: int, most: int) -> int:
     if not (isinstance(value, int | float | np.number) and least <= value <= most) or value % 1:
         raise InputError(f"{name} must be a whole number from {least} to {most}, not {value}.")
     return int(value)
-
-
-def bbob_optimum(function: int, instance: int, dimension: int) -> Floats:
-    """Where an instance of BBOB's function 1 to 24 has its own optimum."""
-    return Instance(
-        whole_number("The BBOB function", function, 1, FUNCTIONS),
-        whole_number("The instance", instance, 1, MAX_INSTANCE),
-        whole_number("The dimension", dimension, MIN_DIMENSION, MAX_DIMENSION),
-    ).optimum
