@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
+from types import ModuleType
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -50,7 +52,7 @@ def library_features(
 
 def _calculators(design: Design) -> dict[str, Callable[..., dict[str, Any]]]:
     try:
-        pflacco = import_module("pflacco.classical_ela_features")
+        pflacco = _import_pflacco()
     except ImportError as error:
         raise InputError(
             f"The `libraries` engine needs pflacco ({error}). Install bbselect's `libraries` "
@@ -72,6 +74,13 @@ def _calculators(design: Design) -> dict[str, Callable[..., dict[str, Any]]]:
         "disp": pflacco.calculate_dispersion,
         "ic": partial(pflacco.calculate_information_content, ic_nn_start=design.ic_start),
     }
+
+
+def _import_pflacco() -> ModuleType:
+    """It imports a private name that SciPy 1.18 has dropped, for a set that we do not compute."""
+    hierarchy, name = import_module("scipy.cluster.hierarchy"), "_order_cluster_tree"
+    with patch.object(hierarchy, name, getattr(hierarchy, name, None), create=True):
+        return import_module("pflacco.classical_ela_features")
 
 
 class _PositionalRows(pd.DataFrame):
