@@ -1,12 +1,6 @@
 from kedro.pipeline import Node, Pipeline
 
-from bbselect.pipelines import (
-    feature_selection,
-    instance_selection,
-    modeling,
-    performance,
-    reporting,
-)
+from bbselect.pipelines.analysis import from_measurements_to_report
 from bbselect.pipelines.own_data.nodes import import_tables
 
 
@@ -19,10 +13,6 @@ def create_pipeline() -> Pipeline:
                 ["problems", "features", "performance", "runtime_ecdf", "runtime_ert"],
                 name="import_tables",
             ),
-            performance.create_pipeline().only_nodes("compare_portfolios"),
-            *(
-                later.create_pipeline()
-                for later in (feature_selection, instance_selection, modeling, reporting)
-            ),
+            from_measurements_to_report(),
         ]
     )

@@ -1,12 +1,6 @@
 from kedro.pipeline import Node, Pipeline
 
-from bbselect.pipelines import (
-    feature_selection,
-    instance_selection,
-    modeling,
-    performance,
-    reporting,
-)
+from bbselect.pipelines.analysis import from_measurements_to_report
 from bbselect.pipelines.redraw.nodes import add_to_shipped, restore_results, run_added_solvers
 from bbselect.pipelines.shipping.pipeline import SETTINGS, TABLES
 
@@ -33,10 +27,6 @@ def create_pipeline() -> Pipeline:
                 "performance",
                 name="add_to_shipped",
             ),
-            performance.create_pipeline().only_nodes("compare_portfolios"),
-            *(
-                later.create_pipeline()
-                for later in (feature_selection, instance_selection, modeling, reporting)
-            ),
+            from_measurements_to_report(),
         ]
     )
