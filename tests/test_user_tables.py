@@ -89,3 +89,41 @@ def test_a_file_that_cannot_be_opened_is_named(tmp_path, name):
 def test_text_is_read_row_by_row_under_a_repeated_index():
     table = pd.DataFrame({"x": [1.0, 2.0], "y": ["3", "4"]}, index=[0, 0])
     assert numeric_columns(table).to_numpy().tolist() == [[1, 3], [2, 4]]
+
+
+@pytest.mark.parametrize("failure", ["nan", "NaN", "", "?", "NA", "-nan"])
+@pytest.mark.parametrize("point", ["0.5,-1", "0,1", "0.5"])
+def test_a_failed_first_point_is_no_header(tmp_path, point, failure):
+    if (point, failure) == ("0,1", ""):
+        point = "1,0"  # "0,1," numbers the columns
+    table = numeric_columns(read(tmp_path, f"{point},{failure}\n{point},2.5\n{point},3.5\n"))
+    np.testing.assert_array_equal(table.iloc[:, -1], [np.nan, 2.5, 3.5])
+
+
+def test_text_in_a_first_row_of_measurements_is_named(tmp_path):
+    with pytest.raises(InputError, match="line 1, column '3': 'failed'"):
+        numeric_columns(read(tmp_path, "0.5,1.5,failed\n1,2,3\n"))
+
+
+@pytest.mark.parametrize("delimiter", [" ", ",", "\t", ";"])
+@pytest.mark.parametrize("header", ["a b value", "a,b,value", "run 3, in May\n\na, b, value"])
+def test_savetxts_comment_names_the_columns(tmp_path, header, delimiter):
+    path = tmp_path / "sample.txt"
+    np.savetxt(path, [[0.5, 2, 1], [3, 4, 2]], header=header, footer="done", delimiter=delimiter)
+    table = numeric_columns(read_user_table(path))
+    assert table.to_dict("list") == {"a": [0.5, 3], "b": [2, 4], "value": [1, 2]}
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("# my run\nx,y\n1.5,2\n", ["x", "y"]),
+        ("# a run in May\n1.5,2\n", ["1", "2"]),
+        ("# 0.5,7\n1.5,2\n", ["1", "2"]),
+        ("#,y\n1.5,2\n", ["#", "y"]),
+        ("0,y\n1.5,2\n", ["0", "y"]),
+    ],
+)
+def test_other_comments_are_skipped(tmp_path, text, names):
+    table = numeric_columns(read(tmp_path, text))
+    assert (list(table), table.to_numpy().tolist()) == (names, [[1.5, 2]])

@@ -1,0 +1,25 @@
+"""The one reader of tables that users bring: Parquet, ARFF, or CSV as people save it.
+
+`read_user_table` finds the header and keeps each cell of a CSV file as text, so that an id such as
+007 survives. `numeric_columns` then turns the columns that should be numbers into numbers.
+"""
+
+from bbselect.user_tables.columns import (
+    find_column,
+    label_column,
+    numeric_columns,
+    place,
+    whole_column,
+)
+from bbselect.user_tables.delimited import UNNAMED
+from bbselect.user_tables.files import read_user_table
+
+__all__ = [
+    "UNNAMED",
+    "find_column",
+    "label_column",
+    "numeric_columns",
+    "place",
+    "read_user_table",
+    "whole_column",
+]
