@@ -2,6 +2,7 @@
 
 import pandas as pd
 import pytest
+from sklearn.linear_model import LogisticRegression
 
 from bbselect.datasets.selectors import SelectorsDataset
 from bbselect.errors import InputError
@@ -10,10 +11,11 @@ from bbselect.selection.peers import PEERS, peer_choices
 from bbselect.selection.selectors import fit_selector
 from tests.selection.test_regression import problems, share_closed
 
+STRENGTH = "alpha" if "alpha" in LogisticRegression().get_params() else "C"
 SETTINGS = {
     "classifier": {},
     "regression": {},
-    "pairwise": {"C": 1.0},
+    "pairwise": {STRENGTH: 1.0},
     "ExtraTreesRegressor": {"n_estimators": 10},
     "SVR": {"epsilon": 0.01},  # predicts one target only
     "LogisticRegression": {},
@@ -43,6 +45,19 @@ def test_pairwise_weighs_a_rare_large_win_above_frequent_small_ones():
     aocc = pd.DataFrame({"steady": 0.5, "bold": [0.49] * 40 + [1.0] * 10 + [0.0] * 50})
     assert fit_selector("pairwise", features, aocc).select(features)[0] == "bold"
     assert fit_selector("classifier", features, aocc).select(features)[0] == "steady"
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("strength", [None, 0.01])
+def test_pairwise_is_scikit_learns_regression_with_a_strong_penalty_or_the_given_one(strength):
+    features, aocc = problems(40)
+    aocc, asked = aocc[["right", "left"]], problems(500, seed=1)[0]
+    settings = {STRENGTH: strength} if strength else {}
+    selector = fit_selector("pairwise", features, aocc, settings)
+    oracle = LogisticRegression(**{STRENGTH: strength or {"C": 0.1, "alpha": 10}[STRENGTH]})
+    lead = (aocc["right"] - aocc["left"]).abs()
+    oracle.fit(selector.scaling(features), aocc.idxmax(axis=1), lead / lead.mean())
+    assert selector.select(asked).tolist() == oracle.predict(selector.scaling(asked)).tolist()
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,10 @@ from bbselect.selection.scaling import Scaling
 PAIRWISE = "pairwise"
 
 _PAIRWISE_ESTIMATOR = "LogisticRegression"
-_PAIRWISE_SETTINGS = {"C": 0.1, "max_iter": 1000}
+_PAIRWISE_SETTINGS = {"max_iter": 1000}
+# Problems that weigh a tenth make the penalty ten times as strong. The argument that does the same
+# is `C` before scikit-learn 1.10 and `alpha` from then on; either in `settings` replaces this.
+_PAIRWISE_WEIGHT = 0.1
 
 
 @dataclass(frozen=True)
@@ -90,11 +93,12 @@ class EstimatorSelector:
         """Each algorithm's chance against the rival that it fares worst against."""
         count = len(self.algorithms)
         chances = np.ones((len(points), count, count))
+        weight = 1.0 if self.settings.keys() & {"C", "alpha"} else _PAIRWISE_WEIGHT
         for first, second in combinations(range(count), 2):
             lead = self.aocc[:, first] - self.aocc[:, second]
             wins = lead.min() >= 0  # the first has the better mean, so it cannot always lose
             if not wins:
-                estimator.fit(self.points, lead >= 0, np.abs(lead) / np.abs(lead).mean())
+                estimator.fit(self.points, lead >= 0, weight * np.abs(lead) / np.abs(lead).mean())
                 wins = estimator.predict_proba(points)[:, 1]
             chances[:, first, second], chances[:, second, first] = wins, 1 - wins
         return chances.min(axis=2)
