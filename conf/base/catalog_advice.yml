@@ -29,6 +29,11 @@ advisors:
   filepath: ${_advice}/06_models/advice
   metadata: {kedro-viz: {layer: selectors}}
 
+advice_tests:
+  type: MemoryDataset
+  copy_mode: assign
+  metadata: {kedro-viz: {layer: selectors}}
+
 advice_trials:
   type: bbselect.datasets.tables.TableDataset
   filepath: ${_advice}/07_model_output/advice_trials.parquet

@@ -32,7 +32,14 @@ def test_the_structure_of_noise_is_standard_normal():
 def test_the_least_signal_is_where_gains_begin():
     random = np.random.default_rng(0)
     signals, noise = random.uniform(0, 1, 2000), random.normal(0, 0.1, 2000)
-    assert 0.4 < least_signal(signals, signals - 0.4 + noise) < 0.85
-    assert least_signal(signals, signals + 0.2 + noise) < 0.01
-    assert least_signal(signals, noise - noise.mean() - 0.05) == np.inf
-    assert least_signal(signals[:0], noise[:0]) == np.inf
+    alone = np.arange(2000)
+    assert 0.4 < least_signal(signals, signals - 0.4 + noise, alone) < 0.85
+    assert least_signal(signals, signals + 0.2 + noise, alone) < 0.01
+    assert least_signal(signals, noise - noise.mean() - 0.05, alone) == np.inf
+    assert least_signal(signals[:0], noise[:0], alone[:0]) == np.inf
+
+
+def test_many_instances_of_one_function_are_no_evidence_of_a_gain():
+    signals, gains = np.linspace(0.1, 1, 60), np.full(60, 0.2)
+    assert least_signal(signals, gains, np.zeros(60)) == np.inf
+    assert least_signal(signals, gains, np.arange(60) % 10) == signals[1]

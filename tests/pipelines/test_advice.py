@@ -4,15 +4,20 @@ import pandas as pd
 import pytest
 
 import bbselect as bb
-from bbselect.advice.advisor import Verdict
+from bbselect.advice.advisor import Advisor, Measurement, Verdict
 from bbselect.advice.store import read_advisor
-from bbselect.pipelines.advice.nodes import gather_cases, generate_unscaled, train_advisors
+from bbselect.pipelines.advice.nodes import (
+    gather_cases,
+    generate_unscaled,
+    pair_with_unseen,
+    train_advisors,
+)
 from bbselect.pipelines.advice.parameters import AdviceParameters
 from bbselect.pipelines.performance.parameters import PerformanceParameters
-from bbselect.pipelines.problem_table import from_table
+from bbselect.pipelines.problem_table import WEIGHTS, from_table
 from bbselect.pipelines.selector_study.parameters import SelectorStudyParameters
 from bbselect.pipelines.selector_study.recommending import assess_recommend, run_ngopt
-from bbselect.pipelines.selector_study.split import is_held_out
+from bbselect.pipelines.splits import is_held_out
 from bbselect.reports.page import render_page
 from tests.studies import Study
 
@@ -35,7 +40,7 @@ def trained(tmp_path_factory):
     """By the command that `recommend` gives for a dimension without a selector."""
     study = Study(tmp_path_factory.mktemp("advice"))
     study.configure(
-        generation={"with_few_components": 10},
+        generation={"with_few_components": 10, "bbob_instances": 1},
         performance={"budget_factor": RUNS.budget_factor},
         advice=ADVICE.model_dump(),
     )
@@ -49,9 +54,8 @@ def test_recommend_takes_a_new_selector_and_chooses_as_in_the_trials(trained):
     folder = trained.folder / "data/06_models/advice"
     problems = pd.concat([trained.table("problems"), trained.table("unscaled_problems")])
     trials = trained.table("advice_trials")
-    assert sorted(trials["problem"]) == sorted(
-        problems["problem"][is_held_out(problems["problem"])]
-    )
+    is_tested = is_held_out(problems) | (problems["components"] == 1)
+    assert sorted(trials["problem"]) == sorted(problems["problem"][is_tested])
     # So few problems have a design each, in this order.
     for seed, trial in enumerate(trials[:6].itertuples(), 1000):
         advice = bb.recommend(from_table(problems)[trial.problem], seed=seed, selectors=folder)
@@ -62,19 +66,46 @@ def test_recommend_takes_a_new_selector_and_chooses_as_in_the_trials(trained):
     assert bb.recommend(sum, 0, 1, dimension=2, selectors=folder).evaluations == 100
 
 
-def test_held_out_problems_train_nothing(trained):
+def test_no_advisor_is_tested_on_what_it_has_learnt_from(trained):
     problems, performance = trained.table("problems"), trained.table("performance")
+    unscaled = trained.table("unscaled_problems")
+    runs = pd.read_parquet(list(trained.folder.glob("data/0*/unscaled_runs/*.parquet")))
+    weights = pd.concat([problems, unscaled]).set_index("problem")[WEIGHTS]
 
-    def arrays(spoilt):
-        results = performance.assign(aocc=performance["aocc"].mask(spoilt, 0.5))
-        cases = gather_cases(problems, results, problems[:0], pd.DataFrame())
-        return train_advisors(cases, RUNS, ADVICE)[4].to_arrays()
+    def pairs(spoilt):
+        first, second = (
+            table.assign(aocc=table["aocc"].mask(table["problem"].isin(spoilt), 0.5))
+            for table in (performance, runs)
+        )
+        cases = gather_cases(problems, first, unscaled, second)
+        return pair_with_unseen(train_advisors(cases, RUNS, ADVICE), cases, RUNS, ADVICE)
 
-    held_out = is_held_out(performance["problem"])
-    usual = arrays(np.zeros_like(held_out))
-    np.testing.assert_equal(arrays(held_out), usual)
-    assert not np.array_equal(arrays(~held_out)["overall"], usual["overall"])
-    assert read_advisor(trained.folder / "data/06_models/advice/4d.npz").dimension == 4
+    usual = pairs([])
+    assert len(usual) == 5  # the mixtures, and four folds of functions
+    used = read_advisor(trained.folder / "data/06_models/advice/4d.npz")
+    assert used.overall.to_numpy() == pytest.approx(usual[0][0].overall.to_numpy())
+    for number in 0, 3:
+        advisor, unseen = usual[number]
+        related = unseen.definitions.index
+        if number:
+            related = weights.index[weights.loc[:, weights.loc[related].any()].any(axis=1)]
+        spoilt = [other.to_arrays() for other, _ in pairs(related)]
+        np.testing.assert_equal(spoilt[number], advisor.to_arrays())
+    assert not np.array_equal(spoilt[0]["overall"], usual[0][0].to_arrays()["overall"])
+
+
+def test_an_advisor_does_not_trust_a_gain_that_comes_from_recognising_functions():
+    random, groups = np.random.default_rng(0), np.repeat(np.arange(24), 10)
+    features = pd.DataFrame(np.eye(24)[groups] + random.normal(0, 0.01, (240, 24))).add_prefix("x")
+    aocc = pd.DataFrame({"steady": 0.55, "erratic": 0.2 + 0.6 * (groups % 2)})
+
+    def least_signal(labels):
+        return Advisor.fit(
+            features, aocc, labels, np.zeros((1, 2)), Measurement(1, {})
+        ).least_signal
+
+    assert least_signal(groups) == np.inf
+    assert least_signal(np.arange(240)) < np.inf
 
 
 def test_unscaled_problems_have_bbobs_own_values():

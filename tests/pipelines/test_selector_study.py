@@ -22,25 +22,28 @@ from bbselect.pipelines.performance.parameters import PerformanceParameters
 from bbselect.pipelines.problem_table import KEY, to_table
 from bbselect.pipelines.selector_study import create_pipeline
 from bbselect.pipelines.selector_study.parameters import SelectorStudyParameters
-from bbselect.pipelines.selector_study.split import is_held_out
 from bbselect.pipelines.selector_study.views import OURS, PAPERS, where
-from bbselect.problems.sampling import random_problem
+from bbselect.pipelines.splits import is_held_out
+from bbselect.problems.sampling import bbob_name, random_problem, rescaled_bbob
 from bbselect.reports.page import Section
 from tests.pipelines.test_selection_pipelines import KeptDataset
 
 PROBLEMS = {f"p{i:03}": random_problem(2, 2, i, 0) for i in range(240)}
+BBOB = {bbob_name(f, i): rescaled_bbob(2, f, i) for f in range(1, 25) for i in (1, 2)}
+TABLE = pd.concat([to_table(PROBLEMS, "generated"), to_table(BBOB, "bbob")], ignore_index=True)
+HELD_OUT = TABLE["problem"][is_held_out(TABLE)]
 SAMPLING = FeatureParameters(
     engine="compiled", points_factor=100, repeats=2, y_scaling="none", seed=0
 )
 
 
 def study(figures=None, spoil_test_results=False, score_on="test", gain=0.2):
-    random, problems = np.random.default_rng(0), to_table(PROBLEMS, "generated")
+    random, problems = np.random.default_rng(0), TABLE
     keys, side = problems[KEY], random.choice([-1.0, 1.0], len(problems))
     scores = {"left": 0.6 - gain * side, "right": 0.55 + gain * side, "modcma": 0.65}
     runs = keys.assign(**scores).melt(KEY, var_name="algorithm", value_name="aocc")
     if spoil_test_results:
-        runs.loc[is_held_out(runs["problem"]), "aocc"] = 1 - runs["aocc"]
+        runs.loc[runs["problem"].isin(HELD_OUT), "aocc"] = 1 - runs["aocc"]
     runs = pd.concat([runs.assign(run=run, engine="compiled", precision=0.0) for run in (0, 1)])
     inputs = {
         "problems": problems,
@@ -103,14 +106,27 @@ def test_only_features_that_tell_the_winner_close_the_gap(scores):
 
 def test_no_choice_depends_on_the_results_of_the_test_problems(catalog):
     choices = catalog.load("selector_choices")
-    assert is_held_out(choices["problem"].unique()).all()
+    assert set(choices["problem"]) == set(HELD_OUT)
     pd.testing.assert_frame_equal(study(spoil_test_results=True).load("selector_choices"), choices)
 
 
 def test_validation_leaves_the_test_problems_out():
     (split,) = study(score_on="validation").load("selector_splits")
-    assert not is_held_out(split.names[np.r_[split.pool, split.test]]).any()
+    assert not split.names[np.r_[split.pool, split.test]].isin(HELD_OUT).any()
     assert not set(split.pool) & set(split.test)
+    assert_split_by_function(split)
+
+
+def test_no_bbob_function_is_both_trained_and_tested_on(catalog):
+    assert_split_by_function(*catalog.load("selector_splits"))
+
+
+def assert_split_by_function(split):
+    functions = split.definitions["function"].to_numpy()
+    trained, tested = (set(functions[rows]) - {0} for rows in (split.pool, split.test))
+    assert len(tested) == 6
+    assert len(trained) >= 12
+    assert not trained & tested
 
 
 def test_samples_and_training_data_are_paid_for(catalog, scores):

@@ -28,6 +28,13 @@ def test_training_sets_that_disagree_widen_the_interval():
     assert resampled_gap_closed(gains, np.ones(50)) == pytest.approx((0.4, 0.2, 0.6))
 
 
+def test_copies_of_a_problem_do_not_narrow_the_interval():
+    gains, gaps = np.random.default_rng(0).random((2, 12))
+    copies = np.tile(gains, (1, 5)), np.tile(gaps, 5)
+    grouped = resampled_gap_closed(*copies, groups=np.tile(np.arange(12), 5))
+    assert grouped == pytest.approx(resampled_gap_closed(gains[None], gaps))
+
+
 def test_without_a_gap_there_is_no_interval():
     assert np.isnan(resampled_gap_closed(np.zeros((1, 5)), np.zeros(5))).all()
 

@@ -30,13 +30,25 @@ def test_weights_and_errors_equal_those_of_refitting_with_scikit_learn():
     random = np.random.default_rng(0)
     points, targets = random.random((12, 3)), random.random((12, 2))
     kernel = regression._kernel(regression.distances(points, points))
-    weights, errors = regression._regress(kernel, targets)
+    weights, errors = regression._regress(kernel, targets, np.r_[0, np.arange(11) % 3 + 1])
     oracle = GaussianProcessRegressor(
         Matern(regression._LENGTH, nu=0.5), alpha=regression._NOISE, optimizer=None
     )
     assert weights == pytest.approx(oracle.fit(points, targets).alpha_, abs=1e-5)
     left_out = targets[0] - oracle.fit(points[1:], targets[1:]).predict(points[:1])[0]
     assert errors[0] == pytest.approx(left_out, abs=1e-5)
+    group = np.arange(12) % 3 == 1
+    predicted = oracle.fit(points[~group], targets[~group]).predict(points[group])
+    assert errors[group] == pytest.approx(targets[group] - predicted, abs=1e-5)
+
+
+def test_instances_of_a_training_function_do_not_shrink_the_uncertainty():
+    features, aocc = problems(100, noise=0.1)
+    groups = np.tile(np.arange(100), 4)
+    selector = RegressionSelector.fit(features.iloc[groups], aocc.iloc[groups], groups=groups)
+    features, aocc = problems(1000, seed=1, noise=0.1)
+    errors = selector.predict(features) - aocc
+    assert (errors / selector.uncertainty(features)).stack().std() == pytest.approx(1, abs=0.2)
 
 
 def test_it_finds_the_feature_that_decides():

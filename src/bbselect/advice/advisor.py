@@ -62,24 +62,31 @@ class Advisor:
 
     @classmethod
     def fit(
-        cls, features: pd.DataFrame, aocc: pd.DataFrame, cells: Ints, measurement: Measurement
+        cls,
+        features: pd.DataFrame,
+        aocc: pd.DataFrame,
+        groups: np.ndarray,
+        cells: Ints,
+        measurement: Measurement,
     ) -> Self:
         """Both tables have one row a problem. The features are of shifts of `cells`.
 
-        The limits for abstaining come from cross-validation.
+        The limits for abstaining come from cross-validation. It keeps the problems of one label in
+        `groups` together, because a user's function is no instance of a training function.
         """
-        selector = RegressionSelector.fit(features, aocc)
+        selector = RegressionSelector.fit(features, aocc, groups=groups)
+        folds = pd.factorize(groups)[0] % _FOLDS
         signals, gains, remote = np.zeros((3, len(aocc)))
-        for fold in range(_FOLDS):
-            unseen = np.arange(len(aocc)) % _FOLDS == fold
-            trial = RegressionSelector.fit(features[~unseen], aocc[~unseen])
+        for fold in np.unique(folds):
+            unseen = folds == fold
+            trial = RegressionSelector.fit(features[~unseen], aocc[~unseen], groups=groups[~unseen])
             expected = trial.predict(features[unseen])
             errors = trial.uncertainty(features[unseen], relative_to=selector.sbs)
             signals[unseen] = _signal(expected, errors, selector.sbs)
             gains[unseen] = achieved(aocc[unseen], expected.idxmax(axis=1))
             remote[unseen] = remoteness(trial.distances(features[unseen]))
         gains -= aocc[selector.sbs].to_numpy()
-        least = least_signal(signals[signals > 0], gains[signals > 0])
+        least = least_signal(signals[signals > 0], gains[signals > 0], groups[signals > 0])
         overall = pd.DataFrame({"expected_aocc": aocc.mean(), "uncertainty": aocc.std()})
         most = float(np.quantile(remote, 1 - FALSE_ALARMS))
         return cls(selector, most, least, overall.loc[selector.algorithms], cells, measurement)

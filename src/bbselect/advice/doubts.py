@@ -34,12 +34,14 @@ def structure(points: Floats, values: Floats) -> Floats:
     return agreement / np.sqrt(2 * links.sum())
 
 
-def least_signal(signals: Floats, gains: Floats) -> float:
+def least_signal(signals: Floats, gains: Floats, groups: np.ndarray) -> float:
     """The largest signal up to which leaving the SBS has brought no significant gain.
 
-    Both are of problems that the predicting selector had not seen, and where it left the SBS.
+    All are of problems that the predicting selector had not seen, and where it left the SBS.
+    The gains of one group, such as a function's instances, add up to one observation.
     """
     order = np.argsort(signals)
-    total, squares = np.cumsum(gains[order]), np.cumsum(np.square(gains[order]))
-    is_noise = total <= _SIGNIFICANT * np.sqrt(squares)
+    of_group = pd.Series(gains[order]).groupby(groups[order]).cumsum().to_numpy()
+    squares = np.cumsum(np.square(of_group) - np.square(of_group - gains[order]))
+    is_noise = np.cumsum(gains[order]) <= _SIGNIFICANT * np.sqrt(np.maximum(squares, 0))
     return np.inf if is_noise[-1:].all() else float(signals[order][is_noise].max())

@@ -22,15 +22,23 @@ def achieved(aocc: pd.DataFrame, choices: pd.Series) -> Floats:
 
 
 def resampled_gap_closed(
-    gains: Floats, gaps: Floats, resamples: int = 2000, seed: int = 0
+    gains: Floats,
+    gaps: Floats,
+    resamples: int = 2000,
+    seed: int = 0,
+    groups: np.ndarray | None = None,
 ) -> tuple[float, float, float]:
     """The share of the gap closed, and its 95% bootstrap interval over problems and training sets.
 
     `gains` (training sets, problems) is a selector's AOCC less the SBS's, or less that of another
     selector for a paired comparison. `gaps` (problems,) is the VBS's less the SBS's.
+    Problems with the same label in `groups` are not independent, and are resampled together.
     """
     if not len(gaps) or gaps.mean() <= _NO_GAP:
         return np.nan, np.nan, np.nan
+    if groups is not None:
+        codes = pd.factorize(groups)[0]
+        gains, gaps = np.array([np.bincount(codes, row) for row in gains]), np.bincount(codes, gaps)
     sets, problems = (_resamples(count, resamples, seed) for count in gains.shape)
     gained = (problems @ gains.T * sets).sum(axis=1)
     shares = gap_closed(gained, np.zeros(resamples), problems @ gaps)

@@ -12,7 +12,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from bbselect.arrays import Bools, Floats
+from bbselect.arrays import Bools, Floats, Ints
 from bbselect.errors import InputError, listing, unknown
 from bbselect.landscape.distances import distances
 from bbselect.selection.scaling import Scaling
@@ -36,12 +36,22 @@ class RegressionSelector:
     points: Floats  # (problems, features), scaled and stretched
     means: Floats  # (algorithms,) in logits
     weights: Floats  # (problems, algorithms)
-    variances: Floats  # (algorithms,) of the leave-one-out errors in logits
-    errors: Floats  # (problems, algorithms) of leave-one-out predictions; NaN where not run
+    variances: Floats  # (algorithms,) of the cross-validated errors in logits
+    errors: Floats  # (problems, algorithms) of cross-validated predictions; NaN where not run
 
     @classmethod
-    def fit(cls, features: pd.DataFrame, aocc: pd.DataFrame, seed: int = 0) -> Self:
-        """One row a problem in both; `aocc` has a column an algorithm, NaN where it did not run."""
+    def fit(
+        cls,
+        features: pd.DataFrame,
+        aocc: pd.DataFrame,
+        seed: int = 0,
+        groups: np.ndarray | None = None,
+    ) -> Self:
+        """One row a problem in both; `aocc` has a column an algorithm, NaN where it did not run.
+
+        Problems with the same label in `groups`, such as the instances of one function, are left
+        out together when the errors are estimated. By default each is left out alone.
+        """
         if len(features) != len(aocc) or aocc.empty:
             raise InputError(
                 f"Features and results need the same problems, and at least one: they have "
@@ -51,6 +61,7 @@ class RegressionSelector:
             raise InputError(f"No training problem has a result of {listing(unrun)}.")
         has_result = aocc.notna().any(axis=1).to_numpy()
         features, scores = features[has_result], aocc.to_numpy(float)[has_result]
+        codes = (np.arange(len(aocc)) if groups is None else pd.factorize(groups)[0])[has_result]
         scaling = Scaling.fit(features)
         points = scaling(features)
         span = np.array([min(np.nanmin(scores), 0), max(np.nanmax(scores), 1)])
@@ -58,7 +69,7 @@ class RegressionSelector:
         logits = np.log((shares + _MARGIN) / (1 + _MARGIN - shares))
         stretch = _stretch(points, logits, np.random.default_rng(seed))
         points = points * stretch
-        means, weights, misses = _solve(points, logits)
+        means, weights, misses = _solve(points, logits, codes)
         variances = np.nanmean(np.square(misses), axis=0)
         errors = scores - _expected(logits - misses, variances, span)
         # Gaps are filled in, or an algorithm that ran on easy problems would pass for the best.
@@ -126,15 +137,17 @@ def _expected(logits: Floats, variances: Floats, span: Floats) -> Floats:
     return np.interp(0.5 + (0.5 + _MARGIN) * np.tanh(shrunk / 2), [0, 1], span)
 
 
-def _solve(points: Floats, scores: Floats) -> tuple[Floats, Floats, Floats]:
-    """The means, the weights of the kernel's columns, and the leave-one-out errors."""
+def _solve(points: Floats, scores: Floats, groups: Ints) -> tuple[Floats, Floats, Floats]:
+    """The means, the weights of the kernel's columns, and the errors with each group left out."""
     kernel = _kernel(distances(points, points))
     means = np.nanmean(scores, axis=0)
     centred = scores - means
     is_complete = ~np.isnan(scores).any(axis=0)
     weights, errors = np.zeros(scores.shape), np.full(scores.shape, np.nan)
     if is_complete.any():
-        weights[:, is_complete], errors[:, is_complete] = _regress(kernel, centred[:, is_complete])
+        weights[:, is_complete], errors[:, is_complete] = _regress(
+            kernel, centred[:, is_complete], groups
+        )
         level = centred[:, is_complete].mean(axis=1, keepdims=True)
         level_weights, level_errors = (
             part[:, is_complete].mean(axis=1, keepdims=True) for part in (weights, errors)
@@ -142,14 +155,16 @@ def _solve(points: Floats, scores: Floats) -> tuple[Floats, Floats, Floats]:
     else:
         # A problem's own results would hide the advantages, so its level comes from the others.
         measured = np.nanmean(centred, axis=1, keepdims=True)
-        level_weights, surprise = _regress(kernel, measured)
+        level_weights, surprise = _regress(kernel, measured, groups)
         level, level_errors = measured - surprise, np.zeros_like(measured)
     for rows, columns in _patterns(scores):
         if not rows.all():
             cells = np.ix_(rows, columns)
             advantages = (scores - level)[cells]
             means[columns] = advantages.mean(axis=0)
-            own, missed = _regress(kernel[np.ix_(rows, rows)], advantages - means[columns])
+            own, missed = _regress(
+                kernel[np.ix_(rows, rows)], advantages - means[columns], groups[rows]
+            )
             weights[:, columns] = level_weights
             weights[cells] += own
             errors[cells] = missed + level_errors[rows]
@@ -161,7 +176,7 @@ def _stretch(points: Floats, scores: Floats, random: np.random.Generator) -> Flo
     count = max(points.shape[1], 1)
     rows = random.permutation(len(points))[:_MOST_PROBLEMS_FOR_RELEVANCE]
     points, scores = points[rows] / np.sqrt(count), scores[rows]
-    weights = _solve(points, scores[:, ~np.isnan(scores).all(axis=0)])[1]
+    weights = _solve(points, scores[:, ~np.isnan(scores).all(axis=0)], groups=rows)[1]
     apart = distances(points, points)
     pull = _kernel(apart) / np.maximum(apart, _LEAST_DISTANCE)
     np.fill_diagonal(pull, 0)
@@ -173,14 +188,21 @@ def _stretch(points: Floats, scores: Floats, random: np.random.Generator) -> Flo
     return np.sqrt(relevance / relevance.sum())
 
 
-def _regress(kernel: Floats, targets: Floats) -> tuple[Floats, Floats]:
-    """Weights and leave-one-out errors: Rasmussen and Williams (2006), equations 2.27 and 5.12."""
+def _regress(kernel: Floats, targets: Floats, groups: Ints) -> tuple[Floats, Floats]:
+    """Weights and leave-one-out errors: Rasmussen and Williams (2006), equations 2.27 and 5.12.
+
+    To leave out a whole group, its block of the inverse kernel replaces the diagonal element.
+    """
     from scipy.linalg import cholesky, lapack  # here, since predicting needs no SciPy
 
     factor = cholesky(kernel + _NOISE * np.eye(len(kernel)), lower=True)
     inverse, _ = lapack.dtrtri(factor, lower=True)
     weights = inverse.T @ (inverse @ targets)
-    return weights, weights / np.square(inverse).sum(axis=0)[:, None]
+    errors = weights / np.square(inverse).sum(axis=0)[:, None]
+    for group in np.flatnonzero(np.bincount(groups) > 1):
+        columns = inverse[:, groups == group]
+        errors[groups == group] = np.linalg.solve(columns.T @ columns, weights[groups == group])
+    return weights, errors
 
 
 def _patterns(table: Floats) -> Iterator[tuple[Bools, Bools]]:

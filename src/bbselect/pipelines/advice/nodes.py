@@ -1,3 +1,4 @@
+import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -6,7 +7,8 @@ import pandas as pd
 
 from bbselect.advice.advisor import Advisor, Measurement
 from bbselect.advice.design import POINTS_FACTOR, shifted, to_cells
-from bbselect.arrays import Floats, Ints
+from bbselect.arrays import Bools, Floats, Ints
+from bbselect.datasets.advisors import Advisors
 from bbselect.datasets.execution import Shard
 from bbselect.errors import InputError
 from bbselect.fingerprints import fingerprint
@@ -17,7 +19,7 @@ from bbselect.pipelines.advice.parameters import FEWEST_PROBLEMS, AdviceParamete
 from bbselect.pipelines.performance.nodes import average_runs, run_optimizers
 from bbselect.pipelines.performance.parameters import PerformanceParameters
 from bbselect.pipelines.problem_table import from_table, to_table
-from bbselect.pipelines.selector_study.split import is_held_out
+from bbselect.pipelines.splits import bbob_function, fold_of, fold_weights, group_of, is_held_out
 from bbselect.problems.box import LOWER, UPPER
 from bbselect.problems.many_affine import ManyAffine
 from bbselect.problems.mixture import SCALE_FACTORS
@@ -25,6 +27,7 @@ from bbselect.problems.sampling import FUNCTIONS, INSTANCES
 
 UNSCALED = "unscaled"
 
+_LOG = logging.getLogger(__name__)
 _DESIGNS = 32  # so that no selector learns the quirks of one
 _DECADES = 10  # that MA-BBOB gives a component of weight 1
 _BBOB_REACH = 0.8  # BBOB's optima lie in this share of the box
@@ -39,9 +42,13 @@ class Cases:
 
     @property
     def problems(self) -> dict[str, ManyAffine]:
-        return from_table(self.definitions.reset_index())
+        return from_table(self.table)
 
-    def take(self, names: pd.Index) -> "Cases":
+    @property
+    def table(self) -> pd.DataFrame:
+        return self.definitions.reset_index()
+
+    def take(self, names: pd.Index | Bools) -> "Cases":
         return Cases(self.definitions.loc[names], self.results.loc[names])
 
 
@@ -100,34 +107,84 @@ def gather_cases(
 def train_advisors(
     cases: dict[int, Cases], performance: PerformanceParameters, parameters: AdviceParameters
 ) -> dict[int, Advisor]:
+    """The advisors to use. They learn from every BBOB function, but from no test mixture."""
     advisors = {}
     for dimension, everything in cases.items():
-        pool = everything.take(_training_names(everything, dimension, parameters))
-        # One evaluation is kept back, to repeat a point.
-        cells = to_cells(sobol_points(dimension, POINTS_FACTOR * dimension - 1, parameters.seed))
-        features = pd.concat(
-            black_box_features(points, values).set_axis(names)
-            for names, points, values in samples(pool, cells, first_seed=0)
-        )
-        aocc = pool.results["aocc"]
-        recipes = {
-            name: (solver.library, dict(solver.settings))
-            for name in aocc.columns.difference(list(performance.solvers))
-            if isinstance(solver := built_in(name, "libraries"), LibraryAlgorithm)
-        }
-        measurement = Measurement(performance.budget_factor * dimension, recipes)
-        advisors[dimension] = Advisor.fit(features.loc[aocc.index], aocc, cells, measurement)
+        pool = everything.take(~_is_test_mixture(everything.table))
+        if shortage := _shortage(pool):
+            raise InputError(f"A selector needs {shortage} in {dimension}d.")
+        advisors[dimension] = _train(pool, dimension, performance, parameters)
     return advisors
 
 
-def _training_names(cases: Cases, dimension: int, parameters: AdviceParameters) -> pd.Index:
+def pair_with_unseen(
+    advisors: Advisors,
+    cases: dict[int, Cases],
+    performance: PerformanceParameters,
+    parameters: AdviceParameters,
+) -> list[tuple[Advisor, Cases]]:
+    """Pair the problems to test on with advisors that have not seen them.
+
+    The test mixtures go to the advisor that is used. That one knows every BBOB function, so each
+    fold of these gets an advisor trained without them, and without any mixture that contains one.
+    """
+    pairs = []
+    for dimension, everything in cases.items():
+        table = everything.table
+        is_test, is_single = _is_test_mixture(table), bbob_function(table) > 0
+        folds, weights = fold_of(table), fold_weights(table)
+        if is_test.any():
+            pairs.append((advisors[dimension], everything.take(is_test)))
+        for fold in np.unique(folds[is_single]):
+            pool = everything.take(~is_test & (weights[:, fold] == 0))
+            if shortage := _shortage(pool):
+                _LOG.warning(
+                    "Some BBOB functions are not tested in %dd: a selector without them needs %s.",
+                    dimension,
+                    shortage,
+                )
+                continue
+            advisor = _train(pool, dimension, performance, parameters)
+            pairs.append((advisor, everything.take(is_single & (folds == fold))))
+    return pairs
+
+
+def _is_test_mixture(problems: pd.DataFrame) -> Bools:
+    return is_held_out(problems) & (bbob_function(problems) == 0)
+
+
+def _shortage(pool: Cases) -> str | None:
+    """What these problems lack for training and cross-validation, if anything."""
+    if (count := len(pool.definitions)) < FEWEST_PROBLEMS:
+        return f"{FEWEST_PROBLEMS} training problems, and has {count}"
+    if len(set(group_of(pool.table))) == 1:
+        return "instances of more than one function"
+    return None
+
+
+def _train(
+    pool: Cases, dimension: int, performance: PerformanceParameters, parameters: AdviceParameters
+) -> Advisor:
+    pool = pool.take(_training_names(pool, parameters))
+    # One evaluation is kept back, to repeat a point.
+    cells = to_cells(sobol_points(dimension, POINTS_FACTOR * dimension - 1, parameters.seed))
+    features = pd.concat(
+        black_box_features(points, values).set_axis(names)
+        for names, points, values in samples(pool, cells, first_seed=0)
+    )
+    aocc = pool.results["aocc"]
+    recipes = {
+        name: (solver.library, dict(solver.settings))
+        for name in aocc.columns.difference(list(performance.solvers))
+        if isinstance(solver := built_in(name, "libraries"), LibraryAlgorithm)
+    }
+    measurement = Measurement(performance.budget_factor * dimension, recipes)
+    return Advisor.fit(features.loc[aocc.index], aocc, group_of(pool.table), cells, measurement)
+
+
+def _training_names(cases: Cases, parameters: AdviceParameters) -> pd.Index:
     """In random order. Where there are too many, mixtures are left out first."""
-    pool = cases.definitions[~is_held_out(cases.definitions.index)]
-    if len(pool) < FEWEST_PROBLEMS:
-        raise InputError(
-            f"A selector needs {FEWEST_PROBLEMS} training problems; {dimension}d has {len(pool)}."
-        )
-    pool = pool.sample(frac=1, random_state=parameters.seed)
+    pool = cases.definitions.sample(frac=1, random_state=parameters.seed)
     place = np.argsort(np.argsort(pool["kind"].to_numpy() == "generated", kind="stable"))
     return pool.index[place < parameters.most_problems]
 

@@ -17,7 +17,8 @@ def create_pipeline() -> Pipeline:
             "advice_cases",
         ),
         (nodes.train_advisors, ["advice_cases", _RUNS, _ADVICE], "advisors"),
-        (trials.try_advisors, ["advisors", "advice_cases"], "advice_trials"),
+        (nodes.pair_with_unseen, ["advisors", "advice_cases", _RUNS, _ADVICE], "advice_tests"),
+        (trials.try_advisors, ["advice_tests"], "advice_trials"),
         (trials.try_oddities, ["advisors", _ADVICE], "advice_oddities"),
     ]
     return Pipeline([Node(step, given, made, name=step.__name__) for step, given, made in steps])

@@ -12,7 +12,7 @@ from bbselect.assessment.progress import no_progress, record_all
 from bbselect.datasets.advisors import Advisors
 from bbselect.pipelines.advice.nodes import Cases, samples
 from bbselect.pipelines.advice.parameters import AdviceParameters
-from bbselect.pipelines.selector_study.split import is_held_out
+from bbselect.pipelines.splits import group_of
 from bbselect.selection.gap import achieved, charged
 
 _UNSEEN_DESIGNS = 1000  # the first seed of those that trained nothing
@@ -30,12 +30,12 @@ ODDITIES: dict[str, Callable[[Floats, np.random.Generator], Floats]] = {
 }
 
 
-def try_advisors(advisors: Advisors, cases: dict[int, Cases]) -> pd.DataFrame:
+def try_advisors(tests: list[tuple[Advisor, Cases]]) -> pd.DataFrame:
     """A row for each held-out problem: the verdict, and the AOCC of following it and of others."""
-    tables: list[pd.DataFrame] = []
-    for dimension, everything in cases.items():
-        names = everything.definitions.index
-        tables += _trials(advisors[dimension], everything.take(names[is_held_out(names)]))
+    tables = []
+    for advisor, unseen in tests:
+        groups = pd.Series(group_of(unseen.table), unseen.definitions.index, name="group")
+        tables.append(pd.concat(_trials(advisor, unseen)).join(groups, on="problem"))
     return pd.concat(tables, ignore_index=True)
 
 

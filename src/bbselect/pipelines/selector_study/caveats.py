@@ -4,8 +4,9 @@ import pandas as pd
 
 from bbselect.pipelines.selector_study import views
 from bbselect.pipelines.selector_study.plan import SEEN_COMPONENTS, UNSEEN_COMPONENTS
-from bbselect.pipelines.selector_study.split import ALL, COMPONENT_FOLDS, DOMINATED
+from bbselect.pipelines.selector_study.split import ALL, DOMINATED
 from bbselect.pipelines.selector_study.views import OURS, PAPERS, interval, name_of, where
+from bbselect.pipelines.splits import FOLDS
 from bbselect.reports.page import Section, Table
 from bbselect.selection.selectors import REGRESSION
 
@@ -52,7 +53,7 @@ def assess_unseen_components(scores: pd.DataFrame) -> Section:
     return Section(
         title,
         [
-            f"The 24 BBOB functions are dealt into {COMPONENT_FOLDS} folds. A selector learns from "
+            f"The 24 BBOB functions are dealt into {FOLDS} folds. A selector learns from "
             "problems with no function of one fold, and chooses for the test problems where that "
             "fold has over half of the weight. As a control, the same problems go to a selector "
             "that has seen this fold and missed another.",

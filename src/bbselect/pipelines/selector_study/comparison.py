@@ -34,9 +34,6 @@ def compare_selectors(scores: pd.DataFrame) -> Section:
                 ["dimension", "solvers", "selector"],
                 "Gap closed on the test problems",
             ),
-            "The aim is to close twice what the paper's classifier closes, or half of what it "
-            "leaves open, whichever is less, and in any case more than nothing.",
-            Table(pd.DataFrame(_against_the_aim(rows)), "Regression against that aim"),
         ],
         list(_findings(rows)),
     )
@@ -86,22 +83,6 @@ def _pairs(rows: pd.DataFrame) -> pd.DataFrame:
     key = ["dimension", "solvers", "size"]
     papers = where(rows, **PAPERS).set_index(key)["closed"].rename("papers")
     return where(rows, **OURS).join(papers, on=key)
-
-
-def _against_the_aim(rows: pd.DataFrame) -> Iterator[dict[str, object]]:
-    for row in _pairs(rows).dropna(subset="closed").itertuples():
-        aim = max(0.0, min(2 * row.papers, (1 + row.papers) / 2))
-        verdict = "met" if row.closed > aim else "missed"
-        is_clear = not row.closed_low <= aim <= row.closed_high
-        yield {
-            "dimension": row.dimension,
-            "solvers": row.solvers,
-            "size": row.size,
-            "the paper's": f"{row.papers:z.0%}",
-            "aim": f"{aim:.0%}",
-            "regression": interval(row),
-            "verdict": verdict if is_clear else f"{verdict}, within the interval",
-        }
 
 
 def _findings(rows: pd.DataFrame) -> Iterator[str]:

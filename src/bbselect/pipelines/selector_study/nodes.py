@@ -122,7 +122,7 @@ def measure_luck(splits: list[Split]) -> pd.DataFrame:
             )
             sbs, vbs = aocc[split.sbs(solvers)].to_numpy(), aocc.max(axis=1).to_numpy()
             fair = cross_picked(even.to_numpy(), odd.to_numpy())
-            has_halves = not np.isnan(fair).any()
+            gaps = vbs[:0] if np.isnan(fair).any() else vbs - sbs  # one run has no halves
             rows.append(
                 {
                     "dimension": split.dimension,
@@ -133,7 +133,7 @@ def measure_luck(splits: list[Split]) -> pd.DataFrame:
                     "sbs_aocc": sbs.mean(),
                     "vbs_aocc": vbs.mean(),
                     "fair_aocc": fair.mean(),
-                    **_interval("luck", (vbs - fair)[None], vbs - sbs if has_halves else vbs[:0]),
+                    **_interval("luck", (vbs - fair)[None], gaps, split.test_groups),
                 }
             )
     return pd.DataFrame(rows)
@@ -168,7 +168,9 @@ def _scores(split: Split, choices: pd.DataFrame, costs: _Costs) -> Iterator[dict
                     "sbs_aocc": sbs[mask].mean(),
                 }
                 for name, gain in gains.items():
-                    row |= _interval(name, gain[:, mask], (vbs - sbs)[mask])
+                    row |= _interval(
+                        name, gain[:, mask], (vbs - sbs)[mask], split.test_groups[mask]
+                    )
                 yield row
 
 
@@ -191,6 +193,6 @@ def _evaluations(split: Split, arm: Arm, costs: _Costs) -> float:
     return split.dimension * (solved * runs * costs.budget + sampled * costs.sample(arm.features))
 
 
-def _interval(name: str, gains: Floats, gaps: Floats) -> dict[str, float]:
+def _interval(name: str, gains: Floats, gaps: Floats, groups: np.ndarray) -> dict[str, float]:
     names = (name, f"{name}_low", f"{name}_high")
-    return dict(zip(names, resampled_gap_closed(gains, gaps), strict=True))
+    return dict(zip(names, resampled_gap_closed(gains, gaps, groups=groups), strict=True))

@@ -9,8 +9,8 @@ from bbselect.reports.page import Section, drawings, render_page, settings_secti
 from bbselect.reports.style import Drawing
 
 _SCORED_ON = {
-    "test": "A quarter of the problems, fixed by their names, serves for the scores on this page "
-    "and for nothing else.",
+    "test": "The scores are on a fixed quarter of the mixtures, and on all instances of a quarter "
+    "of the BBOB functions. None of these problems trains the selector that it scores.",
     "validation": "This is a run for development: the test problems are left out altogether, and "
     "another quarter of the problems stands in for them.",
 }
@@ -30,6 +30,7 @@ def compose_study_report(
     lead = (
         "Gap closed is the share of the way from the single best solver (SBS) of the training "
         f"pool to the virtual best solver (VBS), in mean AOCC. {_SCORED_ON[parameters.score_on]} "
-        "Brackets and bars are 95% bootstrap intervals over test problems and training sets."
+        "Brackets and bars are 95% bootstrap intervals over test problems and training sets, "
+        "in which the instances of one function are drawn together."
     )
     return render_page("Which selector, trained on what?", sections, figures, lead)

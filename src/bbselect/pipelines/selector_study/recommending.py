@@ -2,6 +2,7 @@
 
 from importlib.util import find_spec
 
+import numpy as np
 import pandas as pd
 
 from bbselect.advice.advisor import Verdict
@@ -10,19 +11,20 @@ from bbselect.advice.doubts import FALSE_ALARMS
 from bbselect.datasets.execution import Shard
 from bbselect.fingerprints import fingerprint
 from bbselect.optimizers.table import LibraryAlgorithm
+from bbselect.pipelines.advice.nodes import UNSCALED
 from bbselect.pipelines.advice.parameters import AdviceParameters
 from bbselect.pipelines.performance.parameters import PerformanceParameters
 from bbselect.pipelines.problem_table import KEY, from_table
 from bbselect.pipelines.run_shards import run_shards
 from bbselect.pipelines.selector_study.parameters import SelectorStudyParameters
-from bbselect.pipelines.selector_study.split import is_held_out
+from bbselect.pipelines.splits import is_held_out
 from bbselect.problems.outliers import Outliers
 from bbselect.reports.page import UNDEFINED, Block, Section, Table
 from bbselect.selection.gap import resampled_gap_closed
 
 _TITLE = "Advice for one function"
 _NGOPT = LibraryAlgorithm("NGOpt", "nevergrad", {"name": "NGOpt"})
-_MIXED, _UNSCALED = "MA-BBOB", "unscaled BBOB"
+_KINDS = {"generated": "MA-BBOB", "bbob": "rescaled BBOB", UNSCALED: "unscaled BBOB"}
 _SHARES = dict.fromkeys(map(str, Verdict), ".1%")
 
 
@@ -35,7 +37,7 @@ def run_ngopt(
     """One run on each of some test problems. A larger number takes in the same ones."""
     if study.score_on != "test" or not find_spec("nevergrad"):
         return {}
-    unseen = problems[is_held_out(problems["problem"])]
+    unseen = problems[is_held_out(problems)]
     shuffled = unseen.sort_values("problem", key=lambda names: names.map(fingerprint))
     outliers = Outliers(performance.outlier_level, performance.good_outlier_share)
     shards: dict[str, Shard] = {}
@@ -54,18 +56,17 @@ def assess_recommend(
 ) -> Section:
     if study.score_on != "test":
         return Section(_TITLE, ["Not shown: its scores are on the test problems."])
-    trials = trials.assign(
-        problems=trials["kind"].eq("unscaled").map({True: _UNSCALED, False: _MIXED})
-    )
+    trials = trials.assign(problems=trials["kind"].map(_KINDS))
     scores = _scores(trials)
     rival = _beside_ngopt(trials, ngopt)
     blocks: list[Block] = [
         f"bb.recommend spends {POINTS_FACTOR}d evaluations, and then names one solver of all that "
-        "ran, or abstains and names the SBS. Its selectors learn from the training pool and from "
-        "single BBOB functions with their own, unscaled values. Here it chooses for test problems "
-        "of both kinds, from designs that it has not seen. Charged, the sample counts as the start "
-        "of the run, and the solver gets what is left of the budget: a lower bound, since the "
-        "evaluations that it loses are valued at its final precision.",
+        "ran, or abstains and names the SBS. Its selectors learn from MA-BBOB mixtures, and from "
+        "single BBOB functions, both rescaled and with their own, unscaled values. The mixtures "
+        "here are the test problems. Each BBOB function is judged by a selector that was trained "
+        "without it, and without any mixture that contains it. Charged, the sample counts as the "
+        "start of the run, and the solver gets what is left of the budget: a lower bound, since "
+        "the evaluations that it loses are valued at its final precision.",
         _table(scores, "Mean AOCC, and the gain over the SBS"),
         _table(rival, "Beside NGOpt, which chooses by dimension and budget, and needs no sample")
         if len(rival)
@@ -95,13 +96,14 @@ def _scores(trials: pd.DataFrame) -> pd.DataFrame:
             "dimension": dimension,
             "problems": problems,
             "count": len(rows),
+            "functions": rows["group"].nunique(),
             "SBS": rows["sbs"].mean(),
             "VBS": rows["vbs"].mean(),
             "never abstaining": rows["unguarded"].mean(),
             "free": rows["free"].mean(),
             "charged": rows["charged"].mean(),
-            "gain, free": _mean(rows["free"] - rows["sbs"]),
-            "gain, charged": _mean(rows["charged"] - rows["sbs"]),
+            "gain, free": _lead(rows, "free", "sbs"),
+            "gain, charged": _lead(rows, "charged", "sbs"),
         }
         for (dimension, problems), rows in trials.groupby(["dimension", "problems"])
     )
@@ -117,8 +119,8 @@ def _beside_ngopt(trials: pd.DataFrame, ngopt: pd.DataFrame) -> pd.DataFrame:
             "SBS": rows["sbs"].mean(),
             "recommend, charged": rows["charged"].mean(),
             "NGOpt, one run each": rows["aocc"].mean(),
-            "charged less NGOpt": _mean(rows["charged"] - rows["aocc"]),
-            "SBS less NGOpt": _mean(rows["sbs"] - rows["aocc"]),
+            "charged less NGOpt": _lead(rows, "charged", "aocc"),
+            "SBS less NGOpt": _lead(rows, "sbs", "aocc"),
         }
         for dimension, rows in trials.merge(ngopt[[*KEY, "aocc"]], on=KEY).groupby("dimension")
     )
@@ -133,10 +135,13 @@ def _table(rows: pd.DataFrame, caption: str) -> Table:
     return Table(rows, caption, dict.fromkeys(rows.select_dtypes(float), ".3f"))
 
 
-def _mean(differences: pd.Series) -> str:
-    """With its bootstrap interval: a share of a gap of 1."""
-    if len(differences) < 2:
+def _lead(rows: pd.DataFrame, first: str, second: str) -> str:
+    """The mean difference of two columns, with an interval that resamples functions."""
+    if rows["group"].nunique() < 2:
         return UNDEFINED
-    ones = pd.Series(1.0, differences.index).to_numpy()
-    mean, low, high = resampled_gap_closed(differences.to_numpy()[None], ones)
+    leads = (rows[first] - rows[second]).to_numpy()
+    # A mean is the share closed of a gap of 1.
+    mean, low, high = resampled_gap_closed(
+        leads[None], np.ones(len(rows)), groups=rows["group"].to_numpy()
+    )
     return f"{mean:+z.3f} ({low:+z.3f} to {high:+z.3f})"

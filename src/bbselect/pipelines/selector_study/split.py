@@ -1,6 +1,6 @@
 """The problems of one dimension, split into those to train on and those to score on."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,12 +9,9 @@ import pandas as pd
 
 from bbselect.arrays import Bools, Floats, Ints
 from bbselect.errors import InputError
-from bbselect.fingerprints import fingerprint
-from bbselect.pipelines.problem_table import WEIGHTS
+from bbselect.pipelines.splits import bbob_function, fold_of, fold_weights, group_of
 from bbselect.selection.instances import greedy
 
-PARTS = 4  # the first is for testing, and the second for validation
-COMPONENT_FOLDS = 4
 FEWEST_PROBLEMS = 8  # a bootstrap over fewer says nothing
 ALL, DOMINATED = "all", "dominated"
 DISTRIBUTIONS = {
@@ -25,15 +22,6 @@ DISTRIBUTIONS = {
 }
 
 _DIVERSE_SHARE = 0.1
-
-
-def is_held_out(names: Iterable[str]) -> Bools:
-    """The test problems. The name alone decides, so every size of study agrees."""
-    return _parts(names) == 0
-
-
-def _parts(names: Iterable[str]) -> Ints:
-    return np.array([int(fingerprint("split", name), 16) % PARTS for name in names])
 
 
 @dataclass(frozen=True)
@@ -61,10 +49,12 @@ class Split:
 
     @cached_property
     def fold_weights(self) -> Floats:
-        """(problems, folds) the share of the weight on every fourth BBOB function."""
-        weights = self.definitions[WEIGHTS].to_numpy()
-        folds = weights.reshape(len(weights), -1, COMPONENT_FOLDS).sum(axis=1)
-        return folds / folds.sum(axis=1, keepdims=True)
+        return fold_weights(self.definitions)
+
+    @cached_property
+    def test_groups(self) -> np.ndarray:
+        """The labels by which the test problems are resampled."""
+        return group_of(self.definitions.reset_index())[self.test]
 
     def members(self, distribution: str, among: Ints) -> Bools:
         """Which of these problems belong to a test distribution."""
@@ -76,7 +66,7 @@ class Split:
         rules = {
             ALL: np.ones(len(rows)),
             "pairs": rows["components"] == 2,
-            "bbob": rows["kind"] == "bbob",
+            "bbob": bbob_function(rows) > 0,
             DOMINATED: self.fold_weights[among].max(axis=1) > 0.5,
         }
         return np.asarray(rules[distribution], bool)
@@ -99,10 +89,10 @@ def split_problems(
             raise InputError(
                 "The selector study needs each algorithm of modeling.portfolio on every problem."
             )
-        parts, scored = _parts(definitions.index), int(score_on == "validation")
-        pool, test = np.flatnonzero(parts > scored), np.flatnonzero(parts == scored)
+        folds, scored = fold_of(definitions.reset_index()), int(score_on == "validation")
+        pool, test = np.flatnonzero(folds > scored), np.flatnonzero(folds == scored)
         if min(len(pool), len(test)) < FEWEST_PROBLEMS:
-            raise InputError(f"{len(parts)} problems in {dimension}d are too few to split.")
+            raise InputError(f"{len(folds)} problems in {dimension}d are too few to split.")
         portfolios = {len(portfolio): portfolio, len(complete): complete}
         points = of_dimension(ela, dimension, definitions.index)
         yield Split(int(dimension), definitions, points, results, portfolios, pool, test)

@@ -16,7 +16,8 @@ from bbselect.pipelines.selector_study.plan import (
     UNSEEN_COMPONENTS,
     Arm,
 )
-from bbselect.pipelines.selector_study.split import COMPONENT_FOLDS, Split
+from bbselect.pipelines.selector_study.split import Split
+from bbselect.pipelines.splits import FOLDS
 from bbselect.selection.instance_methods import METHODS, Candidates
 from bbselect.selection.peers import PEERS, peer_choices
 from bbselect.selection.selectors import CLASSIFIER, fit_selector
@@ -77,9 +78,9 @@ class Trainer:
         split = self._split
         dominant = split.fold_weights[split.test].argmax(axis=1)
         chosen = np.empty(len(split.test), object)
-        for fold in range(COMPONENT_FOLDS):
+        for fold in range(FOLDS):
             rows = _draw(split.pool[split.fold_weights[split.pool, fold] == 0], arm.size, random)
-            is_asked = dominant == (fold + (arm.method == SEEN_COMPONENTS)) % COMPONENT_FOLDS
+            is_asked = dominant == (fold + (arm.method == SEEN_COMPONENTS)) % FOLDS
             chosen[is_asked] = self._choose(arm, aocc.iloc[rows], split.test[is_asked])
         return chosen
 
