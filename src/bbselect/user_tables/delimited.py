@@ -30,7 +30,7 @@ def read_delimited(path: Path) -> pd.DataFrame:
         return pd.DataFrame()
     first = rows[start]
     above = "\n".join(whole_text.split("\n", start)[: start - 1])
-    header = _header_in_comment(above, first, separator)
+    header = _header_in_comment(above, first)
     if header is None and _is_data(first):
         header = [str(position) for position in range(1, len(first) + 1)]
     elif header is None:
@@ -80,14 +80,14 @@ def _is_title(cells: list[str], width: int) -> bool:
     return 2 * filled < width or (filled == 1 < width and bool(cells[0]))
 
 
-def _header_in_comment(above: str, first: list[str], separator: str) -> list[str] | None:
+def _header_in_comment(above: str, first: list[str]) -> list[str] | None:
     """The names in the last comment above the first row, unless that row is itself a header."""
     numbers = list(filter(_is_number, first))
     if not (_is_data(first) or (numbers and not _numbers_columns(numbers))):
         return None
     for comment in _COMMENT.findall(above)[-1:]:
         # The header is typed by hand, and often with another separator than the numbers have.
-        for candidate in separator + _SEPARATORS:
+        for candidate in _SEPARATORS:
             for _, names in _rows(comment, candidate):
                 if len(names) == len(first) and not _is_data(names):
                     return names
