@@ -72,3 +72,8 @@ def test_a_mistake_on_the_command_line_is_named(tmp_path, arguments, message):
 def test_a_mistake_in_yaml_is_named(tmp_path, files, message):
     write_conf(tmp_path, "local", **files)
     assert message in refusal(tmp_path)
+
+
+def test_names_are_checked_in_pipelines_that_share_steps(tmp_path):
+    arguments = ["--pipelines=advice,selector_study", "--to-outputs=advisor"]
+    assert "Did you mean 'advisors'?" in refusal(tmp_path, *arguments)

@@ -44,7 +44,8 @@ def _check_names(options: dict[str, Any]) -> None:
     steps = [*options["node_names"], *options["from_nodes"], *options["to_nodes"]]
     datasets = [*options["from_inputs"], *options["to_outputs"]]
     if steps or datasets or options["tags"]:
-        whole = Pipeline([project.pipelines[name] for name in chosen or ["__default__"]])
+        parts = (project.pipelines[name] for name in chosen or ["__default__"])
+        whole = sum(parts, Pipeline([]))  # `+` merges the steps that two pipelines share
         for kind, names, known in (
             ("node", steps, [node.name for node in whole.nodes]),
             ("dataset", datasets, sorted(whole.datasets())),
