@@ -1,8 +1,9 @@
 """Numba types that hold one number for each of WIDTH points, in vector registers.
 
 Code on `Lanes` reads like scalar code and is vector code by construction. Scalars broadcast.
-Lanes never mix, and every operation is exactly rounded generic LLVM IR, so a point's result
-depends neither on its neighbours nor on the processor. None of this can be called from Python.
+Lanes never mix, so a point's result does not depend on its neighbours. Every operation is exactly
+rounded, so the width of the processor's vectors does not matter either. Only `fma` and `polynomial`
+round differently on a processor without fused multiply-add. None of this can be called from Python.
 """
 
 import operator
@@ -116,12 +117,14 @@ rint = _unary(_llvm("rint"))
 # Both give their second argument when either is NaN.
 minimum = _choice("<")
 maximum = _choice(">")
+# `llvm.fma` would call the C library for each lane on a processor without the instruction.
+_multiply_add = _llvm("fmuladd")
 
 
 @intrinsic
 def fma(_: Any, x: Any, y: Any, z: Any) -> Any:
-    """x * y + z, rounded once."""
-    return LANES(x, y, z), _lanewise(_llvm("fma"))
+    """x * y + z, rounded once if the processor has fused multiply-add, and twice otherwise."""
+    return LANES(x, y, z), _lanewise(_multiply_add)
 
 
 @intrinsic
@@ -146,7 +149,7 @@ def polynomial(_: Any, x: Any, coefficients: Any) -> Any:
         while len(terms) > 1:
             pairs = zip(terms[::2], terms[1::2], strict=False)
             unpaired = terms[-1:] if len(terms) % 2 else []
-            terms = [_llvm("fma")(builder, high, power, low) for low, high in pairs] + unpaired
+            terms = [_multiply_add(builder, high, power, low) for low, high in pairs] + unpaired
             power = builder.fmul(power, power)
         return terms[0]
 
