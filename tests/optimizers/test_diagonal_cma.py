@@ -1,5 +1,6 @@
 import functools
 import itertools
+import sys
 from unittest import mock
 
 import nevergrad as ng
@@ -19,10 +20,20 @@ class ReplayedState(np.random.RandomState):
     def __init__(self):
         super().__init__(0)
         self.stream = Stream(SEED)
+        self.for_length = None
 
     def randn(self, count, d):
+        if "rescaling" in sys._getframe(1).f_code.co_name:
+            # pycma rescales the two-point step up to three times, and only the last time counts.
+            if self.for_length is None:
+                self.for_length = self.draw(1, d)
+            return self.for_length
         if count == 1:  # pycma draws, and drops, one point whenever it measures a step
             return np.zeros((1, d))
+        self.for_length = None
+        return self.draw(count, d)
+
+    def draw(self, count, d):
         return np.array([[self.stream.normal() for _ in range(d)] for _ in range(count)])
 
 
@@ -71,6 +82,10 @@ def faintly_noisy_cone(x, n):
     return np.sum(np.abs(x - 1)) * 1e3 + 3e-7 * noise(x, n) + 1
 
 
+def flat_for_a_while(x, n):
+    return 1.0 if 100 < n < 200 else sphere(x, n)
+
+
 def rotated_valley(x, _):
     return 1 + 1e10 * (x[0] - x[1]) ** 2 + (x[0] + x[1] - 3) ** 2
 
@@ -94,6 +109,12 @@ def counted(function):
         (rotated_valley, 2, 3000, None),  # σ grows until a factor is split off
         (beyond_the_box, 18, 1000, None),  # the smaller first σ
         (sphere, 40, 300, None),
+        (sphere, 299, 200, None),
+        (sphere, 300, 1000, None),  # two-point adaptation from here on
+        (beyond_the_box, 320, 2000, None),
+        (terraces, 320, 500, None),
+        (flat_for_a_while, 320, 400, "tolflatfitness"),
+        (sphere, 640, 300, None),
     ],
 )
 def test_it_visits_nevergrads_points(function, d, budget, rule):

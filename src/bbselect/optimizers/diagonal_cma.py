@@ -1,7 +1,11 @@
 """nevergrad's `DiagonalCMA`: pycma with `CMA_diagonal`, restarted at 0 whenever it stops.
 
 This is an active CMA-ES whose covariance matrix is the square of a diagonal D, which is updated
-multiplicatively. Equation numbers: see `recombination`.
+multiplicatively. Below 300 dimensions the step size follows the length of the path p_σ. From there
+on pycma uses two-point adaptation: the first two candidates of a generation lie ahead of and behind
+the mean on the line of its last step, and the step size grows if the one ahead ranks better.
+
+Equation numbers: see `recombination`.
 """
 
 import math
@@ -20,6 +24,8 @@ from bbselect.optimizers.streams import Streams, normal
 
 _LARGEST_LOG_SIGMA_CHANGE = 1.0
 _SIGMA_GROWTH_TO_SHARE = 1e9
+_TWO_POINT_DIMENSION = 300  # the first that uses two-point adaptation
+_TWO_POINT_RATE = 0.3
 
 
 class Rates(NamedTuple):
@@ -33,6 +39,8 @@ class Rates(NamedTuple):
     c_1: float
     c_mu: float
     chi: float  # E‖N(0, I)‖
+    is_two_point: bool
+    two_point_damping: float
 
 
 class State(NamedTuple):
@@ -40,7 +48,9 @@ class State(NamedTuple):
     rates: Rates
     weights: Floats  # (λ,), negative for the worse half
     mean: Floats  # (runs, d)
+    mean_shift: Floats  # (runs, d) the mean's last step
     sigma: Floats  # (runs,)
+    lead: Floats  # (runs,) the smoothed lead in rank of the point ahead over the point behind
     spread: Floats  # (runs,) the factor that `_share_sigma` has split off σ
     p_sigma: Floats  # (runs, d)
     p_sigma_variance: Floats  # (runs,) 1 - (1 - c_σ)^2g
@@ -69,6 +79,8 @@ def _rates(d: int, mu_eff: float) -> Rates:
         c_1=c_1,
         c_mu=min(1 - c_1, (mu_eff + 1 / mu_eff - 1.75) / (d + 4 * math.sqrt(d) + mu_eff / 2)),
         chi=math.sqrt(2) * math.exp(math.lgamma((d + 1) / 2) - math.lgamma(d / 2)),
+        is_two_point=d >= _TWO_POINT_DIMENSION,
+        two_point_damping=0.7 + 2 * math.log(d),
     )
 
 
@@ -83,7 +95,9 @@ def start(streams: Streams, dimension: int, budget: int) -> State:
         rates=rates,
         weights=np.concatenate([positive, min(alpha_mu, alpha_mu_eff) * negative]),  # (53)
         mean=np.zeros((runs, d)),
+        mean_shift=np.zeros((runs, d)),
         sigma=np.full(runs, rates.first_sigma),
+        lead=np.zeros(runs),
         spread=np.ones(runs),
         p_sigma=np.zeros((runs, d)),
         p_sigma_variance=np.zeros(runs),
@@ -103,15 +117,30 @@ def start(streams: Streams, dimension: int, budget: int) -> State:
 def ask(state: State, run: int, points: Floats) -> int:
     x, mean, deviations = state.x[run], state.mean[run], state.deviations[run]
     lam, d = x.shape
+    has_line = state.rates.is_two_point and state.history.counters[run]["generation"] > 0
+    stretch = _draw_stretch(state, run) if has_line else 0.0
     for k in range(lam):
         bounced = False
         for i in range(d):
-            drawn = mean[i] + deviations[i] * normal(state.streams, run)  # (38) to (40)
+            if has_line and k < 2:
+                drawn = mean[i] + (stretch if k == 0 else -stretch) * state.mean_shift[run, i]
+            else:
+                drawn = mean[i] + deviations[i] * normal(state.streams, run)  # (38) to (40)
             points[k, i] = x[k, i] = inside = bounce(drawn)
             bounced |= inside != drawn
         if bounced:
             _shorten_step(x[k], mean, deviations)
     return lam
+
+
+@inline
+def _draw_stretch(state: State, run: int) -> float:
+    """The factor that makes the mean's last step as long as a newly drawn one."""
+    drawn = taken = 0.0
+    for i in range(state.mean.shape[1]):
+        drawn += normal(state.streams, run) ** 2
+        taken += (state.mean_shift[run, i] / state.deviations[run, i]) ** 2
+    return math.sqrt(drawn / taken) if taken > 0.0 else 0.0
 
 
 @inline
@@ -151,7 +180,7 @@ def tell(state: State, run: int, values: Floats) -> None:
 
 @inline
 def _recombine(state: State, run: int) -> None:
-    """Move the mean, and fill `z_w` and `rank_mu`."""
+    """Move the mean, and fill `mean_shift`, `z_w` and `rank_mu`."""
     x, mean, weights = state.x[run], state.mean[run], state.weights
     lam, d = x.shape
     for i in range(d):
@@ -162,6 +191,7 @@ def _recombine(state: State, run: int) -> None:
             new += max(weights[k], 0.0) * coordinate  # (42)
             rank_mu += weights[k] * (((coordinate - old) * per_deviation) ** 2 - 1)
         mean[i] = new
+        state.mean_shift[run, i] = new - old
         state.z_w[i] = (new - old) * per_deviation
         state.rank_mu[i] = rank_mu
 
@@ -176,10 +206,24 @@ def _adapt_sigma(state: State, run: int) -> bool:
     for i in range(d):
         p_sigma[i] = (1 - c_sigma) * p_sigma[i] + gain * state.z_w[i]  # (43)
         squared_length += p_sigma[i] ** 2
-    log_change = c_sigma / rates.d_sigma * (math.sqrt(squared_length) / rates.chi - 1)
+    if rates.is_two_point:
+        log_change = _update_lead(state, run) / rates.two_point_damping
+    else:
+        log_change = c_sigma / rates.d_sigma * (math.sqrt(squared_length) / rates.chi - 1)
     state.sigma[run] *= math.exp(min(log_change, _LARGEST_LOG_SIGMA_CHANGE))  # (44)
     state.p_sigma_variance[run] += c_sigma * (2 - c_sigma) * (1 - state.p_sigma_variance[run])
     return squared_length < (2 + 4 / (d + 1)) * d * state.p_sigma_variance[run]
+
+
+@inline
+def _update_lead(state: State, run: int) -> float:
+    """Compare the ranks of the first two candidates, even in a first generation, as pycma does."""
+    losses, ranks_ahead = state.losses, 0
+    for loss in losses:
+        ranks_ahead += int(loss < losses[1]) - int(loss < losses[0])
+    lead = math.copysign(math.sqrt(abs(ranks_ahead) / (len(losses) - 1)), ranks_ahead)
+    state.lead[run] += _TWO_POINT_RATE * (lead - state.lead[run])
+    return state.lead[run]
 
 
 @inline
@@ -215,7 +259,7 @@ def _restart(state: State, run: int) -> None:
     stopping.forget(state.history, run)
     state.sigma[run] = state.rates.first_sigma
     state.spread[run] = 1.0
-    state.p_sigma_variance[run] = 0.0
+    state.p_sigma_variance[run] = state.lead[run] = 0.0
     for i in range(state.mean.shape[1]):
         state.mean[run, i] = state.p_sigma[run, i] = state.p_c[run, i] = 0.0
         state.D[run, i] = 1.0
