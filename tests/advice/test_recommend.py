@@ -19,6 +19,8 @@ from benchmarks.advice import FUNCTIONS, box_of, mean_aocc
 from tests.advice.functions import Counted, valley
 
 BOX = ([-2, -2], [2, 2])
+NOISE = np.random.default_rng(0)
+CHECKS = 3  # earlier evaluations that a resumed call repeats
 
 
 @pytest.fixture(scope="module")
@@ -148,7 +150,7 @@ def test_another_dimension_abstains_for_free(dimension, hint):
         (lambda x: 3, "constant"),
         (lambda x: np.sin(1e6 * x @ x), "no more alike than chance"),
         (lambda x: x @ x + 1e9 * (x[0] > 0.5), "unlike the training problems"),
-        (Counted(mishap=lambda call: 1.0 if call == 1 else ...), "noisy"),
+        (lambda x: valley(x) + NOISE.normal(0, 1e-3), "noisy"),
     ],
 )
 def test_strange_functions_get_the_sbs(f, cause):
@@ -178,7 +180,7 @@ def test_a_function_that_raises_is_resumed_from_its_sample(usual):
     assert broken.abstained
     assert isinstance(broken.error, ZeroDivisionError)
     resumed = bb.recommend(valley, *BOX, sample=broken.sample)
-    assert resumed.evaluations == 30
+    assert resumed.evaluations == 30 + CHECKS
     assert_same(resumed, usual)
 
 
@@ -195,7 +197,7 @@ def test_ctrl_c_is_passed_on_with_the_sample_saved(usual, tmp_path, monkeypatch)
     assert str(saved) in caught.value.__notes__[0]
     assert caught.value.sample.equals(usual.sample[:40])
     resumed = bb.recommend(valley, *BOX, sample=saved)
-    assert resumed.evaluations == 60
+    assert resumed.evaluations == 60 + CHECKS
     assert resumed.sample.equals(usual.sample)
 
 
@@ -209,7 +211,7 @@ def test_a_journal_outlives_its_process(usual, tmp_path):
     assert subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parent).returncode == 9
     for still_to_pay in 75, 0:
         advice = bb.recommend(valley, *BOX, journal=journal)
-        assert advice.evaluations == still_to_pay
+        assert advice.evaluations == still_to_pay + CHECKS
         assert advice.sample.equals(usual.sample)
 
 

@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from bbselect.advice.design import shifted
 from bbselect.advice.doubts import (
@@ -17,6 +18,7 @@ from bbselect.advice.doubts import (
     remoteness,
     structure,
 )
+from bbselect.advice.resolution import DIFFERENCING_SOLVERS
 from bbselect.arrays import Floats, Ints
 from bbselect.landscape.black_box import black_box_features
 from bbselect.selection.gap import achieved
@@ -32,6 +34,7 @@ class Verdict(StrEnum):
     WITHIN_NOISE = "gain within noise"
     UNLIKE = "unlike the training problems"
     NO_STRUCTURE = "no structure"
+    UNRESOLVED = "small steps not resolved"
 
 
 class Measurement(NamedTuple):
@@ -98,6 +101,22 @@ class Advisor:
     @property
     def sbs(self) -> str:
         return self.selector.sbs
+
+    @property
+    def fallback(self) -> str:
+        """The best solver on average that takes no differences, if the portfolio has one."""
+        means = self.overall["expected_aocc"].drop(list(DIFFERENCING_SOLVERS), errors="ignore")
+        return means.idxmax() if self.sbs in DIFFERENCING_SOLVERS and len(means) else self.sbs
+
+    def guard(self, judgement: Judgement, is_resolved: ArrayLike) -> Judgement:
+        """Pass over a solver that takes differences, where no probe shows them to be resolved."""
+        may_stall = judgement.algorithm.isin(DIFFERENCING_SOLVERS - {self.fallback})
+        may_stall &= ~np.asarray(is_resolved)
+        return replace(
+            judgement,
+            verdict=judgement.verdict.mask(may_stall, Verdict.UNRESOLVED.value),
+            algorithm=judgement.algorithm.mask(may_stall, self.fallback),
+        )
 
     def judge(self, parts: Iterable[tuple[Floats, Floats]]) -> Judgement:
         """Each part has points (n, d) in the study's box, and the values (m, n) of m functions."""

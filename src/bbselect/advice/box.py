@@ -47,17 +47,18 @@ class Box:
 
     def from_study(self, points: Floats) -> Floats:
         """Never outside the box, whatever the rounding."""
-        return np.clip(self._centre + points * self._unit, self.lower, self.upper)
+        return np.clip(self._centre + points * self.unit, self.lower, self.upper)
 
     def to_study(self, points: Floats) -> Floats:
-        return (points - self._centre) / self._unit
+        return (points - self._centre) / self.unit
 
     @property
     def _centre(self) -> Floats:
         return self.lower / 2 + self.upper / 2
 
     @property
-    def _unit(self) -> Floats:
+    def unit(self) -> Floats:
+        """The length in each coordinate of a step of 1 in the study's box."""
         return (self.upper / 2 - self.lower / 2) / UPPER
 
 

@@ -1,13 +1,15 @@
 """Where to sample, and which of somebody else's points can stand for such a sample.
 
-All points here lie in the study's box.
+Points lie in the study's box, unless a function takes another.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from bbselect.arrays import Floats, Ints
+from bbselect.advice.box import Box
+from bbselect.advice.resolution import probe_size
+from bbselect.arrays import Bools, Floats, Ints
 from bbselect.landscape.distances import distances
 from bbselect.problems.box import LOWER, UPPER
 
@@ -18,6 +20,7 @@ MOST_POINTS = 10_000  # of more, a random choice of this many is looked at
 MOST_FAILURES = 0.05  # of a sample
 
 _CELLS = 2**30  # along each axis, as in SciPy's Sobol sequence
+_TWINS = 0.05  # points this close, such as those of a probe, stand for one design point only
 _MOST_UNEVEN = 4.0  # independent uniform points average 1
 
 
@@ -34,11 +37,20 @@ def shifted(cells: Ints, seed: int, part: int = 0) -> Floats:
     return LOWER + (UPPER - LOWER) * ((cells ^ shift) + 0.5) / _CELLS
 
 
-def planned_points(cells: Ints, seed: int, count: int) -> Floats:
-    """At most `count` points: whole designs, and then the first point again, to reveal noise."""
-    parts = np.clip((count - 1) // len(cells), 1, MOST_PARTS)
-    points = np.vstack([shifted(cells, seed, part) for part in range(parts)])[: count - 1]
-    return np.vstack([points, points[:1]])
+def planned_points(cells: Ints, seed: int, evaluations: int) -> Floats:
+    """The points of whole designs, less the last few if a probe needs their evaluations."""
+    parts = np.clip((evaluations - 1) // len(cells), 1, MOST_PARTS)
+    points = np.vstack([shifted(cells, seed, part) for part in range(parts)])
+    return points[: evaluations - probe_size(cells.shape[1])]
+
+
+def is_design_point(points: Floats, box: Box) -> Bools:
+    """Marks the points of this box that a design of any seed can have: the centres of cells."""
+    width = (UPPER - LOWER) / _CELLS
+    in_study = box.to_study(points)
+    off_centre = np.abs((in_study - LOWER) % width - width / 2)
+    rounding = 8 * np.spacing(np.maximum(np.abs(box.lower), np.abs(box.upper))) / box.unit
+    return ((off_centre <= rounding) & (np.abs(in_study) <= UPPER + rounding)).all(axis=1)
 
 
 def even_parts(points: Floats, cells: Ints, seed: int) -> Iterator[Ints]:
@@ -61,8 +73,8 @@ def even_parts(points: Floats, cells: Ints, seed: int) -> Iterator[Ints]:
 
 
 def fewest_usable(dimension: int) -> float:
-    """What is left of the smallest sample, without its repeated point and its failures."""
-    return (1 - MOST_FAILURES) * FEWEST_POINTS_FACTOR * dimension - 1
+    """What is left of the smallest sample, without its probe and its failures."""
+    return (1 - MOST_FAILURES) * FEWEST_POINTS_FACTOR * dimension - probe_size(dimension)
 
 
 def unevenness(points: Floats, design: Floats) -> float:
@@ -81,6 +93,7 @@ def _stand_ins(points: Floats, design: Floats) -> Ints:
     apart = distances(design, points)
     rows = np.full(len(design), -1)
     for wanted in np.argsort(apart.min(axis=1))[: len(points)]:
-        rows[wanted] = apart[wanted].argmin()
-        apart[:, rows[wanted]] = np.inf
+        if np.isfinite(apart[wanted, row := apart[wanted].argmin()]):
+            rows[wanted] = row
+            apart[:, np.square(points - points[row]).sum(axis=1) < _TWINS**2] = np.inf
     return rows[rows >= 0]

@@ -4,7 +4,7 @@ import math
 import reprlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from itertools import chain
 from tempfile import NamedTemporaryFile
 from typing import Any
 
@@ -13,9 +13,11 @@ import pandas as pd
 
 from bbselect.advice.box import Box
 from bbselect.advice.design import MOST_FAILURES
+from bbselect.advice.journal import Journal
+from bbselect.advice.resolution import probe_points, probe_size
+from bbselect.advice.same_function import check_same_function
 from bbselect.advice.samples import sample_table, split
 from bbselect.arrays import Floats
-from bbselect.errors import InputError
 
 Function = Callable[[Floats], Any]
 
@@ -34,14 +36,17 @@ def as_number(result: Any) -> float | None:
 class Evaluations:
     """The values known so far. With a journal, each is on disk before the next is asked for."""
 
-    def __init__(self, box: Box, known: list[pd.DataFrame], journal: Path | None) -> None:
-        self._box, self._journal = box, journal
+    def __init__(
+        self, f: Function, box: Box, known: list[pd.DataFrame], journal: Journal | None
+    ) -> None:
+        self._f, self._box, self._known, self._journal = f, box, known, journal
         self._rows = [
             np.append(point, value)
             for sample in known
             for point, value in zip(*split(sample), strict=True)
             if math.isfinite(value)  # a failure is tried again
         ]
+        self._rows_given = len(self._rows)
         self.spent = 0
         self.failures: list[str] = []
         self.error: Exception | None = None  # the first that the function raised
@@ -51,22 +56,47 @@ class Evaluations:
         rows = np.reshape(self._rows, (-1, self._box.dimension + 1))
         return sample_table(rows[:, :-1], rows[:, -1])
 
-    def complete(self, f: Function, planned: Floats) -> None:
-        """Evaluate what is not known of `planned_points`, until too many have failed."""
-        known = self._box.to_study(split(self.sample)[0])
-        times_known = np.array(
-            [np.count_nonzero(np.abs(known - point).max(axis=1) < _SAME_POINT) for point in planned]
-        )
-        times_known[-1] -= 1  # the last point repeats the first
-        missing = self._box.from_study(planned[times_known <= 0])
-        tolerated = MOST_FAILURES * (len(self._rows) + len(missing))
-        self._write(",".join(self.sample.columns), only_if_empty=True)
-        for point in missing:
-            row = np.append(point, self._value(f, point))
-            self._rows.append(row)
-            self._write(",".join(map(repr, row.tolist())))
+    def complete(self, planned: Floats, most: int, maximize: bool) -> None:
+        """Evaluate the `planned_points` that are not known, and probe around the best of them.
+
+        It makes at most `most` calls, and stops early when too many have failed.
+        """
+        if self._journal:
+            self._journal.begin()
+        checks = [check_same_function(sample, self._value, self._box) for sample in self._known]
+        self._rows += chain.from_iterable(checks)
+        missing = planned[np.isnan(self._values_near(planned))]
+        reserve = probe_size(self._box.dimension)
+        tolerated = MOST_FAILURES * (len(self._rows) + len(missing) + reserve)
+        for point in self._box.from_study(missing[: most - self.spent - reserve]):
+            self._record(point)
             if len(self.failures) > tolerated:
-                break
+                return
+        losses = self._values_near(planned) * (-1 if maximize else 1)
+        if not np.isnan(losses).all():
+            self._probe(self._box.from_study(planned[np.nanargmin(losses)]))
+
+    def _probe(self, anchor: Floats) -> None:
+        known = set(map(tuple, split(self.sample)[0]))
+        missing = [point for point in probe_points(anchor, self._box) if tuple(point) not in known]
+        if missing:
+            for point in [anchor, *missing]:
+                self._record(point)
+
+    def _values_near(self, planned: Floats) -> Floats:
+        """The first known value at each point of the study's box, or NaN."""
+        points, values = split(self.sample.dropna())
+        points = self._box.to_study(points)
+        # Far from the origin, the box's own coordinates cannot hold a planned point exactly.
+        planned = self._box.to_study(self._box.from_study(planned))
+        matches = (values[np.abs(points - point).max(axis=1) < _SAME_POINT] for point in planned)
+        return np.array([match[0] if len(match) else math.nan for match in matches])
+
+    def _record(self, point: Floats) -> None:
+        row = np.append(point, self._value(point))
+        self._rows.append(row)
+        if self._journal:
+            self._journal.add(row)
 
     @contextmanager
     def rescued(self) -> Iterator[None]:
@@ -75,7 +105,7 @@ class Evaluations:
             yield
         except BaseException as interruption:
             interruption.sample = self.sample  # type: ignore[attr-defined]
-            if self.spent:
+            if len(self._rows) > self._rows_given:
                 with NamedTemporaryFile("w", prefix="bbselect-", suffix=".csv", delete=False) as to:
                     self.sample.to_csv(to, index=False, lineterminator="\n")
                 interruption.add_note(
@@ -84,10 +114,10 @@ class Evaluations:
                 )
             raise
 
-    def _value(self, f: Function, point: Floats) -> float:
+    def _value(self, point: Floats) -> float:
         self.spent += 1
         try:
-            result = f(point.copy())
+            result = self._f(point.copy())
         except Exception as error:
             self.error = self.error or error
             failure = f"raised {error!r}"
@@ -98,13 +128,3 @@ class Evaluations:
             failure = f"returned {reprlib.repr(result) if value is None else value}"
         self.failures.append(f"at {np.array2string(point, precision=4)} f {failure}")
         return math.nan
-
-    def _write(self, line: str, only_if_empty: bool = False) -> None:
-        if self._journal is None:
-            return
-        try:
-            with self._journal.open("a", encoding="utf-8") as file:
-                if not (only_if_empty and file.tell()):
-                    file.write(line + "\n")
-        except OSError as error:
-            raise InputError(f"Cannot write to {self._journal}: {error.strerror}.") from error

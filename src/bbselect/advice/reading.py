@@ -6,11 +6,22 @@ import numpy as np
 import pandas as pd
 
 from bbselect.advice.advisor import Advisor, Judgement, Verdict
+from bbselect.advice.box import Box
 from bbselect.advice.design import FEWEST_POINTS_FACTOR, MOST_FAILURES, even_parts, fewest_usable
 from bbselect.advice.doubts import FALSE_ALARMS
+from bbselect.advice.resolution import Probe, find_probes, is_probe_step, resolves_steps
 from bbselect.arrays import Floats
 
 _ROUNDING = 1e-10  # of a value's size: two values of one point may differ this much
+_NOT_RESOLVED = (
+    "it estimates slopes from tiny steps, and a probe near the best point shows that the function "
+    "does not resolve them, so it may stall. The usual causes are float32, rounded inputs or "
+    "values, a large offset, noise, ripples and plateaus."
+)
+_NOT_PROBED = (
+    "it estimates slopes from tiny steps, so rounding or noise can stall it, and these points "
+    "cannot rule either out. Given the function itself, `bb.recommend` probes for that."
+)
 
 
 class Reading(NamedTuple):
@@ -23,14 +34,19 @@ class Reading(NamedTuple):
 def abstention(advisor: Advisor, reason: str) -> Reading:
     """With the ranking that holds before any sample."""
     basis = f"The ranking is the mean over the training problems in {advisor.dimension}d."
-    return Reading(advisor.sbs, True, f"{reason} {basis}", advisor.overall)
+    return Reading(advisor.fallback, True, f"{reason} {basis}", advisor.overall)
 
 
-def read(advisor: Advisor, points: Floats, values: Floats, seed: int) -> Reading:
-    """The points (n, d) lie in the study's box, and lower values (n,) are better."""
+def read(advisor: Advisor, box: Box, points: Floats, values: Floats, seed: int) -> Reading:
+    """The points (n, d) lie in the box, and lower values (n,) are better."""
     distinct, of_row = np.unique(points, axis=0, return_inverse=True)
     by_point = pd.Series(values).where(np.isfinite(values)).groupby(of_row)
     lowest, highest = by_point.min().to_numpy(), by_point.max().to_numpy()
+    is_noisy = (highest / 2 - lowest / 2 > _ROUNDING * np.abs(lowest)).any()
+    probes = find_probes(distinct, box)
+    is_resolved = _is_resolved(probes, lowest)
+    is_spread = ~is_probe_step(probes, len(distinct))
+    distinct, lowest = box.to_study(distinct[is_spread]), lowest[is_spread]
     has_value = ~np.isnan(lowest)
     failures, count = int((~has_value).sum()), int(has_value.sum())
     if failures > MOST_FAILURES * len(points):
@@ -39,8 +55,8 @@ def read(advisor: Advisor, points: Floats, values: Floats, seed: int) -> Reading
             f"{failures} of {len(distinct)} points have no finite value, and every training "
             "problem has one everywhere.",
         )
-    distinct, lowest, highest = distinct[has_value], lowest[has_value], highest[has_value]
-    if (highest / 2 - lowest / 2 > _ROUNDING * np.abs(lowest)).any():
+    distinct, lowest = distinct[has_value], lowest[has_value]
+    if is_noisy:
         return abstention(
             advisor,
             "The function is noisy: one point gave different values. That is unlike the training "
@@ -61,11 +77,25 @@ def read(advisor: Advisor, points: Floats, values: Floats, seed: int) -> Reading
         )
     judgement = advisor.judge((distinct[rows], lowest[None, rows]) for rows in parts)
     reading, used = _explain(advisor, judgement), sum(map(len, parts))
+    guarded = advisor.guard(judgement, [bool(is_resolved)])
+    if guarded.verdict[0] == Verdict.UNRESOLVED and reading.algorithm != advisor.fallback:
+        doubt = _NOT_PROBED if is_resolved is None else _NOT_RESOLVED
+        reason = f"{reading.reason} But {reading.algorithm} is passed over: {doubt}"
+        reading = Reading(guarded.algorithm[0], True, reason, reading.ranking)
     notes = [
         *[f"Points without a finite value were left out: {failures}."] * (failures > 0),
         *[f"Of {count:,} points, {used:,} that fill the box evenly were used."] * (used < count),
     ]
     return reading._replace(reason=" ".join([reading.reason, *notes]))
+
+
+def _is_resolved(probes: list[Probe], values: Floats) -> bool | None:
+    """What the whole probe with the best anchor shows. None if there is no such probe."""
+    whole = [probe for probe in probes if (probe.steps >= 0).all()]
+    if not whole:
+        return None
+    anchor, steps = min(whole, key=lambda probe: values[probe.anchor])
+    return resolves_steps(values[steps] - values[anchor])
 
 
 def _explain(advisor: Advisor, judgement: Judgement) -> Reading:

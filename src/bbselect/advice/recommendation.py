@@ -13,8 +13,9 @@ from bbselect.advice.answer import Advice, running_code
 from bbselect.advice.box import Box, declared_by
 from bbselect.advice.design import FEWEST_POINTS_FACTOR, POINTS_FACTOR, planned_points
 from bbselect.advice.evaluation import Evaluations, Function
+from bbselect.advice.journal import Journal
 from bbselect.advice.reading import abstention, read
-from bbselect.advice.samples import Given, check_inside, read_sample, sample_table, split
+from bbselect.advice.samples import Given, check_inside, read_sample, split
 from bbselect.advice.store import available, read_advisor, training_advice
 from bbselect.errors import InputError, check_whole, listing
 
@@ -38,12 +39,15 @@ def recommend(
         f: Takes a point (d,) and returns a number. An ioh, cocoex or `ManyAffine` problem brings
             its own bounds, dimension and direction.
         lower, upper: A number, or one for each coordinate.
-        seed: Of the sample's points.
+        seed: Seeds the choice of sample points.
         dimension: Needed only if nothing else tells it.
         maximize: By default f is minimised.
-        evaluations: The most to spend; 50 a dimension by default, and at least 30.
-        sample: Earlier evaluations, such as an `Advice.sample`. Its points are not evaluated again.
+        evaluations: The most to spend; 50 a dimension by default, and at least 30. They
+            include a probe of whether f resolves the small steps that some solvers take.
+        sample: Earlier evaluations, such as an `Advice.sample`. Three of its points are
+            evaluated again, and values of another function are refused.
         journal: A CSV file that gets each value as it arrives, and is read first if it exists.
+            It is checked as `sample` is, and a file that is no journal of this box is refused.
         selectors: A folder of selectors from the `advice` pipeline, to use before the shipped ones.
 
     A call that raises, or returns no finite number, is a failure and causes a warning. Once over
@@ -64,17 +68,16 @@ def recommend(
     evaluations = POINTS_FACTOR * box.dimension if evaluations is None else evaluations
     check_whole("evaluations", evaluations, least=FEWEST_POINTS_FACTOR * box.dimension)
     check_whole("seed", seed, least=0)
-    if journal is not None:
-        journal = Path(journal).expanduser()
-        known += _journal_entries(journal, box)
+    log = None if journal is None else Journal(Path(journal).expanduser(), box)
+    known += log.read() if log else []
     for table in known:
         check_inside(table, box)
     advisor = _nearest_advisor(box.dimension, selectors)
 
-    paid = Evaluations(box, known, journal)
+    paid = Evaluations(f, box, known, log)
     with paid.rescued():
         if advisor.dimension == box.dimension:
-            paid.complete(f, planned_points(advisor.cells, seed, evaluations))
+            paid.complete(planned_points(advisor.cells, seed, evaluations), evaluations, maximize)
         advice = _advise(advisor, paid.sample, box, maximize, seed)
         reason = advice.reason
         if paid.failures:
@@ -98,6 +101,7 @@ def recommend_from_sample(
     """As `recommend`, from points that are already evaluated: a table, or a CSV or Parquet file.
 
     `value` and `coordinates` name its columns. A bound that is left out is that of the points.
+    A solver that takes differences is advised only if the sample holds the probe of `recommend`.
     """
     check_whole("seed", seed, least=0)
     table = read_sample(sample, value, coordinates)
@@ -115,18 +119,6 @@ def recommend_from_sample(
     return _advise(_nearest_advisor(box.dimension, selectors), table, box, maximize, seed)
 
 
-def _journal_entries(journal: Path, box: Box) -> list[pd.DataFrame]:
-    """Only a file of our own layout is ever appended to."""
-    content = journal.read_bytes() if journal.is_file() else b""
-    header = ",".join(sample_table(box.lower[None], box.lower[:1]).columns)
-    lines = content.splitlines()
-    if lines and (lines[0] != header.encode() or not content.endswith(b"\n")):
-        raise InputError(
-            f"{journal} is not a whole journal with the header {header}. Mend it, or name another."
-        )
-    return [read_sample(journal)] if len(lines) > 1 else []
-
-
 def _nearest_advisor(dimension: int, selectors: Path | str | None) -> Advisor:
     files = available(selectors)
     return read_advisor(files[min(files, key=lambda other: abs(other - dimension))])
@@ -135,7 +127,7 @@ def _nearest_advisor(dimension: int, selectors: Path | str | None) -> Advisor:
 def _advise(advisor: Advisor, sample: pd.DataFrame, box: Box, maximize: bool, seed: int) -> Advice:
     if advisor.dimension == box.dimension:
         points, values = split(sample)
-        reading = read(advisor, box.to_study(points), -values if maximize else values, seed)
+        reading = read(advisor, box, points, -values if maximize else values, seed)
     else:
         reading = abstention(advisor, f"There is no selector for dimension {box.dimension}.")
         reading = reading._replace(reason=f"{reading.reason} {training_advice(box.dimension)}")

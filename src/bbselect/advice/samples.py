@@ -8,15 +8,14 @@ import numpy as np
 import pandas as pd
 
 from bbselect.advice.box import Box
+from bbselect.advice.columns import choose_columns
 from bbselect.arrays import Floats
 from bbselect.errors import InputError
 from bbselect.problems.box import UPPER
-from bbselect.user_tables import UNNAMED, find_column, numeric_columns, place, read_user_table
+from bbselect.user_tables import numeric_columns, place, read_user_table
 
 Given: TypeAlias = pd.DataFrame | Path | str
 
-_VALUE_NAMES = ("f", "f(x)", "fx", "value", "objective", "fitness", "loss", "cost", "y")
-_FEWEST_ROWS_OF_A_COUNTER = 3
 _OVERSHOOT = 1e-3  # of the box's half-width: the rounding of a number saved with few digits
 
 
@@ -28,7 +27,7 @@ def sample_table(points: Floats, values: Floats) -> pd.DataFrame:
 def read_sample(
     given: Given, value: str | None = None, coordinates: Sequence[str] | None = None
 ) -> pd.DataFrame:
-    """By default every column is a coordinate, but for the value's and any that counts rows."""
+    """The coordinates and the value as numbers. `choose_columns` finds those that are not named."""
     if isinstance(given, pd.DataFrame):
         table = given.rename(columns=str)
         table.attrs = {"source": "the sample", **given.attrs}
@@ -39,31 +38,12 @@ def read_sample(
     source = table.attrs["source"]
     if table.shape[1] < 2:
         raise InputError(f"{source} needs a column for each coordinate, and one for the value.")
-    value = find_column(table, value) if value else _value_column(table)
-    if coordinates:
-        names = [find_column(table, name) for name in coordinates]
-    else:
-        names = [name for name in table if name != value and not _counts_rows(table[name])]
-    if not names or len({*names, value}) <= len(names):
-        raise InputError(f"{source} needs distinct columns for the coordinates and the value.")
+    names, value = choose_columns(table, value, coordinates)
     sample = numeric_columns(table, [*names, value])
     sample.attrs = table.attrs
     for row, column in np.argwhere(~np.isfinite(sample[names].to_numpy())):
         raise InputError(f"{place(sample, sample.index[row])} has no finite {names[column]!r}.")
     return sample
-
-
-def _value_column(table: pd.DataFrame) -> str:
-    names = {name.casefold(): name for name in table}
-    if "x" in names:  # then y is the second coordinate, unless it comes last
-        names.pop("y", None)
-    return next((names[name] for name in _VALUE_NAMES if name in names), table.columns[-1])
-
-
-def _counts_rows(column: pd.Series) -> bool:
-    steps = np.diff(pd.to_numeric(column, errors="coerce"))
-    is_counter = len(column) >= _FEWEST_ROWS_OF_A_COUNTER and (steps == 1).all()
-    return bool(is_counter) or str(column.name).startswith(UNNAMED)
 
 
 def split(sample: pd.DataFrame) -> tuple[Floats, Floats]:

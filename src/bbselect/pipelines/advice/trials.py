@@ -1,18 +1,21 @@
 """What the advisors make of problems that they have not seen, and of plainly different ones."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 
-from bbselect.advice.advisor import Advisor
-from bbselect.advice.design import shifted
-from bbselect.arrays import Floats
+from bbselect.advice.advisor import Advisor, Judgement
+from bbselect.advice.box import Box
+from bbselect.advice.design import POINTS_FACTOR, shifted
+from bbselect.advice.resolution import probe_points, probe_size, resolves_steps
+from bbselect.arrays import Floats, Ints
 from bbselect.assessment.progress import no_progress, record_all
 from bbselect.datasets.advisors import Advisors
 from bbselect.pipelines.advice.nodes import Cases, samples
 from bbselect.pipelines.advice.parameters import AdviceParameters
 from bbselect.pipelines.splits import group_of
+from bbselect.problems.box import LOWER, UPPER
 from bbselect.selection.gap import achieved, charged
 
 _UNSEEN_DESIGNS = 1000  # the first seed of those that trained nothing
@@ -40,12 +43,13 @@ def try_advisors(tests: list[tuple[Advisor, Cases]]) -> pd.DataFrame:
 
 
 def _trials(advisor: Advisor, unseen: Cases) -> Iterator[pd.DataFrame]:
-    for names, points, values in samples(unseen, advisor.cells, _UNSEEN_DESIGNS):
-        judgement = advisor.judge([(points, values)])
+    problems = unseen.problems
+    for names, points, values in samples(unseen, _default_cells(advisor), _UNSEEN_DESIGNS):
+        judgement = _judge(advisor, points, values, [problems[name] for name in names])
         results = unseen.results.loc[names]
         aocc = results["aocc"][judgement.expected.columns]
         free, final = (achieved(results[m], judgement.algorithm) for m in ("aocc", "final_score"))
-        share = min((len(points) + 1) / advisor.measurement.budget, 1.0)
+        share = min((len(points) + probe_size(advisor.dimension)) / advisor.measurement.budget, 1.0)
         errors = np.abs(aocc.to_numpy() - judgement.expected) / judgement.uncertainty
         yield pd.DataFrame(
             {
@@ -64,6 +68,26 @@ def _trials(advisor: Advisor, unseen: Cases) -> Iterator[pd.DataFrame]:
         )
 
 
+def _default_cells(advisor: Advisor) -> Ints:
+    """The part of the design that `recommend` evaluates by default, beside its probe."""
+    return advisor.cells[: POINTS_FACTOR * advisor.dimension - probe_size(advisor.dimension)]
+
+
+def _judge(
+    advisor: Advisor,
+    points: Floats,
+    values: Floats,
+    functions: Sequence[Callable[[Floats], Floats]],
+) -> Judgement:
+    """Judge the values (m, n) of m functions as `recommend` does, with a probe of each function."""
+    box = Box.of(LOWER, UPPER, advisor.dimension)
+    is_resolved = [
+        resolves_steps(function(probe_points(points[row.argmin()], box)) - row.min())
+        for function, row in zip(functions, values, strict=True)
+    ]
+    return advisor.guard(advisor.judge([(points, values)]), is_resolved)
+
+
 def _sample_scores(values: Floats) -> Floats:
     """The AOCC of each sample (m, n) as a run of its own."""
     progress = no_progress(*values.shape)
@@ -78,10 +102,19 @@ def try_oddities(advisors: Advisors, parameters: AdviceParameters) -> pd.DataFra
     for dimension, advisor in advisors.items():
         random = np.random.default_rng([parameters.seed, dimension])
         for draw in range(_DRAWS):
-            points = shifted(advisor.cells, _UNSEEN_DESIGNS + draw)
-            offsets = points - random.uniform(-2, 2, dimension)
-            values = np.array([function(offsets, random) for function in ODDITIES.values()])
-            verdict = advisor.judge([(points, values)]).verdict
+            points = shifted(_default_cells(advisor), _UNSEEN_DESIGNS + draw)
+            centre = random.uniform(-2, 2, dimension)
+            functions = [_centred(oddity, centre, random) for oddity in ODDITIES.values()]
+            values = np.array([function(points) for function in functions])
+            verdict = _judge(advisor, points, values, functions).verdict
             columns = {"dimension": dimension, "function": list(ODDITIES), "verdict": verdict}
             tables.append(pd.DataFrame(columns))
     return pd.concat(tables, ignore_index=True)
+
+
+def _centred(
+    oddity: Callable[[Floats, np.random.Generator], Floats],
+    centre: Floats,
+    random: np.random.Generator,
+) -> Callable[[Floats], Floats]:
+    return lambda points: oddity(points - centre, random)

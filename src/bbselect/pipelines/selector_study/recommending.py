@@ -71,7 +71,7 @@ def assess_recommend(
         _table(rival, "Beside NGOpt, which chooses by dimension and budget, and needs no sample")
         if len(rival)
         else "NGOpt was not run: it needs nevergrad, and advice.ngopt_problems above 0.",
-        "The last three verdicts below are abstentions. Their limits come from cross-validation "
+        "The last four verdicts below are abstentions. Their limits come from cross-validation "
         f"on the training pool, where {FALSE_ALARMS:.0%} of the problems count as unlike the rest. "
         f"Of all measured AOCCs, {trials['covered'].mean():.0%} lie within twice the stated "
         "uncertainty of the expected one.",

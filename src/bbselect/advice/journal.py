@@ -1,0 +1,68 @@
+"""A CSV file that gets each value of a function as it arrives, so that a later call can resume."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from bbselect.advice.box import Box
+from bbselect.advice.design import is_design_point
+from bbselect.advice.resolution import probe_points
+from bbselect.advice.samples import read_sample, sample_table, split
+from bbselect.arrays import Floats
+from bbselect.errors import InputError
+
+
+@dataclass(frozen=True)
+class Journal:
+    path: Path
+    box: Box
+
+    def read(self) -> list[pd.DataFrame]:
+        """Its entries, if it has any. Refuses a file that `recommend` did not write for this box.
+
+        The header does not tell, since anybody may name columns x1, x2 and y, but the points do.
+        """
+        try:
+            content = self.path.read_bytes() if self.path.is_file() else b""
+        except OSError as error:
+            raise InputError(f"Cannot read {self.path}: {error.strerror}.") from error
+        lines = content.splitlines()
+        if lines and (lines[0] != self._header.encode() or not content.endswith(b"\n")):
+            raise InputError(
+                f"{self.path} is not a whole journal with the header {self._header}. "
+                "Mend it, or name another."
+            )
+        if len(lines) <= 1:
+            return []
+        entries = read_sample(self.path)
+        points = split(entries)[0]
+        is_planned = is_design_point(points, self.box)
+        steps = probe_points(points[is_planned], self.box).reshape(-1, self.box.dimension)
+        if not set(map(tuple, points[~is_planned])) <= set(map(tuple, steps)):
+            raise InputError(
+                f"{self.path} is not a journal of this box: it has points that `recommend` does "
+                "not choose there. Name a new file as the journal. If these are values of this "
+                "function inside the box, you can pass the file as `sample=`."
+            )
+        return [entries]
+
+    def begin(self) -> None:
+        """Write the header of a new journal, which shows that the file can be written."""
+        self._append(self._header, only_if_empty=True)
+
+    def add(self, row: Floats) -> None:
+        self._append(",".join(map(repr, row.tolist())))
+
+    @property
+    def _header(self) -> str:
+        return ",".join(sample_table(self.box.lower[None], self.box.lower[:1]).columns)
+
+    def _append(self, line: str, only_if_empty: bool = False) -> None:
+        try:
+            with self.path.open("a", encoding="utf-8") as file:
+                if not (only_if_empty and file.tell()):
+                    file.write(line + "\n")
+        except OSError as error:
+            raise InputError(f"Cannot write to {self.path}: {error.strerror}.") from error
