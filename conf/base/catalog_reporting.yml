@@ -1,5 +1,9 @@
 _reporting: ${runtime_params:data_dir,${globals:data_dir}}/08_reporting
 
+crowded_sets:
+  type: MemoryDataset
+  metadata: {kedro-viz: {layer: evaluation}}
+
 diversity_table:
   type: bbselect.datasets.pages.CsvTableDataset
   filepath: ${_reporting}/table1_set_diversity.csv

@@ -15,8 +15,8 @@ features:
   repeats: 2
 
 instance_selection:
-  sizes: [24, 48]
-  repetitions: [3, 2]
+  sizes: [12, 24]
+  repetitions: [3, 3]
 
 advice:
   unscaled_instances: 1

@@ -13,6 +13,8 @@ from bbselect.pipelines.features.parameters import FeatureParameters
 from bbselect.pipelines.instance_selection.parameters import InstanceSelectionParameters
 from bbselect.pipelines.modeling.parameters import ModelingParameters
 
+TRAINED_ON = ["train_method", "train_size", "train_repetition"]
+
 
 class KeptDataset(MemoryDataset):
     def _release(self):
@@ -24,7 +26,7 @@ def study(sbs=None, low=0.5, methods=("random", "greedy", "bbob"), change=None, 
     random = np.random.default_rng(0)
     problems = pd.DataFrame(
         [
-            (d, f"p{i:03}", "bbob" if i < 48 else "generated", i // 2 + 1)
+            (d, f"p{i:03}", "bbob" if i < 48 else "generated", (i // 2 + 1) * (i < 48))
             for d in (2, 3)
             for i in range(200)
         ],
@@ -105,7 +107,7 @@ def test_a_selector_that_saw_one_winner_only_does_worse_than_the_sbs(catalog):
         "train_size == 24 and train_repetition == 1 and test_method == 'bbob' and test_size == 48"
     )
     assert rows["gap_closed"].tolist() == pytest.approx([-1, -1])
-    # What is left without its training problems is where the SBS always wins.
+    # Its training set has an instance of each of these functions, so none is left.
     assert rows["gap_closed_without_overlap"].isna().all()
 
 
@@ -123,6 +125,16 @@ def test_without_a_gap_the_share_closed_is_undefined():
 
 def unseen(catalog):
     return catalog.load("gap_closed").query("test_method == 'unseen'")
+
+
+def test_other_instances_of_a_training_function_are_not_unseen(catalog):
+    functions = catalog.load("problems").query("dimension == 2").set_index("problem")["function"]
+    sets = catalog.load("instance_sets").query("dimension == 2")
+    sizes = unseen(catalog).query("dimension == 2").set_index(TRAINED_ON)["test_size"]
+    for label, members in sets.groupby(["method", "size", "repetition"])["problem"]:
+        seen = functions[members]
+        assert sizes[label] == 200 - (seen == 0).sum() - 2 * seen[seen > 0].nunique()
+    assert sizes["bbob", 24, 1] == 152
 
 
 def test_the_further_methods_give_disjoint_sets_without_the_matched_problems():
@@ -163,7 +175,11 @@ def test_an_impossible_choice_is_named(settings, message):
         study(**settings)
 
 
-def test_overlap_changes_the_gap_closed_only_where_there_is_some(catalog):
+def test_overlap_changes_the_gap_closed_only_where_there_is_some():
+    def without_bbob(inputs):
+        inputs["problems"] = inputs["problems"].assign(kind="generated", function=0)
+
+    catalog = study(change=without_bbob)
     rows = catalog.load("gap_closed").dropna()
     is_same = np.isclose(rows["gap_closed"], rows["gap_closed_without_overlap"])
     assert is_same[rows["overlap"] == 0].all()

@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 from bbselect.arrays import Floats, Ints
 
 SET_KEY = ["dimension", "method", "size", "repetition"]
-UNSEEN = "unseen"  # in place of a method: all problems outside a selector's training set
+UNSEEN = "unseen"  # in place of a method: the problems whose function a selector has not seen
 
 GreedyRule = Literal["nearest", "sum"]
 

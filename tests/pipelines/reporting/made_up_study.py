@@ -28,7 +28,7 @@ class Guess:
         return pd.Series(self.random.choice(self.algorithms, len(features)))
 
 
-def ma_bbob_problems(dimensions=(2,), mixtures=30, instances=2):
+def ma_bbob_problems(dimensions=(2,), mixtures=40, instances=2):
     rows = [(f"f{f}-i{i}", "bbob", 1, f) for f in range(1, 25) for i in range(instances)]
     rows += [(f"k{number}", "generated", 2 + number % 23, 0) for number in range(mixtures)]
     table = pd.DataFrame(rows, columns=["problem", "kind", "components", "function"])
@@ -63,7 +63,12 @@ def made_up_study(
         correlation_threshold=0.9, absolute_correlation=True, drop_constant=True
     )
     choosing = InstanceSelectionParameters(
-        methods=methods, sizes=sizes, repetitions=repetitions, greedy_rule="nearest", seed=0
+        methods=methods,
+        match=["p1*"],
+        sizes=sizes,
+        repetitions=repetitions,
+        greedy_rule="nearest",
+        seed=0,
     )
     portfolio = [name for name in algorithms if name != "modcma"]
     modeling = ModelingParameters(
@@ -84,7 +89,8 @@ def made_up_study(
         "instance_sets": sets,
         "set_diversity": measure_diversity(sets, selected),
         "portfolio_aocc": aocc,
-        "gap_closed": evaluate_selectors(selectors, sets, selected, aocc, modeling),
+        "gap_closed": evaluate_selectors(selectors, problems, sets, selected, aocc, modeling),
+        "params:instance_selection": choosing,
         "params:modeling": modeling,
         "params:performance": PerformanceParameters(
             algorithms=["modcma"],

@@ -70,5 +70,6 @@ def test_the_paper_is_judged_only_by_runs_like_its_own(change, is_judged):
         "set_diversity",
         "gap_closed",
     )
+    crowded = pd.DataFrame(columns=["dimension", "method", "size"])
     parameters = study["params:performance"].model_copy(update=change)
-    assert check_claims(*(study[name] for name in tables), parameters).empty != is_judged
+    assert check_claims(*(study[name] for name in tables), crowded, parameters).empty != is_judged

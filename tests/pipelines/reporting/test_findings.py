@@ -16,6 +16,7 @@ from bbselect.pipelines.reporting.views import featured_size
 
 KEYS = pd.DataFrame({"dimension": 2, "problem": list("abcd")})
 PROBLEMS = KEYS.assign(kind="own")
+NONE_CROWDED = pd.DataFrame(columns=["dimension", "method", "size", "taken", "pool"])
 
 
 def performance(**scores):
@@ -94,14 +95,14 @@ def test_the_verdict_on_selectors_follows_the_data(closed, verdict):
         (method, 5, 1, "unseen", 15, 1, 0, share)
         for method, share in zip(("random", "novel"), closed, strict=True)
     ]
-    assert verdict in compare_selectors(results(*rows)).findings[0]
+    assert verdict in compare_selectors(results(*rows), NONE_CROWDED).findings[0]
 
 
 def test_counts_how_often_matching_methods_win():
     closed = {"rr": 0.3, "gr": 0.1, "rg": 0.5, "gg": 0.4}
     rows = [(a, 5, 1, b, 5, 2, int(a != b), share) for (a, b), share in closed.items()]
     flattered = results(*rows).eval("gap_closed = gap_closed + overlap")
-    assert "1 of 2 cases" in compare_selectors(flattered).findings[-1]
+    assert "1 of 2 cases" in compare_selectors(flattered, NONE_CROWDED).findings[-1]
 
 
 def test_the_plane_is_fitted_on_bbob_alone():
@@ -115,7 +116,7 @@ def test_the_plane_is_fitted_on_bbob_alone():
 
 def test_table_1_averages_over_repetitions():
     sets = pd.DataFrame({"dimension": 2, "size": 5, "method": "random", "mean_distance": [1, 2]})
-    assert tabulate_diversity(sets).to_numpy().tolist() == [[2, 5, "random", 2, 1.5]]
+    assert tabulate_diversity(sets, NONE_CROWDED).to_numpy().tolist() == [[2, 5, "random", 2, 1.5]]
 
 
 def test_without_sets_of_120_the_nearest_size_is_featured():

@@ -13,6 +13,7 @@ from bbselect.pipelines.features.parameters import FeatureParameters
 from bbselect.pipelines.modeling.parameters import ModelingParameters
 from bbselect.pipelines.modeling.sources import feature_table
 from bbselect.pipelines.problem_table import KEY
+from bbselect.pipelines.splits import group_of
 from bbselect.selection.gap import achieved, gap_closed
 from bbselect.selection.instances import SET_KEY, UNSEEN
 from bbselect.selection.selectors import CLASSIFIER, REGRESSION, fit_selector
@@ -89,6 +90,7 @@ def train_selectors(
 
 def evaluate_selectors(
     selectors: Selectors,
+    problems: pd.DataFrame,
     instance_sets: pd.DataFrame,
     features: pd.DataFrame,
     aocc: pd.DataFrame,
@@ -96,16 +98,22 @@ def evaluate_selectors(
 ) -> pd.DataFrame:
     """Each selector on every set of its dimension, and on all problems that it has not seen.
 
-    Only problems with a result of every algorithm count, since the others have no VBS.
+    Only problems with a result of every algorithm count, since the others have no VBS. A problem
+    counts as seen if the training set holds any instance of its function.
     """
+    groups = pd.Series(group_of(problems), pd.MultiIndex.from_frame(problems[KEY]))
     tables = []
     for dimension, sets in instance_sets.groupby("dimension"):
         scores = aocc.set_index(KEY).loc[dimension]
         points = features.set_index(KEY).loc[dimension].loc[scores.index]
         masks = {label: scores.index.isin(rows["problem"]) for label, rows in sets.groupby(SET_KEY)}
-        for label in masks:
+        functions = groups.loc[dimension].loc[scores.index]
+        for label, members in masks.items():
+            is_new = ~functions.isin(functions[members]).to_numpy()
             chosen = achieved(scores, selectors[label].select(points))
-            tables.append(pd.DataFrame(_tests(label, chosen, scores, masks, parameters.sbs)))
+            tables.append(
+                pd.DataFrame(_tests(label, chosen, scores, masks, is_new, parameters.sbs))
+            )
     table = pd.concat(tables, ignore_index=True)
     means = (table[f"{solver}_aocc"].to_numpy() for solver in ("selector", "sbs", "vbs"))
     return table.assign(gap_closed=gap_closed(*means))
@@ -116,19 +124,20 @@ def _tests(
     chosen: np.ndarray,
     scores: pd.DataFrame,
     masks: dict[SetLabel, np.ndarray],
+    is_new: np.ndarray,
     sbs_rule: str,
 ) -> Iterator[dict[str, object]]:
     dimension, *trained_on = training_set
     seen, values = masks[training_set], scores.to_numpy()
     best = values.max(axis=1)
     is_complete = ~np.isnan(best)
-    unseen = ~seen & is_complete
+    unseen = is_new & is_complete
     tests = {**masks, (dimension, UNSEEN, int(unseen.sum()), 1): unseen}
     for (_, *tested_on), members in tests.items():
         if (mask := members & is_complete).any():
             basis = {"all_problems": slice(None), "training_set": seen, "test_set": mask}[sbs_rule]
             sbs = np.ma.masked_invalid(values[basis]).mean(axis=0).argmax()
-            new = mask & ~seen
+            new = mask & is_new
             means = (aocc[new].sum() / max(1, new.sum()) for aocc in (chosen, values[:, sbs], best))
             yield {
                 "dimension": dimension,

@@ -32,6 +32,11 @@ def create_pipeline() -> Pipeline:
                 name="tabulate_portfolio",
             ),
             Node(train_selectors, data, "selectors", name="train_selectors"),
-            Node(evaluate_selectors, ["selectors", *data], "gap_closed", name="evaluate_selectors"),
+            Node(
+                evaluate_selectors,
+                ["selectors", "problems", *data],
+                "gap_closed",
+                name="evaluate_selectors",
+            ),
         ]
     )

@@ -114,6 +114,15 @@ def about_diversity(diversity: pd.DataFrame) -> Iterator[Claim]:
             yield _number(f"Table 1, {method} sets of {size}", paper, ours, ".2f")
 
 
+def about_crowded_sets(crowded: pd.DataFrame) -> Iterator[Claim]:
+    """A row in place of the claims that these sets cannot speak to."""
+    for row in crowded[crowded["dimension"] == 2].itertuples():
+        if row.method in _TABLE_1:
+            claim = f"Table 1 and the selectors, {row.method} sets of {row.size}"
+            reason = f"they take {row.taken / row.pool:.0%} of the problems"
+            yield Claim(claim, "", reason, "", "withheld")
+
+
 def about_selectors(gap_closed: pd.DataFrame) -> Iterator[Claim]:
     rows = gap_closed[gap_closed["dimension"] == 2].dropna(subset="gap_closed")
     trained, tested = (

@@ -3,6 +3,7 @@ from collections.abc import Callable
 from kedro.pipeline import Node, Pipeline
 
 from bbselect.pipelines.reporting.correlations import relate_features_to_performance
+from bbselect.pipelines.reporting.crowding import find_crowded_sets
 from bbselect.pipelines.reporting.landscapes import describe_landscapes
 from bbselect.pipelines.reporting.nodes import compose_report, draw_figures
 from bbselect.pipelines.reporting.own_solvers import assess_own_solvers
@@ -21,7 +22,7 @@ from bbselect.reports.page import Section
 _LANDSCAPES = ["problems", "selected_features"]
 _EVIDENCE = [
     *("problems", "performance", "portfolios"),
-    *("feature_audit", "set_diversity", "gap_closed", "params:performance"),
+    *("feature_audit", "set_diversity", "gap_closed", "crowded_sets", "params:performance"),
 ]
 _SETTINGS = {
     name: f"params:{name}"
@@ -34,12 +35,15 @@ _SETTINGS = {
 # The report from top to bottom. Each function turns its inputs into a Section.
 SECTIONS: dict[str, tuple[Callable[..., Section], list[str] | dict[str, str]]] = {
     "landscapes": (describe_landscapes, _LANDSCAPES),
-    "training_sets": (describe_training_sets, [*_LANDSCAPES, "instance_sets", "diversity_table"]),
+    "training_sets": (
+        describe_training_sets,
+        [*_LANDSCAPES, "instance_sets", "diversity_table", "crowded_sets"],
+    ),
     "solvers": (compare_solvers, ["problems", "performance", "portfolios", "portfolio_aocc"]),
     "own_solvers": (assess_own_solvers, ["problems", "performance"]),
     "runtimes": (compare_runtimes, ["runtime_ecdf", "runtime_ert"]),
     "correlations": (relate_features_to_performance, ["selected_features", "performance"]),
-    "selectors": (compare_selectors, ["gap_closed"]),
+    "selectors": (compare_selectors, ["gap_closed", "crowded_sets"]),
     "replication": (describe_replication, ["replication", "problems"]),
     "feature_audit": (describe_feature_audit, ["feature_audit"]),
     "run": (describe_run, ["performance", "features"]),
@@ -51,7 +55,18 @@ def create_pipeline() -> Pipeline:
     sections = [f"{topic}_section" for topic in SECTIONS]
     return Pipeline(
         [
-            Node(tabulate_diversity, "set_diversity", "diversity_table", name="tabulate_diversity"),
+            Node(
+                find_crowded_sets,
+                ["instance_sets", "selected_features", "params:instance_selection"],
+                "crowded_sets",
+                name="find_crowded_sets",
+            ),
+            Node(
+                tabulate_diversity,
+                ["set_diversity", "crowded_sets"],
+                "diversity_table",
+                name="tabulate_diversity",
+            ),
             Node(check_claims, _EVIDENCE, "replication", name="check_claims"),
             *(
                 Node(write, inputs, section, name=write.__name__)

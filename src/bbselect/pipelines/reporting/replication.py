@@ -5,6 +5,7 @@ import pandas as pd
 from bbselect.optimizers.table import PORTFOLIO
 from bbselect.pipelines.performance.parameters import PerformanceParameters
 from bbselect.pipelines.reporting import claims
+from bbselect.pipelines.reporting.crowding import without_crowded
 from bbselect.pipelines.reporting.wording import joined
 from bbselect.reports.page import Section, Table
 
@@ -25,6 +26,7 @@ def check_claims(
     audit: pd.DataFrame,
     diversity: pd.DataFrame,
     gap_closed: pd.DataFrame,
+    crowded: pd.DataFrame,
     parameters: PerformanceParameters,
 ) -> pd.DataFrame:
     """The claims that this run can speak to; none unless its runs are like the paper's."""
@@ -38,8 +40,9 @@ def check_claims(
             rows += claims.about_solvers(aocc[list(PORTFOLIO)], is_bbob, dimension)
         rows += claims.about_portfolios(portfolios)
         rows += claims.about_features(audit)
-        rows += claims.about_diversity(diversity)
-        rows += claims.about_selectors(gap_closed)
+        rows += claims.about_diversity(without_crowded(diversity, crowded))
+        rows += claims.about_selectors(without_crowded(gap_closed, crowded))
+        rows += claims.about_crowded_sets(crowded)
     return pd.DataFrame(rows, columns=claims.Claim._fields)
 
 

@@ -6,6 +6,7 @@ from functools import partial
 import pandas as pd
 
 from bbselect.pipelines.reporting import views
+from bbselect.pipelines.reporting.crowding import explain_crowding, without_crowded
 from bbselect.pipelines.reporting.gap_grids import GapGrid, by_set, by_size, draw_grid
 from bbselect.pipelines.reporting.wording import (
     PERCENT,
@@ -26,16 +27,17 @@ _READING = (
     "A selector that closes 100% of the gap always picks the best solver, at 0% it equals the "
     "SBS, and below that it does worse. Where the SBS is best on every test problem there is no "
     "gap, and the share is undefined: the figures show n/a, and means leave it out. A selector's "
-    "unseen problems are all those outside its training set. In the figures, ≪0 is below −999%."
+    "unseen problems are those outside its training set, less the other instances of any BBOB "
+    "function in that set. In the figures, ≪0 is below −999%."
 )
 
 
-def compare_selectors(gap_closed: pd.DataFrame) -> Section:
+def compare_selectors(gap_closed: pd.DataFrame, crowded: pd.DataFrame) -> Section:
     sets: list[Block] = []
     sizes: list[Block] = []
     tables: list[Block] = []
     findings: list[str] = []
-    for dimension, results in gap_closed.groupby("dimension"):
+    for dimension, results in without_crowded(gap_closed, crowded).groupby("dimension"):
         grid, unseen = by_size(results), results[results["test_method"] == UNSEEN]
         sets.append(_by_set_block(dimension, results))
         sizes.append(_by_size_block(dimension, grid))
@@ -43,13 +45,15 @@ def compare_selectors(gap_closed: pd.DataFrame) -> Section:
             tables.append(_unseen_block(dimension, unseen))
         findings.append(_unseen_finding(dimension, unseen))
         findings += _matching_finding(dimension, results)
-    return Section("The selectors", [_READING, *sets, *sizes, *tables], findings)
+    blocks = [_READING, *explain_crowding(crowded), *sets, *sizes, *tables]
+    return Section("The selectors", blocks, findings)
 
 
 def _unseen_finding(dimension: int, unseen: pd.DataFrame) -> str:
     if unseen.empty:
         return (
-            f"In {space(dimension)} no problem lies outside the training sets, so none is unseen."
+            f"In {space(dimension)} no problem is unseen: each training set holds every problem, "
+            "or another instance of its function."
         )
     defined = unseen.dropna(subset="gap_closed")
     if defined.empty:
@@ -97,7 +101,7 @@ def _matching_finding(dimension: int, results: pd.DataFrame) -> Iterator[str]:
         yield (
             f"In {space(dimension)}, with training and test sets of one size, it is best to "
             f"choose both by the same method in {sum(wins)} of {counted(len(wins), 'case')}. "
-            "Problems that the two sets share are left out of this count, but not of Figure 8."
+            "Functions that the two sets share are left out of this count, but not of Figure 8."
         )
 
 
@@ -120,8 +124,8 @@ def _by_size_block(dimension: int, grid: GapGrid) -> Block:
         partial(draw_grid, grid, "set size"),
         "The percentage of the gap closed, as a mean over all repetitions of the training sets "
         "(rows) and the test sets (columns). Tests on a selector's own training set are left "
-        "out, and a dash means that no other is left. Sets of different methods or sizes can "
-        "share problems, which flatters those cells; the unseen problems never do.",
+        "out, and a dash means that no other is left. Two sets can share problems or BBOB "
+        "functions, which flatters those cells; the unseen problems share neither.",
     )
 
 

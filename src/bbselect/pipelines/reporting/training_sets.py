@@ -6,6 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from bbselect.pipelines.reporting import panels, views
+from bbselect.pipelines.reporting.crowding import explain_crowding, without_crowded
 from bbselect.pipelines.reporting.projection import NO_PLANE, Projection, project
 from bbselect.pipelines.reporting.wording import PaperFigure, aside, counted, space, spelt
 from bbselect.reports.page import Block, Section, Table
@@ -15,9 +16,10 @@ _SETS = PaperFigure(3, "instance_sets")
 _REPETITIONS_DRAWN = 5
 
 
-def tabulate_diversity(set_diversity: pd.DataFrame) -> pd.DataFrame:
+def tabulate_diversity(set_diversity: pd.DataFrame, crowded: pd.DataFrame) -> pd.DataFrame:
     """Table 1: a row per dimension, size and method, with the mean over that row's sets."""
-    return set_diversity.groupby(["dimension", "size", "method"], as_index=False).agg(
+    shown = without_crowded(set_diversity, crowded)
+    return shown.groupby(["dimension", "size", "method"], as_index=False).agg(
         sets=("mean_distance", "size"), mean_distance=("mean_distance", "mean")
     )
 
@@ -27,7 +29,9 @@ def describe_training_sets(
     features: pd.DataFrame,
     instance_sets: pd.DataFrame,
     diversity: pd.DataFrame,
+    crowded: pd.DataFrame,
 ) -> Section:
+    instance_sets = without_crowded(instance_sets, crowded)
     figures = [
         _sets_block(
             dimension,
@@ -42,7 +46,8 @@ def describe_training_sets(
     }
     tables = [_diversity_block(*item) for item in distances.items()]
     findings = [sentence for item in distances.items() for sentence in _diversity_finding(*item)]
-    return Section("The training sets", [*figures, *tables], findings)
+    withheld = list(explain_crowding(crowded))
+    return Section("The training sets", [*withheld, *figures, *tables], findings + withheld)
 
 
 def _diversity_finding(dimension: int, distances: pd.DataFrame) -> list[str]:
@@ -63,7 +68,8 @@ def _diversity_block(dimension: int, distances: pd.DataFrame) -> Table:
     return Table(
         ordered.rename_axis("set size").reset_index(),
         f"Table 1{aside(dimension)}. The mean Manhattan distance between two problems of a set in "
-        "the normalised features, averaged over the sets of each size. A dash: no such set.",
+        "the normalised features, averaged over the sets of each size. A dash: no such set, "
+        "or a withheld one.",
         {"set size": ",", **dict.fromkeys(ordered, ".2f")},
         missing="–",
     )
@@ -74,7 +80,7 @@ def _sets_block(dimension: int, sets: pd.DataFrame, projection: Projection | Non
         return _SETS.omitted(dimension, NO_PLANE)
     sets = sets[sets["method"] != "bbob"]
     if sets.empty:
-        return _SETS.omitted(dimension, "there are no instance sets besides BBOB's")
+        return _SETS.omitted(dimension, "there are no instance sets to show besides BBOB's")
     size = views.featured_size(sets["method"], sets["size"])
     sets = sets[sets["size"] == size]
     repetitions = sorted(set(sets["repetition"]))[:_REPETITIONS_DRAWN]
