@@ -127,3 +127,73 @@ def test_savetxts_comment_names_the_columns(tmp_path, header, delimiter):
 def test_other_comments_are_skipped(tmp_path, text, names):
     table = numeric_columns(read(tmp_path, text))
     assert (list(table), table.to_numpy().tolist()) == (names, [[1.5, 2]])
+
+
+def measurements(seed=0, rows=40):
+    values = np.random.default_rng(seed).lognormal(2, 1, (rows, 4)).round(2)
+    return pd.DataFrame(values, [f"p{n}" for n in range(rows)], list("wxyz")).rename_axis("id")
+
+
+@pytest.mark.parametrize("position", [0, 17, 40])
+@pytest.mark.parametrize("decimals", [2, 15])
+@pytest.mark.parametrize(
+    ("label", "statistic"),
+    [("", "sum"), ("ø", "mean"), ("p40", "std"), ("Max", "max"), ("median:", "median")],
+)
+def test_a_summary_row_is_refused_anywhere(tmp_path, label, statistic, position, decimals):
+    table = measurements()
+    row = table.agg([statistic]).round(decimals).set_axis([label])
+    with pytest.raises(InputError, match=f"line {position + 2} sums up"):
+        read(tmp_path, pd.concat([table[:position], row, table[position:]]).to_csv())
+
+
+def test_unnamed_summaries_do_not_hide_each_other(tmp_path):
+    table = measurements()
+    text = pd.concat([table, table.agg(["max", "mean", "std"])]).to_csv(index=False)
+    with pytest.raises(InputError, match="line 43 sums up the other rows: it holds their mean"):
+        read(tmp_path, text)
+
+
+@pytest.mark.parametrize("label", ["Total:", "TOTAL (40)", "Group A total", "Avg.", "Std. Dev."])
+def test_a_summary_is_known_by_its_name_when_its_numbers_are_out_of_date(tmp_path, label):
+    with pytest.raises(InputError, match="line 7 sums up"):
+        read(tmp_path, measurements().rename({"p5": label}).to_csv())
+
+
+@given(st.integers(0, 10**6), st.integers(1, 60), st.integers(0, 2), st.sampled_from([0.1, 1, 30]))
+def test_ordinary_rows_are_no_summaries(tmp_path_factory, seed, rows, decimals, scale):
+    table = (measurements(seed, rows) * scale).round(decimals).eval("copy = w + 1")
+    table = table.rename({"p0": "Sum Squares"})
+    assert len(read(tmp_path_factory.getbasetemp(), table.to_csv())) == rows
+
+
+def test_the_centre_of_a_grid_and_a_problem_named_max_are_no_summaries(tmp_path):
+    x, y = np.mgrid[0.1234:1:5j, 0.4321:2:5j].reshape(2, -1)
+    assert len(read(tmp_path, pd.DataFrame({"x": x, "y": y, "f": x - y}).to_csv())) == 25
+    assert len(read(tmp_path, measurements().rename({"p5": "max"}).to_csv())) == 40
+
+
+@pytest.mark.parametrize(
+    "text", ["x;y\n31.487;1\n962;2\n", "x;y\n31.487;1\n", "x\ty\n31.487\t1\n962\t2\n"]
+)
+def test_points_that_may_separate_thousands_are_refused(tmp_path, text):
+    with pytest.raises(InputError, match=r"'31\.487' may hold a decimal point or thousands"):
+        numeric_columns(read(tmp_path, text), ["x"])
+
+
+@pytest.mark.parametrize(
+    "text", ["x,y\n31.487,1\n962,2\n", "x;y\n31.487;0.5\n962;2\n", "x y\n31.487 1\n2.000 2\n"]
+)
+def test_points_that_the_file_shows_to_be_decimal_are_read(tmp_path, text):
+    assert numeric_columns(read(tmp_path, text), ["x"]).iat[0, 0] == 31.487
+
+
+def test_arff_is_read(tmp_path):
+    head = "% note\n@relation r\n@attribute id string\n@attribute 'x 1' integer\n@data\n"
+    (tmp_path / "t.arff").write_text(head + "007, 1.5\n'a, b',?\n")
+    table = read_user_table(tmp_path / "t.arff")
+    assert label_column(table, "id").tolist() == ["007", "a, b"]
+    np.testing.assert_array_equal(numeric_columns(table, ["x 1"]), [[1.5], [np.nan]])
+    (tmp_path / "t.arff").write_text(head + "a,1,2\n")
+    with pytest.raises(InputError, match=r"t\.arff: .* line 6"):
+        read_user_table(tmp_path / "t.arff")

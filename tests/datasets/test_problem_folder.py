@@ -49,8 +49,33 @@ def test_rows_go_by_name_and_columns_by_number(tmp_path):
         ({"iids": TABLES["iids"].rename({2: 0})}, "duplicate ids: 0"),
         ({"weights": TABLES["weights"].iloc[:, :23]}, "23 columns"),
         ({"opt_locs": TABLES["opt_locs"].shift(1, axis=1)}, "line 2 has an empty"),
+        ({"opt_locs": TABLES["opt_locs"].shift(1, fill_value=5.5)}, "line 2: .* is 5.5, outside"),
+        ({"opt_locs": TABLES["opt_locs"].assign(seed=1)}, "Delete seed"),
+        (
+            {"opt_locs": TABLES["opt_locs"].set_axis(["x1", "x3"], axis=1)},
+            "skip or repeat a number",
+        ),
     ],
 )
 def test_what_does_not_fit_is_named(tmp_path, changed, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, TABLES | changed)
+
+
+@pytest.mark.parametrize("name", TABLES)
+@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize("lacks_a_column", [False, True])
+def test_row_numbers_without_a_header_are_not_read_as_data(tmp_path, name, first, lacks_a_column):
+    read(tmp_path)
+    table = TABLES[name].iloc[:, int(lacks_a_column) :]
+    table.set_axis(table.index + first).to_csv(tmp_path / f"{name}.csv", header=False)
+    with pytest.raises(InputError, match=f"{name}.csv seems to number the rows"):
+        read_problem_folder(tmp_path)
+
+
+def test_data_that_counts_up_is_read_where_it_is_no_index(tmp_path):
+    instances = pd.DataFrame(np.repeat([[1], [2], [3]], 24, axis=1))
+    optima = pd.DataFrame({"x1": [0, 1, 2], "x2": [0.5, -5, 5]})
+    found = read(tmp_path, TABLES | {"iids": instances, "opt_locs": optima}, index=False)
+    np.testing.assert_array_equal(found.instances, instances)
+    np.testing.assert_array_equal(found.optima, optima)

@@ -3,12 +3,11 @@
 from pathlib import Path
 from typing import Any
 
+import arff
 import numpy as np
 import pandas as pd
 import yaml
 from sklearn.model_selection import KFold
-
-from bbselect.datasets.extras import require
 
 _FOLDS = 10
 _STEP = "all"
@@ -21,7 +20,6 @@ def write_aslib(name: str, features: pd.DataFrame, scores: pd.DataFrame, folder:
     `features` may have a second index level, for rows that are variants of one problem. These stay
     in one fold.
     """
-    require("arff", "Writing ASlib scenarios")
     problems, variants = pd.factorize(features.index.get_level_values(0))
     names = features.index.map(lambda key: "@".join(map(str, key)) if type(key) is tuple else key)
     keys = pd.DataFrame({"instance_id": names, "repetition": 1})
@@ -55,8 +53,6 @@ def _folds(count: int) -> np.ndarray:
 
 
 def _write_arff(table: pd.DataFrame, relation: str, home: Path) -> None:
-    import arff
-
     statuses = ["ok", "timeout", "memout", "not_applicable", "crash", "other"]
     steps = ["ok", "timeout", "memout", "presolved", "crash", "other", "unknown"]
     kinds = {"instance_id": "STRING", "algorithm": "STRING", "runstatus": statuses, _STEP: steps}

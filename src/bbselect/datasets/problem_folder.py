@@ -10,11 +10,13 @@ import pandas as pd
 
 from bbselect.datasets.base import GivenDataset
 from bbselect.errors import InputError, listing
+from bbselect.problems.box import LOWER, UPPER
 from bbselect.problems.many_affine import ManyAffine
 from bbselect.problems.sampling import FUNCTIONS
 from bbselect.user_tables import UNNAMED, label_column, numeric_columns, place, read_user_table
 
-FILES = ("weights.csv", "iids.csv", "opt_locs.csv")
+_OPTIMA = "opt_locs.csv"
+FILES = ("weights.csv", "iids.csv", _OPTIMA)
 
 
 @dataclass(frozen=True)
@@ -67,16 +69,61 @@ def _by_problem(path: Path) -> pd.DataFrame:
     table = read_user_table(path)
     unnumbered = [name for name in table if name.startswith(UNNAMED) or not name[-1].isdecimal()]
     ids = label_column(table, unnumbered[0], required=True) if unnumbered else None
-    columns = list(table.columns.drop(unnumbered[:1]))
-    if len(unnumbered) <= 1:
-        columns.sort(key=lambda name: int(re.sub(r".*\D", "", name)))
-    values = numeric_columns(table, columns)
+    values = numeric_columns(table, _in_order(list(table.columns.drop(unnumbered[:1])), path))
     if (is_unusable := ~np.isfinite(values).all(axis=1)).any():
         raise InputError(f"{place(table, is_unusable.idxmax())} has an empty or infinite cell.")
+    if ids is None and table.columns[0].isdecimal() and _starts_with_row_numbers(values):
+        raise InputError(
+            f"The first column of {path} seems to number the rows. Delete it, or add a header "
+            "that calls it `problem`. If it holds data, name the columns x1, x2 and so on."
+        )
+    if path.name.lower() == _OPTIMA:
+        _check_inside_box(values)
     values.index = pd.Index(range(len(values)) if ids is None else ids, dtype=str).rename(None)
     if len(repeated := values.index[values.index.duplicated()].unique()):
         raise InputError(f"{path} has duplicate ids: {listing(repeated)}.")
     return values
+
+
+def _in_order(columns: list[str], path: Path) -> list[str]:
+    """Sorted by the numbers that end their names, or as they stand if no name ends in one."""
+    numbers = {
+        name: int(found[0])
+        for name in columns
+        if (found := re.search(r"\d+$", name)) and not name.startswith(UNNAMED)
+    }
+    if not numbers:
+        return columns
+    if others := [name for name in columns if name not in numbers]:
+        raise InputError(
+            f"{path} has more than the problems' names beside its numbered columns. "
+            f"Delete {listing(others)}."
+        )
+    if (np.diff(sorted(numbers.values())) != 1).any():
+        raise InputError(f"The columns of {path} skip or repeat a number: {listing(columns, 25)}.")
+    return sorted(columns, key=numbers.__getitem__)
+
+
+def _starts_with_row_numbers(values: pd.DataFrame) -> bool:
+    """Whether the first column counts up or is one too many, unlike every other column."""
+    is_whole = (values % 1 == 0).all()
+    first = values.iloc[:, 0]
+    if not (is_whole.iloc[0] and first.is_unique):
+        return False
+    if values.shape[1] == FUNCTIONS + 1:
+        return True
+    counts_up = (values.diff().iloc[1:] == 1).all()
+    # Among whole numbers, such as instances, a short count may be chance.
+    is_count = len(values) > 2 and counts_up.iloc[0] and not counts_up.iloc[1:].any()
+    return bool(is_count or (len(values) > 1 and not is_whole.iloc[1:].any()))
+
+
+def _check_inside_box(optima: pd.DataFrame) -> None:
+    for row, axis in np.argwhere(((optima < LOWER) | (optima > UPPER)).to_numpy()):
+        raise InputError(
+            f"{place(optima, optima.index[row])}: the optimum's coordinate {axis + 1} is "
+            f"{optima.iat[row, axis]:g}, outside the search box from {LOWER:g} to {UPPER:g}."
+        )
 
 
 class ProblemFolderDataset(GivenDataset[ProblemDefinitions]):

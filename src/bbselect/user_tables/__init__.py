@@ -7,6 +7,7 @@
 from bbselect.user_tables.columns import (
     find_column,
     label_column,
+    loose_numbers,
     numeric_columns,
     place,
     whole_column,
@@ -18,6 +19,7 @@ __all__ = [
     "UNNAMED",
     "find_column",
     "label_column",
+    "loose_numbers",
     "numeric_columns",
     "place",
     "read_user_table",

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 
+import numpy as np
 import pandas as pd
 
 from bbselect.errors import InputError, unknown
@@ -9,7 +10,7 @@ from bbselect.errors import InputError, unknown
 MISSING = ["", "?", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "none", "null"]
 NUMBER = r"[+-]?((\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?|inf|infinity)"
 _WHOLE_FLOAT = r"^(-?\d+)[.,]0+$"
-_THOUSANDS = r"[+-]?[1-9]\d{0,2},\d{3}"
+_THOUSANDS = r"[+-]?[1-9]\d{0,2}[.,]\d{3}"
 
 
 def find_column(table: pd.DataFrame, name: str) -> str:
@@ -25,15 +26,10 @@ def find_column(table: pd.DataFrame, name: str) -> str:
 def numeric_columns(table: pd.DataFrame, columns: Iterable[str] | None = None) -> pd.DataFrame:
     """These columns (by default all) as floats. An empty cell is NaN; other text is refused.
 
-    A decimal comma is accepted, unless it might as well separate thousands.
+    A decimal comma or point is accepted, unless it might as well separate thousands.
     """
-    table = table if columns is None else table[list(columns)]
-    text = table.select_dtypes(exclude=["number", "bool"])
-    if text.empty:
-        return table.astype(float)
-    cells = pd.concat({name: column.astype(str) for name, column in text.items()})
-    cells = cells.str.strip().str.lower().str.replace("\N{MINUS SIGN}", "-")
-    cells = cells.mask(cells.isin(MISSING))
+    chosen = table if columns is None else table[list(columns)]
+    cells = _text_cells(chosen)
 
     def refuse(is_wrong: pd.Series, why: str) -> None:
         if is_wrong.any():
@@ -47,10 +43,55 @@ def numeric_columns(table: pd.DataFrame, columns: Iterable[str] | None = None) -
         refuse(has_comma, "has a comma, but other numbers have a point. Use one decimal mark.")
     if cells[has_comma].str.fullmatch(_THOUSANDS).all():
         refuse(has_comma, "may hold a decimal comma or thousands. Write it with a decimal point.")
-    numbers = cells.str.replace(",", ".").astype(float).to_numpy().reshape(text.shape[::-1])
-    table = table.copy()
-    table[text.columns] = numbers.T
-    return table.astype(float)
+    if has_point.any() and _points_may_separate_thousands(cells, table):
+        refuse(
+            has_point,
+            "may hold a decimal point or thousands. Save the file without thousands separators, "
+            "or with commas between the cells if the point is a decimal point.",
+        )
+    return _with_numbers(chosen, cells)
+
+
+def loose_numbers(table: pd.DataFrame) -> pd.DataFrame:
+    """Every cell as a float, and NaN where it is no number. For comparing, not for results."""
+    cells = _text_cells(table)
+    return _with_numbers(table, cells.where(cells.str.fullmatch(NUMBER)))
+
+
+def _text_cells(table: pd.DataFrame) -> pd.Series:
+    """The cells of the columns that hold text, by column and row. Missing numbers are NaN."""
+    text = table.select_dtypes(exclude=["number", "bool"])
+    index = pd.MultiIndex.from_product([text.columns, text.index])
+    cells = pd.Series(text.to_numpy(object).ravel("F"), index, dtype=object).astype(str)
+    cells = cells.str.strip().str.lower().str.replace("\N{MINUS SIGN}", "-")
+    return cells.mask(cells.isin(MISSING))
+
+
+def _with_numbers(table: pd.DataFrame, cells: pd.Series) -> pd.DataFrame:
+    """The table as floats, given its `_text_cells`."""
+    is_text = table.columns.isin(table.select_dtypes(exclude=["number", "bool"]).columns)
+    values = np.empty(table.shape)
+    values[:, ~is_text] = table.loc[:, ~is_text].astype(float)
+    parsed = cells.str.replace(",", ".").astype(float).to_numpy()
+    values[:, is_text] = parsed.reshape(is_text.sum(), len(table)).T
+    numbers = pd.DataFrame(values, table.index, table.columns)
+    numbers.attrs = table.attrs
+    return numbers
+
+
+def _points_may_separate_thousands(cells: pd.Series, table: pd.DataFrame) -> bool:
+    """Whether the file looks like one from a country that writes 31487 as 31.487."""
+    separator = table.attrs.get("separator", ",")
+    if separator == ",":
+        return False
+    numbers = _text_cells(table)
+    numbers = numbers[numbers.str.fullmatch(NUMBER)]
+    if not numbers[numbers.str.contains(".", regex=False)].str.fullmatch(_THOUSANDS).all():
+        return False
+    # A program that prints three decimals prints them in every cell of a column.
+    has_point = cells.dropna().str.contains(".", regex=False).groupby(level=0)
+    is_mixed = (has_point.any() & ~has_point.all()).any()
+    return bool(separator == ";" or is_mixed or numbers.str.contains(",").any())
 
 
 def whole_column(table: pd.DataFrame, column: str) -> pd.Series:
