@@ -44,7 +44,7 @@ def test_columns_are_found_or_named(tmp_path):
     assert printed.split("uncertainty\n")[1].startswith(expected)
     refused = command(path)
     assert refused.exit_code == 1
-    assert "line 2, column 'note'" in refused.output
+    assert "'note' holds no numbers" in refused.output
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,11 @@ def test_of_very_many_points_ten_samples_are_used():
         (table_of(uniform(80)), (-1, 1), "outside -1 to 1"),
         (table_of(uniform(80)), ([0, 0, 0], 1), "3 by lower"),
         (table_of(uniform(80)).assign(a=1), (), "same 'a'"),
-        (table_of(uniform(80)).assign(b=np.nan), (), "row 0 has no finite 'b'"),
+        (
+            table_of(uniform(80)).assign(b=[np.nan, *uniform(79)[:, 0]]),
+            (),
+            "row 0 has no finite 'b'",
+        ),
         (table_of(uniform(80))[["cost"]], (), "a column for each coordinate"),
         (table_of(uniform(0)), (), "no rows"),
         (uniform(80), (), "DataFrame or a file"),

@@ -49,12 +49,16 @@ def choose_columns(
         )
     if not named:
         _check_coordinates(table, others, value)
+        if all(map(_is_numbered, names)):
+            names.sort(key=lambda name: int(re.sub(r"\D", "", name)))
     return names, value
 
 
 def _value_column(table: pd.DataFrame, columns: list[str], coordinates_are_named: bool) -> str:
     unnumbered = [name for name in columns if not _is_numbered(name)]
-    if len(unnumbered) == 1 and (coordinates_are_named or len(columns) > 1):
+    if not unnumbered and not coordinates_are_named:
+        raise _ask(table, "every column is named as a coordinate, so the value may be missing")
+    if len(unnumbered) == 1:
         return unnumbered[0]
     value_names = _VALUE_SYMBOLS | _VALUE_WORDS
     if "x" in map(str.casefold, columns):  # then y is the second coordinate, unless it comes last
@@ -63,10 +67,10 @@ def _value_column(table: pd.DataFrame, columns: list[str], coordinates_are_named
     last = columns[-1]
     if not candidates and not _words(last) & (_TIMING_WORDS | _COUNTER_WORDS):
         return last
-    is_sure = len(candidates) == 1 and (
-        candidates[0] == last or candidates[0].casefold() in _VALUE_WORDS or coordinates_are_named
-    )
-    if is_sure:
+    are_coordinates_known = coordinates_are_named or len(unnumbered) < len(columns)
+    if len(candidates) == 1 and (
+        candidates[0] == last or candidates[0].casefold() in _VALUE_WORDS or are_coordinates_known
+    ):
         return candidates[0]
     rivals = dict.fromkeys([*(candidates or columns[-2:]), last])
     raise _ask(table, f"the value could be {' or '.join(map(repr, rivals))}")
@@ -74,6 +78,9 @@ def _value_column(table: pd.DataFrame, columns: list[str], coordinates_are_named
 
 def _check_coordinates(table: pd.DataFrame, columns: list[str], value: str) -> None:
     names = [name for name in columns if name != value]
+    for name in names:
+        if len(table) and not table[name].astype(str).str.contains(r"\d").any():
+            raise _ask(table, f"{name!r} holds no numbers, so it cannot be a coordinate")
     numbers = numeric_columns(table, names)
     place = columns.index(value)
     for name in names:
