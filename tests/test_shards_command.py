@@ -22,7 +22,9 @@ def test_only_unused_shards_are_deleted_and_only_when_asked(tmp_path):
         with pytest.raises(DatasetError):
             dataset.save(dict(shards[3:5]) | {toy_run.key(99): Shard("bad", lambda: 1 / 0)})
     (table.path / "mine.parquet").touch()
-    (table.path / ".half.parquet.7.draft").touch()
+    (table.path / f".{toy_run.key(7)}.parquet.7.draft").touch()
+    (table.path / f"{'a' * 16}.parquet").write_text("mine, and named like a shard")
+    (table.path / ".my.draft").touch()
     before = set(tmp_path.rglob("*.parquet"))
 
     report = shards_command(tmp_path)

@@ -22,6 +22,7 @@ replication:
 figures:
   type: bbselect.datasets.figures.FiguresDataset
   filepath: ${_reporting}/figures
+  names: ["fig[1-8]_*", "runtime_e*", "solver_*"]
   metadata: {kedro-viz: {layer: report}}
 
 report:

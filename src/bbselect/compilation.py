@@ -4,12 +4,15 @@ None of them turns on fast-math: results must not depend on what a processor let
 """
 
 from collections.abc import Callable
+from contextlib import suppress
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core.caching import FunctionCache
 
-from bbselect.fingerprints import code_version
+from bbselect.code_versions import code_version
+from bbselect.fingerprints import fingerprint
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -21,43 +24,68 @@ _INTERNAL: dict[str, Any] = _LEAN | {"no_cpython_wrapper": True, "no_cfunc_wrapp
 
 def kernel(function: F) -> F:
     """An entry point: callable from Python, cached on disk, free to allocate."""
-    return _cached(numba.njit(**_ALLOCATING)(function))
+    return _cached(_jit(function, **_ALLOCATING))
 
 
 def lean_kernel(function: F) -> F:
     """An entry point that allocates nothing, and so pays for no reference counting."""
-    return _cached(numba.njit(**_LEAN)(function))
+    return _cached(_jit(function, **_LEAN))
 
 
 def routine(function: F) -> F:
     """A part of a kernel. It cannot allocate, return an array, or be called from Python."""
-    return cast(F, numba.njit(**_INTERNAL)(function))
+    return cast(F, _jit(function, **_INTERNAL))
 
 
 def inline(function: F) -> F:
     """A routine that is always merged into its caller."""
-    return cast(F, numba.njit(**_INTERNAL, forceinline=True)(function))
+    return cast(F, _jit(function, **_INTERNAL, forceinline=True))
 
 
-def _source_modules(function: Any) -> list[str]:
-    """Where a function comes from, and the functions that it encloses."""
-    enclosed = [cell.cell_contents for cell in function.__closure__ or ()]
-    return [part.__module__ for part in (function, *enclosed)]
+def _jit(function: Any, **options: Any) -> Any:
+    if function.__closure__ or function.__defaults__:
+        # Numba names cache files and symbols after the function, which a factory's all share.
+        with suppress(TypeError):
+            function.__qualname__ += f"_{fingerprint(_identity(function, str))}"
+    return numba.njit(**options)(function)
 
 
-class _ImportAwareCache(FunctionCache):
+def _identity(value: Any, describe_module: Callable[[str], str]) -> Any:
+    """What tells a function from all others: its place, and the values that it has captured."""
+    value = getattr(value, "py_func", value)
+    if isinstance(value, tuple):
+        return [type(value).__name__, *(_identity(part, describe_module) for part in value)]
+    if not isinstance(value, FunctionType):
+        return [type(value).__name__, value]
+    try:
+        captured = tuple(cell.cell_contents for cell in value.__closure__ or ())
+    except ValueError:
+        raise TypeError("A captured name has no value yet.") from None
+    place = describe_module(value.__module__), value.__qualname__, value.__code__.co_firstlineno
+    return [place, _identity((captured, value.__defaults__), describe_module)]
+
+
+def _name_of_ours(module: str) -> str:
+    if not module.startswith("bbselect."):
+        raise TypeError("Only our own code has a version by which to tell a stale entry.")
+    return module
+
+
+class _ContentAwareCache(FunctionCache):
     """Numba watches a kernel's own file only, and would keep stale copies of what it calls."""
 
     def _index_key(self, sig: Any, codegen: Any) -> Any:
-        versions = tuple(code_version(name) for name in _source_modules(self._py_func))
         # The signature as text, because unpickling the type of a since renamed tuple would fail.
-        return str(sig), codegen.magic_tuple(), versions
+        version = fingerprint(_identity(self._py_func, code_version))
+        return str(sig), codegen.magic_tuple(), version
 
 
 def _cached(dispatcher: Any) -> Any:
     if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
         return dispatcher
-    # Only our own code has a version to tell a stale entry by.
-    if all(name.startswith("bbselect.") for name in _source_modules(dispatcher.py_func)):
-        dispatcher._cache = _ImportAwareCache(dispatcher.py_func)
+    # A kernel is compiled anew in each process if it captures something that has no fingerprint
+    # (TypeError), or if Numba finds no folder that it can write to (RuntimeError).
+    with suppress(TypeError, RuntimeError):
+        fingerprint(_identity(dispatcher.py_func, _name_of_ours))
+        dispatcher._cache = _ContentAwareCache(dispatcher.py_func)
     return dispatcher

@@ -22,29 +22,29 @@ from bbselect.errors import InputError
 T = TypeVar("T")
 
 _HAS_ALARM = hasattr(signal, "SIGALRM")  # Windows has none
-_processes: dict[str, Popen[bytes]] = {}
+_processes: dict[tuple[str, str], Popen[bytes]] = {}
 _in_use = threading.Lock()
 _is_apart = threading.Event()
 
 
-def call_apart(job: Callable[[], T]) -> T:
-    """The job's result from another process of the interpreter that calls this."""
-    return call_in(sys.executable, job)
+def call_apart(job: Callable[[], T], owner: str = "") -> T:
+    """The job's result from another process of this interpreter. Each owner has its own."""
+    return call_in(sys.executable, job, owner)
 
 
-def call_in(python: str | None, job: Callable[[], T]) -> T:
+def call_in(python: str | None, job: Callable[[], T], owner: str = "") -> T:
     """The job's result from a process of that interpreter; with None, from this process."""
     if python is None:
         return job()
     with _in_use:
-        process: Any = _process_of(python)
+        process: Any = _process_of(python, owner)
         try:
             _send(pickle.dumps(job), process.stdin)
             failure, result = pickle.load(process.stdout)
         except (EOFError, BrokenPipeError, pickle.UnpicklingError):
             raise InputError(_cause_of_death(python, process.wait())) from None
         except BaseException:
-            _end(python)  # its answer would be taken for that of the next call
+            _end(python, owner)  # its answer would be taken for that of the next call
             raise
     if failure:
         raise InputError(failure)
@@ -68,24 +68,26 @@ def time_limit(seconds: float | None) -> Iterator[None]:
 
 @atexit.register
 def end_processes() -> None:
-    for python in list(_processes):
-        _end(python)
+    for python, owner in list(_processes):
+        _end(python, owner)
 
 
-def _process_of(python: str) -> Popen[bytes]:
-    if python in _processes and _processes[python].poll() is not None:
-        _end(python)
-    if python not in _processes:
+def _process_of(python: str, owner: str) -> Popen[bytes]:
+    if (python, owner) in _processes and _processes[python, owner].poll() is not None:
+        _end(python, owner)
+    if (python, owner) not in _processes:
         if not Path(python).is_file():
             raise InputError(f"There is no Python interpreter at {python}.")
         one_thread = {f"{pool}_NUM_THREADS": "1" for pool in ("OMP", "OPENBLAS", "MKL")}
         command = [python, "-P", "-u", "-c", f"import {__name__} as it; it._serve()"]
-        _processes[python] = Popen(command, stdin=PIPE, stdout=PIPE, env=os.environ | one_thread)
-    return _processes[python]
+        _processes[python, owner] = Popen(
+            command, stdin=PIPE, stdout=PIPE, env=os.environ | one_thread
+        )
+    return _processes[python, owner]
 
 
-def _end(python: str) -> None:
-    with suppress(BrokenPipeError), _processes.pop(python) as process:
+def _end(python: str, owner: str) -> None:
+    with suppress(BrokenPipeError), _processes.pop((python, owner)) as process:
         process.kill()
 
 

@@ -11,7 +11,7 @@ def blank():
 
 
 def files(folder):
-    return {path.name for path in folder.iterdir()} - {".figures.json"}
+    return {path.name for path in folder.iterdir()} - {".figures.json", ".written"}
 
 
 def test_saves_both_formats_and_loads_the_png(tmp_path):

@@ -61,8 +61,9 @@ def test_a_folder_has_one_run_at_a_time_and_a_refused_run_frees_it(fresh):
 @pytest.mark.parametrize("given", ["data/08_reporting/coco_results/level_0", "data"])
 def test_results_are_not_loaded_from_a_folder_that_the_run_replaces(fresh, given):
     (earlier := fresh.folder / "data/08_reporting/coco_results/level_0").mkdir(parents=True)
+    (earlier / "f1.info").touch()
     message = fresh.error("benchmarking", f"result_folders={given},benchmarking.algorithms=null")
-    assert "coco_results, which this run replaces" in message
+    assert "f1.info, which this run would replace" in message
     assert earlier.is_dir()
 
 

@@ -2,7 +2,10 @@ import shutil
 
 import pandas as pd
 import pytest
+from kedro.io import DataCatalog
 
+from bbselect.datasets.origins import Origins
+from bbselect.datasets.result_folders import ResultFoldersDataset
 from tests.studies import UP_TO_MODELING, Study
 
 
@@ -98,3 +101,25 @@ def test_an_edited_problem_file_is_noticed_whatever_its_letter_case(tmp_path):
     user.run("generation", given)
     pd.DataFrame(2, range(2), range(2)).to_csv(folder / "OPT_LOCS.CSV")
     assert "problem_folder has changed" in user.error("features", given)
+
+
+def test_one_stray_table_does_not_hide_a_folder_of_results(tmp_path):
+    (tmp_path / "notes.csv").touch()
+    (log := tmp_path / "run.dat").write_text("1")
+    catalog = DataCatalog({"results": ResultFoldersDataset(str(tmp_path))})
+    origins = Origins(tmp_path / "data", catalog, dict)
+    before = origins.content("results")
+    log.write_text("22")
+    assert origins.content("results") != before
+
+
+def test_a_run_that_outdates_one_of_its_own_inputs_stops_there(study):
+    """The stored sets are fine at the start, and not once the run has replaced the features."""
+    (study.folder / "data/.origins/selected_features.json").unlink()  # so they count as given
+    features, selectors = study.table("selected_features"), study.table("selectors")
+    message = study.error(
+        "feature_selection,modeling", "feature_selection.correlation_threshold=0.5"
+    )
+    assert "(instance_sets): selected_features has changed" in message
+    assert study.table("selected_features").shape != features.shape
+    pd.testing.assert_frame_equal(study.table("selectors"), selectors)

@@ -75,6 +75,67 @@ def test_only_its_runs_are_computed_and_an_edit_makes_them_stale(user):
     assert not list(user.folder.rglob("__pycache__"))
 
 
+TUNED = """
+import importlib, json, os, subprocess, sys
+import numpy as np
+sys.path.insert(0, "lib")
+from helper import STEP
+
+def solve(objective, dimension, budget, seed):
+    radius = STEP * json.load(open("tuning.json"))["radius"]
+    radius *= importlib.import_module("plugin").FACTOR
+    try:
+        radius *= float(open("optional.txt").read())
+    except FileNotFoundError:
+        pass
+    subprocess.run(["sh", "simulate.sh"], check=True)
+    radius *= float(open("output.txt").read().split()[0])
+    with open("log.txt", "a+") as log:
+        log.write("one more run")
+    for point in np.random.default_rng(seed).uniform(-radius, radius, (budget, dimension)):
+        objective(point)
+"""
+
+
+def test_an_edit_to_any_file_that_it_reads_makes_its_runs_stale(user):
+    (user.folder / "lib").mkdir()
+    files = {
+        "lib/helper.py": "STEP = {}",
+        "lib/plugin.py": "FACTOR = {}",
+        "tuning.json": '{{"radius": {}}}',
+        "simulate.sh": "echo {} $$ > output.txt",
+        "optional.txt": "{}",
+    }
+    for name in list(files)[:-1]:
+        (user.folder / name).write_text(files[name].format(1))
+    (user.folder / "tuned.py").write_text(TUNED)
+    user.configure(performance={"solvers": {"mine": MINE, "tuned": {"function": "tuned:solve"}}})
+    user.run("performance")
+    first = user.shards()
+    (user.folder / "lib/helper.py").write_text("STEP = 1  # as before")
+    user.run("performance")
+    assert user.shards() == first
+
+    for name, text in files.items():
+        before = rows_of(user, "tuned")["aocc"]
+        (user.folder / name).write_text(text.format(2))
+        assert f"{name} has changed" in user.error("instance_selection")
+        user.run("performance")
+        assert not rows_of(user, "tuned")["aocc"].equals(before), name
+    rerun = user.shards().items() - first.items()
+    tables = (pd.read_parquet(user.folder / "data/03_primary/runs" / name) for name, _ in rerun)
+    assert set(pd.concat(tables)["algorithm"]) == {"tuned"}
+
+
+@pytest.mark.parametrize("part", [["--only-missing-outputs"], ["--from-nodes", "gather_runs"]])
+def test_benchmarking_in_part_keeps_no_runs_of_an_edited_solver(user, part):
+    small = {"functions": [1], "dimensions": [2], "outlier_levels": [0], "budget_factor": 10}
+    user.configure(benchmarking=small | {"algorithms": None, "solvers": {"mine": MINE}})
+    user.run("benchmarking", "", "--to-outputs", "benchmark_runs")
+    (user.folder / "parts/box.py").write_text("RADIUS = 9")
+    assert "the solver mine has changed" in user.error("benchmarking", "", *part)
+
+
 def test_a_solver_on_one_instance_set_stays_out_of_the_portfolio(user):
     user.configure(performance={"solvers": {"mine": MINE | {"only_on": SECOND_SET}}})
     user.run(UP_TO_MODELING)

@@ -6,14 +6,12 @@ import pytest
 from kedro.io import DataCatalog, MemoryDataset
 from kedro.runner import SequentialRunner
 
-from bbselect import fingerprints
 from bbselect.datasets.figures import FiguresDataset
 from bbselect.landscape.black_box import black_box_features
 from bbselect.landscape.sampling import sobol_points
 from bbselect.pipelines import advice
 from bbselect.pipelines.advice.parameters import AdviceParameters
 from bbselect.pipelines.feature_selection.parameters import FeatureSelectionParameters
-from bbselect.pipelines.features import black_box_nodes
 from bbselect.pipelines.features.black_box_nodes import sample_black_box
 from bbselect.pipelines.features.parameters import FeatureParameters
 from bbselect.pipelines.modeling.parameters import ModelingParameters
@@ -159,19 +157,3 @@ def test_the_full_sample_pools_the_papers_designs():
     for sample, X in ("full", pooled), ("small", pooled[:100]):
         expected = black_box_features(X, problem(X)).iloc[0]
         assert table.loc[sample].to_numpy() == pytest.approx(expected.to_numpy())
-
-
-@pytest.mark.parametrize(
-    ("edited", "is_stale"),
-    [("datasets.cluster", False), ("optimizers.table", False), ("landscape.black_box_walks", True)],
-)
-def test_only_the_code_of_the_features_keys_their_shards(monkeypatch, edited, is_stale):
-    def parse(module, real=fingerprints._parse):
-        statements, imported = real(module)
-        return statements + "pass" * (module == f"bbselect.{edited}"), imported
-
-    problems = to_table({"p000": random_problem(2, 3, 0, 0)}, "generated")
-    before = sample_black_box(problems, SAMPLING).keys()
-    monkeypatch.setattr(fingerprints, "_parse", parse)
-    monkeypatch.setattr(black_box_nodes, "code_version", fingerprints.code_version.__wrapped__)
-    assert (sample_black_box(problems, SAMPLING).keys() != before) == is_stale

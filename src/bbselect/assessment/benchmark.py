@@ -1,8 +1,7 @@
 """Run algorithms on MA-BBOB problems, on either engine."""
 
 from collections import Counter
-from collections.abc import Iterable
-from importlib import metadata
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,6 @@ from bbselect.assessment.runs import run_seeds, runs_table
 from bbselect.assessment.solver_driver import run_solver
 from bbselect.assessment.targets import LARGEST_BUDGET
 from bbselect.errors import InputError, check_whole
-from bbselect.fingerprints import code_version, fingerprint
 from bbselect.optimizers.own_solver import OwnSolver, SolverError
 from bbselect.optimizers.protocol import Solver
 from bbselect.optimizers.table import Algorithm, CompiledAlgorithm, built_in
@@ -59,13 +57,17 @@ def benchmark(
     return runs_table(pd.DataFrame(labels, columns=["problem", "algorithm", "engine"]), results)
 
 
-def results_version(algorithm: Algorithm | OwnSolver, outliers: Outliers = NO_OUTLIERS) -> str:
-    """Changes whenever the code behind the algorithm's results does."""
-    is_compiled = isinstance(algorithm, CompiledAlgorithm)
-    parts: list[Any] = [runs_table, run_compiled if is_compiled else run_solver]
-    parts += [disturb] if outliers.level else []
-    ours = [code_version(part.__module__) for part in parts]
-    return fingerprint(algorithm.version, ours, None if is_compiled else metadata.version("ioh"))
+def benchmark_by_name(
+    problems: Mapping[str, ManyAffine],
+    algorithm: Algorithm | OwnSolver,
+    labels: Mapping[str, Any],
+    **settings: Any,
+) -> pd.DataFrame:
+    """The rows of one shard: runs on named problems of one dimension, with `labels` as columns."""
+    table = benchmark(problems.values(), [algorithm], **settings)
+    table["problem"] = table["problem"].map(dict(enumerate(problems)))
+    table.insert(0, "dimension", next(iter(problems.values())).dimension)
+    return table.assign(**labels)
 
 
 def _resolve(entrant: _Entrant, engine: str) -> Algorithm | OwnSolver:

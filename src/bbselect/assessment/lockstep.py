@@ -61,6 +61,4 @@ def stepper(optimizer: CompiledOptimizer) -> Callable[[Any, Batch, Progress], in
                 size += batch.counts[run]
         return size
 
-    # Numba names cache files after the function, and each optimizer needs its own.
-    step.__qualname__ = f"step.{ask.__module__}.{ask.__name__}"
     return lean_kernel(step)

@@ -1,6 +1,7 @@
 """A folder of advisors, as `recommend` takes it for `selectors`."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 from bbselect.advice.advisor import Advisor
 from bbselect.advice.store import file_name, read_advisor, stored, write_advisor
@@ -21,3 +22,10 @@ class AdvisorsDataset(LocalDataset[Advisors, Advisors]):
 
     def load(self) -> Advisors:
         return {dimension: read_advisor(path) for dimension, path in stored(self.path).items()}
+
+    def replaced_files(self) -> list[Path]:
+        return list(stored(self.path).values())
+
+    @property
+    def _ledger_folder(self) -> Path:
+        return self.path

@@ -8,6 +8,8 @@ from typing import Any, NewType, TypeVar
 import pandas as pd
 from kedro.io import AbstractDataset, DatasetError
 
+from bbselect.datasets.ownership import claim, foreign_among
+
 # kedro-viz tells how to show a preview by the name of the method's return type.
 TablePreview = NewType("TablePreview", dict)
 JSONPreview = NewType("JSONPreview", str)
@@ -30,6 +32,21 @@ class LocalDataset(AbstractDataset[Saved, Loaded]):
         self.path = Path(filepath)
         self.metadata = metadata
 
+    def replaced_files(self) -> list[Path]:
+        """The places that saving may overwrite or delete."""
+        return [self.path]
+
+    def foreign_files(self) -> list[Path]:
+        """Those of them that hold something which we did not write."""
+        return foreign_among(self._ledger_folder, self.replaced_files())
+
+    def claim_stored_files(self) -> None:
+        claim(self._ledger_folder, {file: file for file in self.replaced_files() if file.is_file()})
+
+    @property
+    def _ledger_folder(self) -> Path:
+        return self.path.parent
+
     def _exists(self) -> bool:
         return self.path.exists()
 
@@ -39,6 +56,8 @@ class LocalDataset(AbstractDataset[Saved, Loaded]):
 
 class GivenDataset(AbstractDataset[None, Loaded | None]):
     """A file or folder that the user may give. It is only read, and loads None if not given."""
+
+    pattern = "**/*"  # the files of a folder that decide what is loaded
 
     def __init__(self, path: str | None, metadata: dict[str, Any] | None = None) -> None:
         self.path = Path(str(path)).expanduser() if path else None

@@ -2,34 +2,45 @@
 
 import base64
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
 from matplotlib.figure import Figure
 
 from bbselect.datasets.base import ImagePreview, LocalDataset
+from bbselect.datasets.ownership import check_is_ours
 from bbselect.datasets.storage import replacing
 from bbselect.reports.style import Drawing, file_stem, render
 
 _MANIFEST = ".figures.json"
+_KINDS = ("png", "pdf")
 
 
 class FiguresDataset(LocalDataset[Mapping[str, Figure | Drawing], dict[str, bytes]]):
     """Saves `{name: figure, or what draws it}`, and loads `{name: PNG}`.
 
     A manifest lists the figures, so that those of an earlier run can be removed and other files
-    in the folder stay. Give each dataset a folder of its own.
+    in the folder stay. Give each dataset a folder of its own. `names` are patterns of the
+    figures' names, by which a run can tell beforehand that a folder of the user's is in the way.
     """
+
+    def __init__(
+        self, filepath: str, names: Sequence[str] = ("*",), metadata: dict[str, Any] | None = None
+    ) -> None:
+        super().__init__(filepath, metadata)
+        self._patterns = names
 
     def save(self, data: Mapping[str, Figure | Drawing]) -> None:
         stale = [name for name in self._names() if name not in data]
+        check_is_ours(self.path, self._files([*data, *stale]))
         self._record([*data, *stale])  # first, so that an interrupted run leaves no orphan
         for name, figure in data.items():
             for kind, content in render(figure).items():
                 with replacing(self.path / f"{file_stem(name)}.{kind}") as draft:
                     draft.write_bytes(content)
-        for name in stale:
-            for kind in ("png", "pdf"):
-                (self.path / f"{file_stem(name)}.{kind}").unlink(missing_ok=True)
+        for file in self._files(stale):
+            file.unlink(missing_ok=True)
         self._record(data)
 
     def load(self) -> dict[str, bytes]:
@@ -39,6 +50,19 @@ class FiguresDataset(LocalDataset[Mapping[str, Figure | Drawing], dict[str, byte
         """The first figure."""
         first = b"".join(map(self._png, self._names()[:1]))
         return ImagePreview(base64.b64encode(first).decode())
+
+    def replaced_files(self) -> list[Path]:
+        if self._exists():
+            return [self.path / _MANIFEST, *self._files(self._names())]
+        patterns = (f"{name}.{kind}" for name in self._patterns for kind in _KINDS)
+        return sorted(file for pattern in patterns for file in self.path.glob(pattern))
+
+    @property
+    def _ledger_folder(self) -> Path:
+        return self.path
+
+    def _files(self, names: Iterable[str]) -> list[Path]:
+        return [self.path / f"{file_stem(name)}.{kind}" for name in names for kind in _KINDS]
 
     def _exists(self) -> bool:
         return (self.path / _MANIFEST).exists()

@@ -1,9 +1,7 @@
 """What each stored dataset was made from, and whether that still holds."""
 
-import hashlib
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import asdict, dataclass, field
-from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,9 +9,11 @@ from urllib.parse import quote
 
 from kedro.io import DataCatalog
 
+from bbselect.datasets.ownership import LEDGER
 from bbselect.datasets.shards import ShardDataset
-from bbselect.datasets.storage import read_record, write_record
-from bbselect.fingerprints import fingerprint
+from bbselect.datasets.storage import atomically, read_record, write_record
+from bbselect.fingerprints import file_digest, fingerprint
+from bbselect.optimizers.own_files import FileStates, changed_files
 
 Settings = dict[str, Any]
 """Values by their dotted names. What is too large to show is `{"fingerprint": ...}`."""
@@ -25,6 +25,7 @@ class Origin:
     settings: dict[str, Settings] = field(default_factory=dict)  # by top-level parameter
     inputs: dict[str, str | None] = field(default_factory=dict)  # their content at the time
     content: str | None = None  # its own; None while it is being written
+    files_read: FileStates = field(default_factory=dict)  # by the user's solvers
 
 
 @dataclass(frozen=True)
@@ -42,18 +43,14 @@ class Origins:
     def __init__(
         self, data_dir: Path, catalog: DataCatalog, settings: Callable[[str], Settings]
     ) -> None:
-        self._folder, self._catalog, self._settings = data_dir / ".origins", catalog, settings
+        self._data_dir, self._catalog, self._settings = data_dir, catalog, settings
 
     def write(self, name: str, origin: Origin) -> None:
-        write_record(asdict(origin), self._file(name))
+        with atomically(_record_file(self._data_dir, name)) as draft:
+            write_record(asdict(origin), draft)
 
     def content(self, name: str) -> str | None:
-        """The fingerprint of a dataset's files, wherever they are. None if they are gone."""
-        places = _places(self._catalog.get(name))
-        if not all(place.exists() for place in places):
-            return None
-        files = (file for place in places for file in _files(place))
-        return fingerprint([_digest(file, *_state(file)) for file in files])
+        return _content(self._catalog.get(name))
 
     def doubts(self, names: Collection[str], ignoring: str | None = None) -> list[Doubt]:
         """About these datasets and all behind them, but the dataset and parameter `ignoring`."""
@@ -78,21 +75,51 @@ class Origins:
         for root, before in origin.settings.items():
             now = before if root == ignoring else self._settings(root)
             for key in before | now:
-                if before.get(key) != now.get(key):
+                if before.get(key) != now.get(key) and not _is_free(root, key):
                     yield _change(key, before.get(key), now.get(key))
         for source, content in origin.inputs.items():
             if source != ignoring and self.content(source) not in (content, None):
                 yield f"{source} has changed"
+        for path in changed_files(origin.files_read):
+            yield f"{path} has changed"
 
     def _read(self, name: str) -> Origin | None:
-        if not self._file(name).exists():
+        if not (file := _record_file(self._data_dir, name)).exists():
             return None
-        origin = Origin(**read_record(self._file(name)))
+        origin = Origin(**read_record(file))
         is_replaced = origin.content and self.content(name) not in (origin.content, None)
         return None if is_replaced else origin
 
-    def _file(self, name: str) -> Path:
-        return self._folder / f"{quote(name, safe='')}.json"
+
+def is_as_recorded(dataset: Any, name: str, data_dir: Path) -> bool:
+    """Whether the dataset's files are those that a run of ours stored."""
+    file = _record_file(data_dir, name)
+    return file.exists() and read_record(file)["content"] == (_content(dataset) or "absent")
+
+
+def files_of(dataset: Any) -> list[Path]:
+    """The stored files that decide what a dataset loads."""
+    pattern = getattr(dataset, "pattern", "**/*")
+    found = (
+        sorted(place.glob(pattern)) if place.is_dir() else [place] for place in _places(dataset)
+    )
+    return [file for files in found for file in files if file.is_file() and file.name != LEDGER]
+
+
+def _content(dataset: Any) -> str | None:
+    """The fingerprint of a dataset's files, wherever they are. None if they are gone."""
+    if not all(place.exists() for place in _places(dataset)):
+        return None
+    return fingerprint(list(map(file_digest, files_of(dataset))))
+
+
+def _record_file(data_dir: Path, name: str) -> Path:
+    return data_dir / ".origins" / f"{quote(name, safe='')}.json"
+
+
+def _is_free(root: str, key: str) -> bool:
+    """A time limit decides whether there is a result, but not what it is."""
+    return key == f"{root}.run_timeout"
 
 
 def _change(key: str, before: Any, now: Any) -> str:
@@ -109,22 +136,3 @@ def _places(dataset: Any) -> list[Path]:
     described = dataset._describe() if dataset else {}
     named = [described.get("filepath"), described.get("path"), *described.get("folders", ())]
     return [Path(place) for place in named if isinstance(place, str | PathLike)]
-
-
-def _files(place: Path) -> list[Path]:
-    """Of a folder of tables only those, since it may hold anything else, even our results."""
-    if place.is_file():
-        return [place]
-    tables = sorted(path for path in place.iterdir() if path.suffix.lower() == ".csv")
-    return tables or sorted(filter(Path.is_file, place.rglob("*")))
-
-
-def _state(file: Path) -> tuple[int, ...]:
-    status = file.stat()
-    return status.st_ino, status.st_size, status.st_ctime_ns
-
-
-@cache
-def _digest(file: Path, *_state: int) -> str:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -34,7 +34,8 @@ class CsvTableDataset(LocalDataset[pd.DataFrame, pd.DataFrame]):
     """Text that a spreadsheet would run as a formula is saved, and loads, behind an apostrophe."""
 
     def save(self, data: pd.DataFrame) -> None:
-        write_csv(data, self.path)
+        with replacing(self.path) as draft:
+            write_csv(data, draft)
 
     def load(self) -> pd.DataFrame:
         return pd.read_csv(self.path)
@@ -44,8 +45,7 @@ class CsvTableDataset(LocalDataset[pd.DataFrame, pd.DataFrame]):
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
-    with replacing(path) as draft:
-        table.astype(object).map(_inert).rename(columns=_inert).to_csv(draft, index=False)
+    table.astype(object).map(_inert).rename(columns=_inert).to_csv(path, index=False)
 
 
 def _inert(cell: object) -> object:

@@ -127,5 +127,7 @@ def _check_inside_box(optima: pd.DataFrame) -> None:
 
 
 class ProblemFolderDataset(GivenDataset[ProblemDefinitions]):
+    pattern = "*.[cC][sS][vV]"
+
     def read(self, path: Path) -> ProblemDefinitions:
         return read_problem_folder(path)

@@ -22,6 +22,8 @@ class Published:
 
 
 class PublishedDataset(GivenDataset[Published]):
+    pattern = "*.[cC][sS][vV]"
+
     def read(self, path: Path) -> Published:
         for name in (_PERFORMANCE, _FEATURES):
             if not (path / name).is_file():

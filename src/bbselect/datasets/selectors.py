@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from bbselect.datasets.base import LocalDataset, TablePreview, table_preview
-from bbselect.datasets.storage import read_table, write_table
+from bbselect.datasets.storage import read_table, replacing, write_table
 from bbselect.selection.classifier import ClassifierSelector
 from bbselect.selection.estimators import EstimatorSelector
 from bbselect.selection.instances import SET_KEY
@@ -25,7 +25,8 @@ Selectors = Mapping[SetLabel, Selector]
 class SelectorsDataset(LocalDataset[Selectors, Selectors]):
     def save(self, data: Selectors) -> None:
         labels = pd.DataFrame(list(data), columns=SET_KEY)
-        write_table(labels.join(pd.DataFrame(map(_to_row, data.values()))), self.path)
+        with replacing(self.path) as draft:
+            write_table(labels.join(pd.DataFrame(map(_to_row, data.values()))), draft)
 
     def load(self) -> Selectors:
         rows = read_table(self.path).set_index(SET_KEY).iterrows()

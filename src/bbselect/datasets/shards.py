@@ -1,6 +1,10 @@
 """A table that is computed in parts, each part once."""
 
-from collections.abc import Mapping
+import json
+from collections import ChainMap
+from collections.abc import Iterable, Mapping
+from functools import cache
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -9,18 +13,26 @@ import pyarrow as pa
 
 from bbselect.datasets.base import LocalDataset, TablePreview, table_preview
 from bbselect.datasets.execution import Shard, compute
+from bbselect.datasets.ownership import ForeignFileError
 from bbselect.datasets.storage import (
-    DRAFTS,
     DamagedFileError,
+    atomically,
     read_arrow,
     read_record,
     read_table,
+    stamp_of,
     write_record,
     write_table,
 )
+from bbselect.errors import InputError
+from bbselect.optimizers.own_files import FileStates, changed_files, file_state
 
 MANIFEST = "manifest.json"
+FILES_READ = "files_read"  # in a shard's `attrs`: the user's files that computing it read
+
+_FILES_READ_NOTE = b"bbselect.files_read"
 _SHARD_FILES = "[0-9a-f]" * 16 + ".parquet"
+_DRAFTS = (f".{_SHARD_FILES}.*.draft", f".{MANIFEST}.*.draft")
 
 
 class ShardDataset(LocalDataset[Mapping[str, Shard], pd.DataFrame]):
@@ -29,6 +41,9 @@ class ShardDataset(LocalDataset[Mapping[str, Shard], pd.DataFrame]):
     A key must be a fingerprint of everything that decides the shard's rows. The manifest, which
     lists the shards of the table, is stored first, and each shard as it arrives. So an unfinished
     table cannot be taken for the one before it, nor its shards for unused ones.
+
+    What no key can know beforehand is which of the user's files a shard will read. Each shard is
+    stored with their fingerprints, and is computed again once they differ.
     """
 
     def __init__(
@@ -43,10 +58,24 @@ class ShardDataset(LocalDataset[Mapping[str, Shard], pd.DataFrame]):
         self.manifest = self.path / MANIFEST
 
     def save(self, data: Mapping[str, Shard]) -> None:
-        missing = {key: shard for key, shard in data.items() if not self._is_intact(key)}
-        write_record({"shards": list(data)}, self.manifest)
+        if foreign := self.foreign_files():
+            raise ForeignFileError(foreign)
+        is_changed = cache(lambda path, state: file_state(path) != state)
+        reads = {
+            key: states
+            for key in data
+            if (states := self._files_read_by(key)) is not None
+            and not any(starmap(is_changed, states.items()))
+        }
+        self._write_manifest(data, reads)
+        missing = {key: shard for key, shard in data.items() if key not in reads}
+        for key in missing:  # else an interrupted run would leave an outdated one in the table
+            self._file(key).unlink(missing_ok=True)
         for key, table in compute(missing, self.path.name, self._workers, self._scheduler):
-            write_table(table, self._file(key))
+            reads[key] = _as_seen_from_here(table.attrs.pop(FILES_READ, {}), data[key].label)
+            with atomically(self._file(key)) as draft:
+                write_table(table, draft, {_FILES_READ_NOTE: json.dumps(reads[key])})
+        self._write_manifest(data, reads)
 
     def load(self) -> pd.DataFrame:
         if not (files := self.files()):
@@ -62,8 +91,31 @@ class ShardDataset(LocalDataset[Mapping[str, Shard], pd.DataFrame]):
 
     def unused_files(self) -> list[Path]:
         """The shards of earlier settings, and what a killed run left half written."""
-        found = {*self.path.glob(_SHARD_FILES), *self.path.glob(DRAFTS)}
-        return sorted(found.difference(self.files()))
+        unlisted = set(self.path.glob(_SHARD_FILES)).difference(self.files())
+        drafts = (file for pattern in _DRAFTS for file in self.path.glob(pattern))
+        return sorted([*filter(stamp_of, unlisted), *drafts])
+
+    def files_read(self) -> FileStates:
+        """The user's files that the shards of the table were computed from."""
+        return read_record(self.manifest).get(FILES_READ, {})
+
+    def replaced_files(self) -> list[Path]:
+        return [self.manifest]
+
+    def foreign_files(self) -> list[Path]:
+        """A file that is named by a key is ours even if damaged, as is the manifest beside it."""
+        if self.path.is_file():
+            return [self.path]
+        if not self.manifest.exists() or any(map(stamp_of, self.path.glob(_SHARD_FILES))):
+            return []
+        try:
+            self.keys()
+        except (DamagedFileError, KeyError):
+            return [self.manifest]
+        return []
+
+    def claim_stored_files(self) -> None:
+        pass
 
     def preview(self) -> TablePreview:
         files = self.files()
@@ -78,9 +130,27 @@ class ShardDataset(LocalDataset[Mapping[str, Shard], pd.DataFrame]):
     def _file(self, key: str) -> Path:
         return self.path / f"{key}.parquet"
 
-    def _is_intact(self, key: str) -> bool:
+    def _files_read_by(self, key: str) -> FileStates | None:
+        """None if the shard is missing or damaged."""
         try:
-            read_arrow(self._file(key))
+            notes = read_arrow(self._file(key)).schema.metadata or {}
         except DamagedFileError:
-            return False
-        return True
+            return None
+        return json.loads(notes.get(_FILES_READ_NOTE, "{}"))
+
+    def _write_manifest(self, keys: Iterable[str], reads: Mapping[str, FileStates]) -> None:
+        states = dict(sorted(ChainMap(*reads.values()).items()))
+        with atomically(self.manifest) as draft:
+            write_record({"shards": list(keys)} | ({FILES_READ: states} if states else {}), draft)
+
+
+def _as_seen_from_here(states: FileStates, label: str) -> FileStates:
+    """A file that only a worker has is noted as absent, since this machine cannot watch it."""
+    for path in changed_files(states):
+        if file_state(path) is not None:
+            raise InputError(
+                f"{label} read another {path} than the one here. Either it was edited during the "
+                "run, or a worker's copy differs. Run again once that is settled."
+            )
+        states = states | {path: None}
+    return states

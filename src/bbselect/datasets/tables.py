@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from bbselect.datasets.base import JSONPreview, LocalDataset, TablePreview, table_preview
-from bbselect.datasets.storage import read_record, read_table, write_record, write_table
+from bbselect.datasets.storage import read_record, read_table, replacing, write_record, write_table
 
 
 class TableDataset(LocalDataset[pd.DataFrame, pd.DataFrame]):
@@ -14,7 +14,8 @@ class TableDataset(LocalDataset[pd.DataFrame, pd.DataFrame]):
         return read_table(self.path)
 
     def save(self, data: pd.DataFrame) -> None:
-        write_table(data, self.path)
+        with replacing(self.path) as draft:
+            write_table(data, draft)
 
     def preview(self) -> TablePreview:
         return table_preview(self.load())
@@ -25,7 +26,8 @@ class RecordDataset(LocalDataset[dict[str, Any], dict[str, Any]]):
         return read_record(self.path)
 
     def save(self, data: dict[str, Any]) -> None:
-        write_record(data, self.path)
+        with replacing(self.path) as draft:
+            write_record(data, draft)
 
     def preview(self) -> JSONPreview:
         return JSONPreview(json.dumps(self.load()))

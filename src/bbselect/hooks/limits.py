@@ -8,11 +8,11 @@ from kedro.io import DataCatalog
 from kedro.pipeline import Pipeline
 
 from bbselect.errors import InputError
-from bbselect.interpreters import call_apart
 from bbselect.landscape.design import MAX_POINTS
 from bbselect.optimizers.own_solver import OwnSolver
 from bbselect.pipelines.features.parameters import FeatureParameters
 from bbselect.pipelines.performance.parameters import PerformanceParameters
+from bbselect.pipelines.run_shards import call_own_solver
 
 _MADE_BY_EVALUATING = {"runs", "feature_shards", "black_box_features", "unscaled_runs"}
 
@@ -77,6 +77,6 @@ def _check_solvers(parameters: PerformanceParameters, dimension: int) -> None:
         if isinstance(algorithm, OwnSolver):
             try:
                 budget = parameters.budget_factor * dimension
-                call_apart(partial(algorithm.try_out, dimension, budget))
+                call_own_solver(algorithm, partial(algorithm.try_out, dimension, budget))
             except InputError as error:
                 raise InputError(f"{algorithm.name} cannot run: {error}") from None

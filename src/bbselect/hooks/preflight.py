@@ -1,7 +1,5 @@
 """Refuse a run that cannot succeed, before its long work starts."""
 
-from itertools import product
-from pathlib import Path
 from typing import Any
 
 from kedro.framework import project
@@ -12,8 +10,6 @@ from kedro.pipeline import Pipeline
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from bbselect.datasets.folders import FolderDataset
-from bbselect.datasets.result_folders import ResultFoldersDataset
 from bbselect.errors import InputError, did_you_mean, listing, unknown
 from bbselect.hooks.configured import parameter_models
 from bbselect.hooks.limits import check_study_is_possible
@@ -28,7 +24,6 @@ class PreflightHooks:
     @hook_impl
     def before_pipeline_run(self, pipeline: Pipeline, catalog: DataCatalog) -> None:
         _check_inputs_exist(pipeline, catalog)
-        _check_results_are_kept(pipeline, catalog)
         check_study_is_possible(pipeline, catalog)
 
 
@@ -88,16 +83,3 @@ def _maker_of(dataset: str) -> str | None:
     """Shipped results are made by a pipeline too, but from a whole study of their own."""
     names = (name for name in (*STUDY, *ON_REQUEST) if name != "shipping")
     return next((name for name in names if dataset in project.pipelines[name].all_outputs()), None)
-
-
-def _check_results_are_kept(pipeline: Pipeline, catalog: DataCatalog) -> None:
-    """A run that loads the folders of an earlier one would go on to delete them."""
-    inputs, outputs = (map(catalog.get, it) for it in (pipeline.inputs(), pipeline.all_outputs()))
-    read = [path for it in inputs if isinstance(it, ResultFoldersDataset) for path in it.folders]
-    replaced = [it.path for it in outputs if isinstance(it, FolderDataset) and it.exists()]
-    for given, made in product(map(Path.resolve, read), sorted(map(Path.resolve, replaced))):
-        if given.is_relative_to(made) or made.is_relative_to(given):
-            raise InputError(
-                f"result_folders reads from {made}, which this run replaces. Copy those results "
-                "elsewhere, or choose another data_dir."
-            )

@@ -13,12 +13,13 @@ from kedro.pipeline import Node, Pipeline
 from pydantic_core import to_jsonable_python
 
 from bbselect.datasets.origins import Doubt, Origin, Origins, Settings
+from bbselect.datasets.shards import ShardDataset
 from bbselect.errors import InputError, listing
 from bbselect.fingerprints import fingerprint
 from bbselect.hooks.configured import parameter_models, run_settings
 from bbselect.pipeline_registry import STUDY
 from bbselect.pipelines.performance.nodes import NO_SET_YET, set_members
-from bbselect.pipelines.performance.parameters import PerformanceParameters
+from bbselect.pipelines.solver_parameters import AlgorithmParameters
 
 _EARLIER_SETS = "earlier_instance_sets"
 _SHIPPED = "shipped_"  # these travel to other folders, where they count as given
@@ -71,7 +72,10 @@ class StalenessHooks:
     def after_dataset_saved(self, dataset_name: str, node: Node) -> None:
         if self._is_recorded(dataset_name):
             origin, content = self._begun[node], self._origins.content(dataset_name)
-            self._origins.write(dataset_name, replace(origin, content=content or "nothing"))
+            dataset = self._catalog.get(dataset_name)
+            files_read = dataset.files_read() if isinstance(dataset, ShardDataset) else {}
+            finished = replace(origin, content=content or "nothing", files_read=files_read)
+            self._origins.write(dataset_name, finished)
             if dataset_name == "problems":
                 # Tables that come with their problems, as the user's do, fit no other problems.
                 origin.inputs[dataset_name] = content
@@ -136,9 +140,9 @@ def _settings(parameters: dict[str, Any], catalog: DataCatalog, root: str) -> Se
     given = dict(_leaves("", parameters, until=root)).get(root)
     model = parameter_models().get(root)
     value = model.model_validate(given) if model else given
-    if not isinstance(value, PerformanceParameters):
+    if not isinstance(value, AlgorithmParameters):
         return dict(_leaves(root, to_jsonable_python(value)))
-    settings = dict(_leaves(root, value.model_dump(exclude={"solvers", "run_timeout"})))
+    settings = dict(_leaves(root, value.model_dump(exclude={"solvers"})))
     for solver in value.own_solvers():
         chosen = value.only_on.get(solver.name)
         sets = catalog.load(_EARLIER_SETS) if chosen else None

@@ -1,17 +1,27 @@
 """The features of MA-BBOB problems, averaged over Sobol designs, on either engine."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from bbselect.arrays import Floats
 from bbselect.landscape.design import Design
-from bbselect.landscape.features import design_features
+from bbselect.landscape.features import FEATURE_NAMES, design_features
 from bbselect.landscape.library import library_features
 from bbselect.landscape.sampling import normalise, sobol_points
 from bbselect.problems.library import ioh_problem
 from bbselect.problems.many_affine import ManyAffine
+
+
+def mean_feature_table(problems: Mapping[str, ManyAffine], **settings: Any) -> pd.DataFrame:
+    """The rows of one shard: `mean_features` of named problems of one dimension."""
+    values = mean_features(problems.values(), **settings)
+    dimension = next(iter(problems.values())).dimension
+    labels = {"dimension": dimension, "problem": list(problems), "engine": settings["engine"]}
+    return pd.DataFrame(labels).join(pd.DataFrame(values, columns=FEATURE_NAMES))
 
 
 def mean_features(

@@ -1,7 +1,8 @@
 """The black-box features of MA-BBOB problems, on Sobol designs pooled into one sample."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,17 @@ from bbselect.landscape.black_box_design import BlackBoxDesign
 from bbselect.landscape.sampling import sobol_points
 from bbselect.problems.library import ioh_problem
 from bbselect.problems.many_affine import ManyAffine
+
+
+def pooled_feature_table(
+    problems: Mapping[str, ManyAffine], samples: Mapping[str, Mapping[str, Any]]
+) -> pd.DataFrame:
+    """The rows of one shard: `pooled_features` of named problems, for each named sample."""
+    dimension, tables = next(iter(problems.values())).dimension, []
+    for sample, settings in samples.items():
+        labels = {"dimension": dimension, "problem": list(problems), "sample": sample}
+        tables.append(pd.DataFrame(labels).join(pooled_features(problems.values(), **settings)))
+    return pd.concat(tables, ignore_index=True)
 
 
 def pooled_features(

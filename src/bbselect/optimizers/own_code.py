@@ -1,22 +1,19 @@
 """A user's function as text: it is hashed, sent to workers and run from the very same bytes."""
 
 import ast
-import site
 import sys
-import sysconfig
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from importlib import abc, metadata, util
+from importlib import abc, util
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
+from bbselect.code_versions import code_version, imported_names, with_parents, without_docstrings
 from bbselect.errors import InputError
-from bbselect.fingerprints import fingerprint, without_docstrings
-
-_INSTALLED = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
+from bbselect.fingerprints import fingerprint
+from bbselect.optimizers.own_files import INSTALLED, releases, watch_files
 
 
 @dataclass(frozen=True)
@@ -33,40 +30,42 @@ class OwnCode:
     reference: str
     modules: Mapping[str, _Module]
     version: str
+    borrowed: tuple[str, ...]  # the names that it imports from bbselect
 
     @classmethod
     def read(cls, reference: str) -> "OwnCode":
         """Nothing is imported. Comments, docstrings and layout do not count for the version."""
         first = reference.partition(":")[0]
         modules, statements, installed = {}, {}, set()
-        pending = list(_with_parents(first))
+        pending = list(with_parents(first))
         while pending:
             name = pending.pop()
             package = name.partition(".")[0]
             if name in modules:
                 continue
             if (root := _local_root(package)) is None:
-                installed.add(package)
+                installed.add(name)
             elif module := _read_module(root, name):
                 tree = _parse(module)
                 modules[name], statements[name] = module, ast.unparse(tree)
                 parent = name if module.is_package else name.rpartition(".")[0]
-                pending += (part for it in _imports(tree, parent) for part in _with_parents(it))
+                pending += imported_names(tree, parent)
         if first not in modules and not _is_installed(first.partition(".")[0]):
             hint = " Leave out the .py." * first.endswith(".py")
             raise InputError(f"There is no module {first}, installed or in {Path.cwd()}.{hint}")
-        return cls(reference, modules, fingerprint(reference, statements, _releases(installed)))
+        version = fingerprint(reference, statements, releases(installed))
+        borrowed = sorted(name for name in installed if name.startswith("bbselect."))
+        return cls(reference, modules, version, tuple(borrowed))
+
+    @property
+    def key(self) -> str:
+        return fingerprint(self.version, list(map(code_version, self.borrowed)))
 
     def load(self) -> Callable[..., Any]:
         """For a process apart only: these modules take the place of any others of their names."""
+        watch_files()
         _IMPORTER.serve(self.modules)
         return resolve_name(self.reference)
-
-
-def _with_parents(module: str) -> Iterator[str]:
-    while module:
-        yield module
-        module = module.rpartition(".")[0]
 
 
 def _local_root(package: str) -> Path | None:
@@ -79,7 +78,7 @@ def _local_root(package: str) -> Path | None:
     if (spec := util.find_spec(package)) is None:
         return here if (here / package).is_dir() else None
     place = Path(next(iter(spec.submodule_search_locations or [spec.origin or ""])))
-    return None if any(map(place.is_relative_to, _INSTALLED)) else place.parent
+    return None if any(map(place.is_relative_to, INSTALLED)) else place.parent
 
 
 def _is_installed(package: str) -> bool:
@@ -99,24 +98,6 @@ def _parse(module: _Module) -> ast.Module:
         return without_docstrings(ast.parse(module.source))
     except SyntaxError as error:
         raise InputError(f"{module.path}, line {error.lineno}: {error.msg}.") from None
-
-
-def _imports(tree: ast.Module, parent: str) -> Iterator[str]:
-    """Whatever may be a module, wherever the statement stands."""
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.level <= len(list(_with_parents(parent))):
-            module = util.resolve_name("." * node.level + (node.module or ""), parent)
-            yield from (f"{module}.{alias.name}" for alias in node.names)
-
-
-def _releases(packages: set[str]) -> dict[str, str]:
-    names = (name for package in packages for name in _distributions().get(package, ()))
-    return {name: metadata.version(name) for name in names}
-
-
-_distributions = cache(metadata.packages_distributions)
 
 
 class _Importer(abc.MetaPathFinder, abc.SourceLoader):  # type: ignore[misc]

@@ -56,6 +56,10 @@ class OwnSolver:
         rules = [self.may_overshoot, self.may_return_early]
         return fingerprint(self.code.version, dict(self.settings), rules)
 
+    @property
+    def key(self) -> str:
+        return fingerprint(self.name, self.version, self.code)
+
     def load(self) -> Solver:
         return partial(self._guarded, self._function())
 

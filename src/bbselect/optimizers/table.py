@@ -6,8 +6,9 @@ from functools import cached_property, partial
 from importlib import import_module, metadata
 from typing import Any, Literal, get_args
 
+from bbselect.code_versions import code_version
 from bbselect.errors import InputError, unknown
-from bbselect.fingerprints import code_version, fingerprint
+from bbselect.fingerprints import fingerprint
 from bbselect.optimizers.protocol import CompiledOptimizer, Solver
 
 Engine = Literal["compiled", "libraries"]
@@ -74,6 +75,10 @@ class CompiledAlgorithm:
     def version(self) -> str:
         return code_version(self.module)
 
+    @property
+    def key(self) -> str:
+        return fingerprint(self.name, self.engine, self.version)
+
     def load(self) -> CompiledOptimizer:
         return import_module(self.module).OPTIMIZER
 
@@ -100,6 +105,10 @@ class LibraryAlgorithm:
                 f"extra.{caveat}"
             ) from error
         return fingerprint(code_version(self.module), releases, dict(self.settings))
+
+    @property
+    def key(self) -> str:
+        return fingerprint(self.name, self.engine, self.version)
 
     def load(self) -> Solver:
         return partial(import_module(self.module).solve, **self.settings)

@@ -63,8 +63,3 @@ def chunks(problems: Mapping[str, ManyAffine], size: int) -> Iterator[dict[str, 
     items = list(problems.items())
     for first in range(0, len(items), size):
         yield dict(items[first : first + size])
-
-
-def identities(problems: Mapping[str, ManyAffine]) -> list[tuple[str, str]]:
-    """What a shard's key needs to know of its problems."""
-    return [(name, problem.key) for name, problem in problems.items()]

@@ -1,23 +1,29 @@
 """Cut the runs of an algorithm into shards. Every pipeline that runs optimizers does it so."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import pandas as pd
 
-from bbselect.assessment.benchmark import benchmark, results_version
+from bbselect.assessment.benchmark import benchmark, benchmark_by_name
+from bbselect.code_versions import job_key
 from bbselect.datasets.execution import Shard
-from bbselect.fingerprints import fingerprint
+from bbselect.datasets.shards import FILES_READ
 from bbselect.interpreters import call_apart, call_in
+from bbselect.optimizers.own_code import OwnCode
+from bbselect.optimizers.own_files import files_read
 from bbselect.optimizers.own_solver import OwnSolver
 from bbselect.optimizers.table import Algorithm
-from bbselect.pipelines.problem_table import chunks, identities
+from bbselect.pipelines.problem_table import chunks
 from bbselect.problems.many_affine import ManyAffine
 from bbselect.problems.outliers import Outliers
 
+T = TypeVar("T")
+
 # Some seconds of work: little to lose, and much beside Dask's overhead.
 _EVALUATIONS_PER_SHARD = {"compiled": 30_000_000, "libraries": 40_000}
+_PACKAGES = {"compiled": [], "libraries": ["ioh", "numpy"]}
 
 
 def run_shards(
@@ -28,30 +34,54 @@ def run_shards(
     seed: int,
     outliers: Outliers,
     python: str | None = None,
+    labels: Mapping[str, Any] | None = None,
 ) -> dict[str, Shard]:
     """The shards for named problems of one dimension, run by this Python or by the given one."""
     settings = {"runs": runs, "budget_factor": budget_factor, "seed": seed, "outliers": outliers}
     example = next(iter(problems.values()))
     share = runs * budget_factor * example.dimension / _EVALUATIONS_PER_SHARD[algorithm.engine]
     warm_up = partial(benchmark, example, [algorithm], runs=1, budget_factor=1)
-    version = call_in(python, partial(results_version, algorithm, outliers))
-    # An own solver may crash or hang, and must not take a worker with it.
-    call: Any = call_apart if isinstance(algorithm, OwnSolver) else partial(call_in, python)
-    return {
-        fingerprint(identities(chunk), algorithm.name, version, settings): Shard(
-            label=algorithm.name,
-            compute=partial(call, partial(_run, chunk, algorithm, settings)),
+    return dict(
+        run_shard(
+            partial(benchmark_by_name, chunk, algorithm, labels or {}, **settings),
+            algorithm,
             cost=share * len(chunk),
-            warm_up=warm_up if algorithm.engine == "compiled" else None,
+            warm_up=warm_up,
+            python=python,
         )
         for chunk in chunks(problems, max(1, int(1 / share)))
-    }
+    )
 
 
-def _run(
-    problems: dict[str, ManyAffine], algorithm: Algorithm | OwnSolver, settings: dict[str, Any]
-) -> pd.DataFrame:
-    table = benchmark(problems.values(), [algorithm], **settings)
-    table["problem"] = table["problem"].map(dict(enumerate(problems)))
-    table.insert(0, "dimension", next(iter(problems.values())).dimension)
+def run_shard(
+    job: partial[pd.DataFrame],
+    algorithm: Algorithm | OwnSolver,
+    cost: float,
+    warm_up: Callable[[], object],
+    packages: Iterable[str] = (),
+    python: str | None = None,
+) -> tuple[str, Shard]:
+    """The key and the shard of a job that runs one algorithm."""
+    key = call_in(python, partial(job_key, job, [*_PACKAGES[algorithm.engine], *packages]))
+    compute = (
+        partial(call_own_solver, algorithm, partial(_with_files_read, job))
+        if isinstance(algorithm, OwnSolver)
+        else partial(call_in, python, job)
+    )
+    is_compiled = algorithm.engine == "compiled"
+    return key, Shard(algorithm.name, compute, cost, warm_up if is_compiled else None)
+
+
+def call_own_solver(solver: OwnSolver, job: Callable[[], T]) -> T:
+    """An own solver may crash or hang, so it runs in a process apart.
+
+    Each module of the user's has its own, so that the files read there are that module's.
+    """
+    code = solver.code
+    return call_apart(job, code.reference.partition(":")[0] if isinstance(code, OwnCode) else "")
+
+
+def _with_files_read(job: Callable[[], pd.DataFrame]) -> pd.DataFrame:
+    table = job()
+    table.attrs[FILES_READ] = files_read()
     return table

@@ -1,8 +1,5 @@
 """Plan the runs as shards, and gather them with those of earlier experiments."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
 from itertools import product
 from typing import Any
 
@@ -43,24 +40,18 @@ def plan_runs(parameters: BenchmarkingParameters, loaded: pd.DataFrame) -> dict[
     for dimension, level in product(parameters.dimensions, parameters.outlier_levels):
         labels = {"suite": parameters.suite, "outlier_level": level}
         outliers = Outliers(level, parameters.good_outlier_share if level else 0.0)
-        for key, shard in plan(parameters, dimension, outliers).items():
-            compute = partial(_labelled, shard.compute, labels)
-            shards[fingerprint(key, labels)] = replace(shard, compute=compute)
+        shards |= plan(parameters, dimension, outliers, labels)
     return shards
 
 
-def _labelled(compute: Callable[[], pd.DataFrame], labels: dict[str, Any]) -> pd.DataFrame:
-    return compute().assign(**labels)
-
-
 def _many_affine_shards(
-    parameters: BenchmarkingParameters, dimension: int, outliers: Outliers
+    parameters: BenchmarkingParameters, dimension: int, outliers: Outliers, labels: dict[str, Any]
 ) -> dict[str, Shard]:
     problems = _many_affine_problems(parameters, dimension)
     settings = (parameters.runs, parameters.budget_factor, parameters.seed, outliers)
     shards: dict[str, Shard] = {}
     for algorithm in parameters.resolve():
-        shards |= run_shards(problems, algorithm, *settings)
+        shards |= run_shards(problems, algorithm, *settings, labels=labels)
     if outliers.level == parameters.outlier_levels[0]:  # once a dimension
         for problem in list(problems.values())[:: len(parameters.instances)]:
             spot_check(problem)

@@ -1,17 +1,14 @@
 """The black-box features of every problem. Only the runs that use them compute them."""
 
 from functools import partial
-from importlib import metadata
-from typing import Any
 
 import pandas as pd
 
+from bbselect.code_versions import job_key
 from bbselect.datasets.execution import Shard
-from bbselect.fingerprints import code_version, fingerprint
-from bbselect.landscape.black_box_pooled import pooled_features
+from bbselect.landscape.black_box_pooled import pooled_feature_table
 from bbselect.pipelines.features.parameters import FeatureParameters
-from bbselect.pipelines.problem_table import chunks, families, identities
-from bbselect.problems.many_affine import ManyAffine
+from bbselect.pipelines.problem_table import chunks, families
 
 SMALL_POINTS_FACTOR = 50
 
@@ -23,26 +20,13 @@ def sample_black_box(problems: pd.DataFrame, parameters: FeatureParameters) -> d
     """Two rows a problem, by `sample`: `full` pools the paper's designs, `small` has 50d points."""
     full = parameters.model_dump(include={"engine", "points_factor", "repeats", "seed"})
     samples = {"full": full, "small": full | {"points_factor": SMALL_POINTS_FACTOR, "repeats": 1}}
-    releases = list(map(metadata.version, _PACKAGES[parameters.engine]))
-    version = [code_version(pooled_features.__module__), releases, samples]
     is_compiled = parameters.engine == "compiled"
-    return {
-        fingerprint(identities(chunk), version): Shard(
-            label="black-box features",
-            compute=partial(_table, chunk, dimension, samples),
-            cost=dimension * len(chunk),
-            warm_up=partial(next(iter(chunk.values())), [0.0] * dimension) if is_compiled else None,
-        )
-        for dimension, _, family in families(problems)
-        for chunk in chunks(family, _PROBLEMS_PER_SHARD)
-    }
-
-
-def _table(
-    problems: dict[str, ManyAffine], dimension: int, samples: dict[str, dict[str, Any]]
-) -> pd.DataFrame:
-    tables = []
-    for sample, settings in samples.items():
-        labels = {"dimension": dimension, "problem": list(problems), "sample": sample}
-        tables.append(pd.DataFrame(labels).join(pooled_features(problems.values(), **settings)))
-    return pd.concat(tables, ignore_index=True)
+    shards = {}
+    for dimension, _, family in families(problems):
+        for chunk in chunks(family, _PROBLEMS_PER_SHARD):
+            job = partial(pooled_feature_table, chunk, samples)
+            warm_up = partial(next(iter(chunk.values())), [0.0] * dimension)
+            shards[job_key(job, _PACKAGES[parameters.engine])] = Shard(
+                "black-box features", job, dimension * len(chunk), warm_up if is_compiled else None
+            )
+    return shards

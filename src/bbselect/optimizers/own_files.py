@@ -1,0 +1,129 @@
+"""The files that a user's solver reads as it runs: data, and modules that it finds on its own.
+
+No analysis of the source can know them, so the solver's process notes them through Python's audit
+events. Its runs are stored with these notes, and are out of date once such a file changes.
+"""
+
+import ast
+import os
+import shutil
+import site
+import sys
+import sysconfig
+import time
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import cache
+from importlib import metadata, util
+from pathlib import Path
+from typing import Any
+
+from bbselect.code_versions import imported_names, without_docstrings
+from bbselect.fingerprints import file_digest, fingerprint
+
+FileStates = dict[str, str | None]
+"""A fingerprint of each file's content, or None if it is absent. Paths are relative if they can."""
+
+INSTALLED = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
+_NOT_THE_USERS = (*INSTALLED, Path(__file__).parents[1], "/dev", "/etc", "/proc", "/sys")
+_NUMBA_CACHE = (".nbi", ".nbc")
+
+
+def file_state(path: str) -> str | None:
+    """Of Python source only the statements count, and the releases of what they import."""
+    file = Path(path)
+    try:
+        if not file.is_file():
+            return None
+        if file.suffix == ".py":
+            with suppress(SyntaxError, ValueError):
+                tree = without_docstrings(ast.parse(file.read_bytes()))
+                return fingerprint(ast.unparse(tree), releases(imported_names(tree, "")))
+        return file_digest(file)
+    except OSError:
+        return None
+
+
+def changed_files(states: Mapping[str, str | None]) -> list[str]:
+    return [path for path, state in states.items() if file_state(path) != state]
+
+
+def releases(modules: Iterable[str]) -> dict[str, str]:
+    """The installed version of each distribution that provides one of these top-level modules."""
+    names = (name for module in modules for name in _distributions().get(module, ()))
+    return {name: metadata.version(name) for name in names}
+
+
+_distributions = cache(metadata.packages_distributions)
+
+
+class _Watcher:
+    """Notes each file as it was when first read. Files that the solver makes are not inputs."""
+
+    def __init__(self) -> None:
+        self.states: FileStates = {}
+        self._seen: set[Path] = set()
+        self._start: float | None = None
+
+    def start(self) -> None:
+        if self._start is None:
+            self._start, self._folder = time.time(), Path.cwd()
+            # Python would trust bytecode over an edit of the same size in the same second.
+            sys.dont_write_bytecode = True
+            sys.addaudithook(self._hear)
+
+    def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open":
+            self._note(arguments[0], is_written=bool(arguments[2] & (os.O_WRONLY | os.O_RDWR)))
+        elif event == "os.rename":
+            self._note(arguments[1], is_written=True)
+        elif event == "import":  # the second argument names a compiled extension
+            self._note(arguments[1])
+        elif event == "ctypes.dlopen":
+            self._note(arguments[0])
+        elif event == "subprocess.Popen":
+            program, words, folder, _ = arguments
+            for word in (shutil.which(program), *(() if isinstance(words, str) else words)):
+                # A word of the command may name a script or its input.
+                if word and os.path.isfile(path := Path(folder or "", os.fsdecode(word))):  # noqa: PTH113
+                    self._note(path)
+
+    def _note(self, given: object, is_written: bool = False) -> None:
+        if not isinstance(given, str | bytes | os.PathLike):
+            return
+        file = Path(os.path.normpath(Path(os.fsdecode(given)).absolute()))
+        if file.suffix == ".pyc":
+            with suppress(ValueError):
+                file = Path(util.source_from_cache(str(file)))
+        if file in self._seen and not is_written:
+            return
+        self._seen.add(file)
+        name = str(file.relative_to(self._folder) if file.is_relative_to(self._folder) else file)
+        if is_written:
+            self.states.pop(name, None)
+        elif self._is_an_input(file):
+            self.states[name] = file_state(str(file))
+
+    def _is_an_input(self, file: Path) -> bool:
+        if file.suffix in _NUMBA_CACHE or any(map(file.is_relative_to, _NOT_THE_USERS)):
+            return False
+        caches = (Path.home() / name for name in (".cache", ".matplotlib", "Library"))
+        if any(file.is_relative_to(it) and not self._folder.is_relative_to(it) for it in caches):
+            return False
+        try:
+            # One that changed since the start is the output of a program that the solver calls.
+            return not (self._start or 0) <= file.stat().st_mtime <= time.time()
+        except OSError:
+            return True
+
+
+_WATCHER = _Watcher()
+
+
+def watch_files() -> None:
+    """For the process of one solver only: it is watched from now until it ends."""
+    _WATCHER.start()
+
+
+def files_read() -> FileStates:
+    return dict(_WATCHER.states)
