@@ -25,7 +25,7 @@ FileStates = dict[str, str | None]
 """A fingerprint of each file's content, or None if it is absent. Paths are relative if they can."""
 
 INSTALLED = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
-_NOT_THE_USERS = (*INSTALLED, Path(__file__).parents[1], "/dev", "/etc", "/proc", "/sys")
+_NOT_THE_USERS = (*INSTALLED, str(Path(__file__).parents[1]), "/dev", "/etc", "/proc", "/sys")
 _NUMBA_CACHE = (".nbi", ".nbc")
 
 
