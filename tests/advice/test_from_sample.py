@@ -82,7 +82,7 @@ def test_of_very_many_points_ten_samples_are_used():
         (table_of(uniform(80)), ([0, 0, 0], 1), "3 by lower"),
         (table_of(uniform(80)).assign(a=1), (), "same 'a'"),
         (
-            table_of(uniform(80)).assign(b=[np.nan, *uniform(79)[:, 0]]),
+            table_of(uniform(80)).assign(b=[np.nan, *[0.5] * 79]),
             (),
             "row 0 has no finite 'b'",
         ),
