@@ -1,6 +1,7 @@
 """COCO's own suites, evaluated, disturbed and logged by cocoex."""
 
 import math
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -44,7 +45,10 @@ class CocoFunction:
 
 
 class Experiment:
-    """Runs on one function, one after another, which COCO's observer logs to `folder`."""
+    """Runs on one function, one after another, which COCO's observer logs to `folder`.
+
+    That folder is made in `parent`, which must be empty.
+    """
 
     def __init__(
         self, function: CocoFunction, outliers: Outliers, algorithm_id: str, parent: Path
@@ -53,22 +57,24 @@ class Experiment:
 
         cocoex.log_level("warning")
         self._function, self._outliers = function, outliers
-        self._suite = cocoex.Suite(
-            function.suite,
-            f"instances: {','.join(map(str, function.instances))}",
-            f"dimensions: {function.dimension}",
-        )
-        self._observer = cocoex.Observer(
-            "bbob", f'outer_folder: "{parent}" result_folder: log algorithm_name: {algorithm_id}'
-        )
-        self.folder = Path(self._observer.result_folder)
+        # A suite for each instance, because cocoex ends the process on a long list of them. All are
+        # made before the first run, because making one starts the noise of bbob-noisy over.
+        dimension = f"dimensions: {function.dimension}"
+        self._suites = {
+            instance: cocoex.Suite(function.suite, f"instances: {instance}", dimension)
+            for instance in function.instances
+        }
+        self.folder = parent / "log"
+        # As bytes, because cocoex encodes text as ASCII, which not every path is.
+        options = f'algorithm_name: {algorithm_id} result_folder: log outer_folder: "{parent}"'
+        self._observer = cocoex.Observer("bbob", os.fsencode(options))
 
     @contextmanager
     def run(
         self, instance: int, final_target: float
     ) -> Iterator[Callable[[Floats], tuple[float, float]]]:
         """A probe for one run. Past the final target it evaluates, and so logs, nothing more."""
-        problem = self._suite.get_problem_by_function_dimension_instance(
+        problem = self._suites[instance].get_problem_by_function_dimension_instance(
             self._function.function, self._function.dimension, instance, self._observer
         )
         meter: _KnownOptimum | _LoggedPrecision = (
