@@ -7,6 +7,7 @@ _folder: &folder
 result_folders:
   type: bbselect.datasets.result_folders.ResultFoldersDataset
   folders: ${runtime_params:result_folders,${globals:result_folders}}
+  optima: ${runtime_params:result_optima,${globals:result_optima}}
   metadata: {kedro-viz: {layer: given}}
 
 benchmark_shards:

@@ -9,3 +9,4 @@ performance_file: null # and of performance; null if features_file has both
 published_folder: null # for validation: a problem folder with the MA-BBOB paper's results in it
 shipped_dir: data/shipped # the full-size results that `redraw` starts from
 result_folders: null # for benchmarking: a folder of COCO's or IOHanalyzer's, or a list of them
+result_optima: null # the least value of each of your own functions in those folders, such as {my_function: 0.0}

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import tempfile
 
 import cocoex
 import numpy as np
@@ -12,7 +13,7 @@ from cocoex.noiser import Noisifier
 from bbselect.assessment.coco_runs import run_on_coco
 from bbselect.assessment.runtimes import Trials
 from bbselect.assessment.targets import HITTING_TIME_COLUMNS
-from bbselect.datasets.result_folders import read_result_folder
+from bbselect.datasets.logged_results import read_result_folders
 from bbselect.optimizers.table import built_in
 from bbselect.problems.coco import SUITES, CocoFunction, Experiment
 from bbselect.problems.outliers import Outliers
@@ -67,7 +68,7 @@ def test_cocopp_finds_our_ert(logged):
 
 def test_cocos_folders_load_as_the_runs_that_made_them(logged):
     root, tables = logged
-    loaded = read_result_folder(root)
+    loaded = read_result_folders(root)
     columns = ["instance", "evaluations", *HITTING_TIME_COLUMNS]
     for (suite, *_), table in zip(CASES, tables, strict=True):
         rows = loaded[loaded["algorithm"] == table["algorithm"][0]]
@@ -78,6 +79,15 @@ def test_cocos_folders_load_as_the_runs_that_made_them(logged):
 def test_noisy_runs_repeat(logged):
     again = run(*CASES[3])[0].drop(columns="algorithm")
     pd.testing.assert_frame_equal(again, logged[1][3].drop(columns="algorithm"))
+
+
+def test_each_noisy_run_has_noise_of_its_own(tmp_path):
+    experiment = Experiment(CocoFunction("bbob-noisy", 101, 2, [1]), Outliers(), "a", tmp_path)
+    values = set()
+    for _ in range(3):
+        with experiment.run(1, 1e-8) as probe:
+            values.add(probe(np.zeros(2))[1])
+    assert len(values) == 3
 
 
 def test_the_optimizer_sees_cocos_outliers_and_progress_does_not(tmp_path):
@@ -99,3 +109,18 @@ def test_we_know_each_suites_functions_and_dimensions(name):
     assert tuple(suite.dimensions) == SUITES[name].dimensions
     numbers = {int(problem.split("_f")[1][:3]) for problem in suite.ids()}
     assert numbers == set(SUITES[name].functions)
+
+
+@pytest.mark.parametrize("suite", SUITES)
+def test_a_hundred_scattered_instances_run_in_any_temporary_folder(suite, tmp_path, monkeypatch):
+    (scratch := tmp_path / "Jürgen's [tmp]: 1" / ("long" * 50)).mkdir(parents=True)
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    instances = list(range(99, 10_000, 100))
+    chosen = CocoFunction(suite, SUITES[suite].functions[0], SUITES[suite].dimensions[0], instances)
+    table, files = run_on_coco(chosen, built_in("BFGS"), 1, 1, 0, Outliers(), "a" * 109)
+    for name, content in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(content)
+    columns = ["instance", "evaluations", *HITTING_TIME_COLUMNS]
+    np.testing.assert_array_equal(read_result_folders(tmp_path)[columns], table[columns])
+    assert table["instance"].tolist() == instances

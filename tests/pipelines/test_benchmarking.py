@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import ioh
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,7 +10,8 @@ from pydantic import ValidationError
 
 from bbselect.assessment.benchmark import benchmark
 from bbselect.datasets.folders import FolderDataset, write_nothing
-from bbselect.datasets.result_folders import ResultFoldersDataset, read_result_folder
+from bbselect.datasets.logged_results import read_result_folders
+from bbselect.datasets.result_folders import ResultFoldersDataset
 from bbselect.errors import InputError
 from bbselect.pipelines.benchmarking.coco_shards import run_cocopp, unpack_coco_folders
 from bbselect.pipelines.benchmarking.experiment import gather_runs, plan_runs
@@ -24,6 +26,7 @@ from bbselect.pipelines.benchmarking.parameters import BenchmarkingParameters
 from bbselect.problems.outliers import Outliers
 from bbselect.problems.sampling import rescaled_bbob
 from bbselect.reports.page import drawings
+from tests.datasets.logs import log_coco_suite, log_ioh_problems
 from tests.shards import computed
 
 BASE = Path(__file__).parents[2] / "conf/base/parameters_benchmarking.yml"
@@ -56,7 +59,7 @@ def runs():
 @pytest.fixture(scope="module")
 def on_coco(tmp_path_factory):
     parameters = settings(suite="bbob", functions=[1], dimensions=[2], outlier_levels=[0.1])
-    shards, folder = shards_of(parameters), tmp_path_factory.mktemp("coco results")
+    shards, folder = shards_of(parameters), tmp_path_factory.mktemp("coco [results] ü")
     unpack_coco_folders(shards)(folder)
     return parameters, shards, folder
 
@@ -140,7 +143,7 @@ def test_the_best_choice_and_the_loss_of_keeping_the_old_one():
 
 def test_the_export_keeps_the_levels_apart_and_a_problem_in_one_fold(runs, tmp_path):
     export_benchmark(runs, settings(export=True))(tmp_path)
-    names = read_result_folder(tmp_path / "iohanalyzer")["algorithm"].value_counts().to_dict()
+    names = read_result_folders(tmp_path / "iohanalyzer")["algorithm"].value_counts().to_dict()
     assert names == dict.fromkeys(
         ["BFGS", "modcma", "BFGS_outliers_0p4", "modcma_outliers_0p4"], 20
     )
@@ -155,14 +158,39 @@ def test_the_export_keeps_the_levels_apart_and_a_problem_in_one_fold(runs, tmp_p
 
 def test_loaded_results_stand_beside_ours_or_alone(on_coco):
     parameters, shards, folder = on_coco
-    loaded = read_result_folder(folder).replace({"algorithm": {"BFGS_outliers_0p1": "BFGS"}})
+    loaded = read_result_folders(folder).replace({"algorithm": {"BFGS_outliers_0p1": "BFGS"}})
     together = gather_runs(shards, loaded)
     ert = tabulate_ert(together).pivot(index="log_target", columns="algorithm", values="ert")
-    assert ert["BFGS"].equals(ert[f"BFGS ({folder})"])
+    assert ert["BFGS"].equals(ert["BFGS (loaded)"])
     assert ert["modcma"].equals(ert["modcma_outliers_0p1"])
     alone = gather_runs(shards_of(settings(algorithms=None), loaded), loaded)
     for table in together, alone:
         assert "bbob_ert_2d" in drawings(write_sections(table, parameters))
+
+
+def page_of(runs, parameters):
+    sections = write_sections(runs, parameters)
+    return compose_page(sections, dict.fromkeys(drawings(sections), b""), parameters)
+
+
+def test_a_report_of_loaded_results_alone_describes_only_those(tmp_path):
+    log_coco_suite(tmp_path / "earlier", "bbob-constrained")
+    parameters, loaded = settings(algorithms=None), read_result_folders(tmp_path)
+    page = page_of(gather_runs(shards_of(parameters, loaded), loaded), parameters)
+    for absent in "Our runs", "AOCC", "outlier", "ma-bbob", "budget_factor", "Sphere", "separable":
+        assert absent not in page
+    for present in "no algorithm was run", str(tmp_path / "earlier"), "of the constraints":
+        assert present in page
+
+
+def test_loaded_results_can_be_exported_and_loaded_again(tmp_path):
+    log_coco_suite(tmp_path / "in/biobj", "bbob-biobj")
+    problem = ioh.wrap_problem(lambda x: float(np.dot(x, x)) - 7, "sunken", dimension=2)
+    log_ioh_problems(tmp_path / "in/own", [problem], optimum=np.zeros(2))
+    loaded = read_result_folders(tmp_path / "in", optima={"sunken": -7})
+    export_benchmark(gather_runs(NOTHING, loaded), settings(export=True))(tmp_path / "out")
+    again = read_result_folders(tmp_path / "out")
+    pd.testing.assert_frame_equal(again.drop(columns="source"), loaded.drop(columns="source"))
 
 
 def test_a_result_folder_may_lie_under_the_home_folder(monkeypatch, tmp_path):

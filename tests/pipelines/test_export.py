@@ -12,7 +12,7 @@ from sklearn.tree import DecisionTreeClassifier
 from bbselect.assessment.benchmark import benchmark
 from bbselect.assessment.runtimes import Trials
 from bbselect.assessment.targets import HITTING_TIME_COLUMNS, TARGETS
-from bbselect.datasets.result_folders import read_result_folder
+from bbselect.datasets.logged_results import read_result_folders
 from bbselect.errors import InputError
 from bbselect.pipelines.export.nodes import export_aslib, export_iohanalyzer
 from bbselect.pipelines.problem_table import to_table
@@ -70,7 +70,7 @@ def test_iohinspector_finds_our_aocc_to_within_a_target(exported, inspected):
 
 def test_the_export_loads_as_the_runs_that_made_it(exported):
     folder, runs = exported
-    loaded = read_result_folder(folder).sort_values("function", kind="stable")
+    loaded = read_result_folders(folder).sort_values("function", kind="stable")
     columns = ["function", "instance", "evaluations", "precision", *HITTING_TIME_COLUMNS]
     np.testing.assert_array_equal(loaded[columns], runs[columns])
     assert set(loaded["algorithm"]) == {NAME}
@@ -86,7 +86,7 @@ def test_a_folder_that_ioh_logged_loads(tmp_path):
         problem(problem.optimum.x + np.array([0.9 * step, 0]))
     problem.reset()
     logger.close()
-    (run,) = read_result_folder(tmp_path).to_dict("records")
+    (run,) = read_result_folders(tmp_path).to_dict("records")
     assert (run["suite"], run["instance"], run["evaluations"]) == ("bbob", 4, 10)
     expected = [min(np.flatnonzero((0.9 * steps) ** 2 <= t) + 1, default=np.inf) for t in TARGETS]
     assert [run[column] for column in HITTING_TIME_COLUMNS] == expected
@@ -94,9 +94,12 @@ def test_a_folder_that_ioh_logged_loads(tmp_path):
 
 def test_a_folder_without_results_is_refused(tmp_path):
     with pytest.raises(InputError, match="holds no file named"):
-        read_result_folder(tmp_path)
+        read_result_folders(tmp_path)
+    with pytest.raises(InputError, match="does not exist"):
+        read_result_folders(tmp_path / "results.tgz")
+    (tmp_path / "results.tgz").touch()
     with pytest.raises(InputError, match="is not a folder"):
-        read_result_folder(tmp_path / "results.tgz")
+        read_result_folders(tmp_path / "results.tgz")
 
 
 def test_asf_loads_the_scenario_and_learns_from_it(tmp_path):

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bbselect.arrays import Floats
-from bbselect.assessment.function_groups import FUNCTION_NAMES, group_of, title_of
+from bbselect.assessment.function_groups import function_name, group_of, title_of
 from bbselect.assessment.runtimes import Trials, ecdf_table
 from bbselect.assessment.significance import rank_sum_p_value
 from bbselect.assessment.targets import LOG_TARGETS, TARGETS
@@ -40,7 +40,7 @@ class Comparison:
         self.groups: dict[str, list[str]] = {ALL_FUNCTIONS: []}
         self.left_out: list[str] = []
         for function, rows in runs.groupby("function"):
-            name = rows.iloc[0].get("function_name", FUNCTION_NAMES.get(function, ""))
+            name = rows.iloc[0].get("function_name", function_name(suite, function))
             title = title_of(function, name)
             if rows["algorithm"].nunique() < len(self.algorithms):
                 self.left_out.append(title)

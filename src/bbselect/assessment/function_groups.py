@@ -3,6 +3,9 @@
 import ioh
 
 FIRST_MIXTURE = 1000  # MA-BBOB mixtures are numbered from here, above all of COCO's functions
+BBOB_SUITES = ("bbob", "bbob-boxed", "bbob-largescale", "bbob-noisy", "ma-bbob", "sbox")
+"""The suites that share BBOB's numbers. Others, such as bbob-constrained, have their own."""
+OWN_FUNCTIONS = "own functions"  # stands for the suite of functions that a user gave to ioh
 
 GROUPS = {
     "separable": range(1, 6),
@@ -26,11 +29,19 @@ FUNCTION_NAMES: dict[int, str] = dict(ioh.problem.BBOB.problems) | dict(
 )
 
 
+def function_name(suite: str, function: int) -> str:
+    """The function's name, which is empty outside `BBOB_SUITES`."""
+    if suite not in BBOB_SUITES:
+        return ""
+    components, number = divmod(function, FIRST_MIXTURE)
+    return f"k{components:02}-{number:04}" if components else FUNCTION_NAMES.get(function, "")
+
+
 def group_of(suite: str, function: int) -> str:
-    """Empty for a suite that is not BBOB's kin."""
+    """The function's group, which is empty outside `BBOB_SUITES`."""
     groups = (name for name, members in GROUPS.items() if function in members)
-    return next(groups, "") if "bbob" in suite else ""
+    return next(groups, "") if suite in BBOB_SUITES else ""
 
 
 def title_of(function: int, name: str) -> str:
-    return name if function >= FIRST_MIXTURE else f"f{function} {name}".strip()
+    return name if name and function >= FIRST_MIXTURE else f"f{function} {name}".strip()

@@ -12,42 +12,28 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import pandas as pd
-
-from bbselect.assessment.targets import HITTING_TIME_COLUMNS, TARGETS
 from bbselect.datasets.extras import require
 from bbselect.errors import InputError
 
 _NETWORK_EVENTS = {"socket.connect", "socket.getaddrinfo"}
 
 
-def read_coco_runs(info_files: Sequence[Path]) -> pd.DataFrame:
-    """A row for each run that these index files list."""
-    with TemporaryDirectory() as scratch:
-        table = Path(scratch) / "runs.parquet"
-        _in_own_process("read", table, info_files)
-        return pd.read_parquet(table)
-
-
 def postprocess(folders: Sequence[Path], output: Path) -> None:
-    """cocopp's own pages for these result folders, one an algorithm."""
-    _in_own_process("postprocess", output, folders)
-
-
-def _in_own_process(task: str, output: Path, inputs: Sequence[Path]) -> None:
-    require("cocopp", "Reading COCO's results")
+    """Make cocopp's own pages for these result folders, each of which holds one algorithm."""
+    require("cocopp", "Making cocopp's pages")
     with TemporaryDirectory() as scratch:
         process = subprocess.run(
-            [sys.executable, "-m", __name__, task, output.resolve()],
-            input="\0".join(str(path.resolve()) for path in inputs),
+            [sys.executable, "-m", __name__, "-o", output.resolve(), *map(Path.resolve, folders)],
             cwd=scratch,
             env={**os.environ, "MPLBACKEND": "agg"},
+            stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
+            errors="replace",
         )
     if process.returncode:
         cause = process.stderr.strip().rpartition("\n")[2]
-        raise InputError(f"cocopp could not {task} {os.path.commonpath(inputs)}: {cause}")
+        raise InputError(f"cocopp could not process {os.path.commonpath(folders)}: {cause}")
 
 
 def import_offline() -> Any:
@@ -67,30 +53,5 @@ def import_offline() -> Any:
     return cocopp
 
 
-def _read(cocopp: Any, output: str, info_files: list[str]) -> None:
-    cocopp.genericsettings.balance_instances = False  # it would count some runs twice
-    tables = []
-    for data in cocopp.pproc.DataSetList(info_files):
-        times = pd.DataFrame(data.detEvals(TARGETS), index=HITTING_TIME_COLUMNS).T
-        labels = {
-            "suite": data.suite_name,
-            "algorithm": data.algId,
-            "dimension": data.dim,
-            "function": data.funcId,
-            "instance": data.instancenumbers,
-            "evaluations": data.maxevals.astype(int),
-            "precision": data.finalfunvals,
-        }
-        tables.append(pd.DataFrame(labels).join(times.fillna(float("inf"))))
-    if not tables:
-        sys.exit("it found no runs")
-    pd.concat(tables, ignore_index=True).to_parquet(output)
-
-
-def _postprocess(cocopp: Any, output: str, folders: list[str]) -> None:
-    cocopp.main(["-o", output, *folders])
-
-
 if __name__ == "__main__":
-    _TASKS = {"read": _read, "postprocess": _postprocess}
-    _TASKS[sys.argv[1]](import_offline(), sys.argv[2], sys.stdin.read().split("\0"))
+    import_offline().main(sys.argv[1:])

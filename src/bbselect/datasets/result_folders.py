@@ -1,43 +1,45 @@
 """Results that COCO or IOHexperimenter logged earlier, as a table of runs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from kedro.io import AbstractDataset, DatasetError
+from pydantic import FiniteFloat, TypeAdapter, ValidationError
 
-from bbselect.datasets.cocopp_process import read_coco_runs
-from bbselect.datasets.iohanalyzer import read_iohanalyzer_runs
+from bbselect.datasets.logged_results import read_result_folders
 from bbselect.errors import InputError
 
-_READERS = {"*.info": read_coco_runs, "IOHprofiler_*.json": read_iohanalyzer_runs}
-
-
-def read_result_folder(folder: Path) -> pd.DataFrame:
-    """The runs in and below a folder, with its path as their `source`."""
-    if not folder.is_dir():
-        raise InputError(f"{folder} is not a folder of results. Unpack an archive first.")
-    found = {read: sorted(folder.rglob(pattern)) for pattern, read in _READERS.items()}
-    tables = [read(files) for read, files in found.items() if files]
-    if not tables:
-        raise InputError(f"{folder} holds no file named {' or '.join(_READERS)}.")
-    return pd.concat(tables, ignore_index=True).assign(source=str(folder))
+_OPTIMA = TypeAdapter(dict[str, FiniteFloat], config={"coerce_numbers_to_str": True})
 
 
 class ResultFoldersDataset(AbstractDataset[None, pd.DataFrame]):
     """Loads an empty table when no folder is given."""
 
     def __init__(
-        self, folders: str | Sequence[str] | None, metadata: dict[str, Any] | None = None
+        self,
+        folders: str | int | Sequence[str | int] | None,
+        optima: Mapping[str, float] | None = None,
+        metadata: dict[str, Any] | None = None,
     ) -> None:
-        names = [folders] if isinstance(folders, str) else folders or ()
-        self.folders = list(dict.fromkeys(Path(name).expanduser() for name in names))
+        # YAML reads the name of a folder such as 2009 as a number.
+        names = [folders] if isinstance(folders, str | int) else folders or ()
+        self.folders = list(dict.fromkeys(Path(str(name)).expanduser() for name in names))
+        self._optima = optima
         self.metadata = metadata
 
     def load(self) -> pd.DataFrame:
-        tables = list(map(read_result_folder, self.folders))
-        return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
+        if not self.folders:
+            return pd.DataFrame()
+        try:
+            optima = _OPTIMA.validate_python({} if self._optima is None else self._optima)
+        except ValidationError:
+            raise InputError(
+                "result_optima must give the least value of each function by its name, as in "
+                f"{{my_function: 0.0}}, not {self._optima!r}."
+            ) from None
+        return read_result_folders(*self.folders, optima=optima)
 
     def save(self, data: None) -> None:
         raise DatasetError("Result folders are read-only.")
@@ -46,4 +48,4 @@ class ResultFoldersDataset(AbstractDataset[None, pd.DataFrame]):
         return True
 
     def _describe(self) -> dict[str, Any]:
-        return {"folders": self.folders}
+        return {"folders": self.folders, "optima": self._optima}

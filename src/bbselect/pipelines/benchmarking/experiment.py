@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from bbselect.assessment.function_groups import FIRST_MIXTURE, FUNCTION_NAMES
+from bbselect.assessment.function_groups import FIRST_MIXTURE, function_name
 from bbselect.assessment.targets import HITTING_TIME_COLUMNS
 from bbselect.datasets.execution import Shard
 from bbselect.datasets.extras import require
@@ -23,6 +23,7 @@ LOADED = "loaded"  # in place of an engine
 _COLUMNS = [
     *("suite", "outlier_level", "dimension", "function", "function_name", "instance"),
     *("algorithm", "engine", "run", "aocc", "precision", "evaluations", *HITTING_TIME_COLUMNS),
+    *("source", "skips_improvements"),
 ]
 
 
@@ -71,27 +72,28 @@ def _many_affine_problems(
 
 
 def gather_runs(shards: pd.DataFrame, loaded: pd.DataFrame) -> pd.DataFrame:
-    """One table of all runs. Loaded ones have no AOCC and no known outlier level."""
+    """One table of all runs. Loaded ones have a `source`, but no AOCC and no outlier level."""
     if "problem" in shards:
         numbers = shards["problem"].str.split(expand=True).astype(int)
         shards = shards.assign(function=numbers[0], instance=numbers[1])
+    if not shards.empty:
+        names = list(map(function_name, shards["suite"], shards["function"]))
+        shards = shards.assign(function_name=names, source="", skips_improvements=False)
     if not loaded.empty:
         loaded = _told_apart(loaded, taken=set(shards.get("algorithm", ())))
         same_problem = loaded.groupby(["suite", "algorithm", "dimension", "function", "instance"])
         loaded = loaded.assign(engine=LOADED, run=same_problem.cumcount())
     runs = pd.concat([part for part in (shards, loaded) if not part.empty], ignore_index=True)
-    runs = runs.reindex(columns=_COLUMNS)
-    names = runs["function"].map({f: _function_name(f) for f in runs["function"].unique()})
-    return runs.assign(function_name=runs["function_name"].astype("str").fillna(names))
-
-
-def _function_name(function: int) -> str:
-    components, number = divmod(function, FIRST_MIXTURE)
-    return f"k{components:02}-{number:04}" if components else FUNCTION_NAMES.get(function, "")
+    return runs.reindex(columns=_COLUMNS)
 
 
 def _told_apart(loaded: pd.DataFrame, taken: set[str]) -> pd.DataFrame:
-    """Add the folder to the name of an algorithm that also comes from elsewhere."""
-    names, sources = loaded["algorithm"], loaded["source"]
-    is_shared = names.isin(taken) | (sources.groupby(names).transform("nunique") > 1)
-    return loaded.assign(algorithm=names.mask(is_shared, names + " (" + sources + ")"))
+    """Mark a loaded algorithm that has the name of one that was run here."""
+    names = set(loaded["algorithm"])
+    renamed = {}
+    for name in sorted(names & taken):
+        label = f"{name} ({LOADED})"
+        while label in names | taken:
+            label += "'"
+        renamed[name] = label
+    return loaded.replace({"algorithm": renamed})

@@ -12,20 +12,26 @@ from bbselect.datasets.aslib import write_aslib
 from bbselect.datasets.folders import FolderWriter, write_nothing
 from bbselect.datasets.iohanalyzer import write_iohanalyzer
 from bbselect.pipelines.benchmarking.coco_shards import name_at_level
+from bbselect.pipelines.benchmarking.experiment import LOADED
+from bbselect.pipelines.benchmarking.loaded_section import loaded_section
 from bbselect.pipelines.benchmarking.outlier_section import outlier_section
-from bbselect.pipelines.benchmarking.parameters import BenchmarkingParameters
+from bbselect.pipelines.benchmarking.parameters import MA_BBOB, BenchmarkingParameters
 from bbselect.pipelines.benchmarking.runtime_sections import runtime_sections
 from bbselect.reports.page import Section, Table, render_page, settings_section
 from bbselect.reports.style import file_stem
 
-_TITLE = "Optimizers by their runtimes, with and without outliers"
-_LEAD = (
+_TITLE = "Optimizers by their runtimes"
+_RUNTIMES = (
     "A runtime is the number of evaluations to reach a target precision. The expected runtime "
     "(ERT) is all that the runs on a function spent on the way to a target, per run that reached "
-    "it. AOCC is the area over the convergence curve, from 0 to 1; higher is better. The virtual "
-    "best solver (VBS) is the best one on each function. Dimensions are never pooled."
+    "it. Dimensions and suites are never pooled."
 )
-_PACKAGES = ("coco-experiment", "cocopp", "iohinspector", "cma", "pymoo")
+_AOCC = (
+    "AOCC is the area over the convergence curve, from 0 to 1; higher is better. The virtual "
+    "best solver (VBS) is the best one on each function."
+)
+_PACKAGES = ("coco-experiment", "cocopp", "cma", "pymoo")
+_REPORT_SETTINGS = {"targets", "scaling_target"}  # the only ones that apply to loaded results
 
 
 def tabulate_ert(runs: pd.DataFrame) -> pd.DataFrame:
@@ -46,28 +52,44 @@ def tabulate_ert(runs: pd.DataFrame) -> pd.DataFrame:
 
 
 def write_sections(runs: pd.DataFrame, parameters: BenchmarkingParameters) -> list[Section]:
+    is_loaded = runs["engine"] == LOADED
+    settings = parameters.model_dump(include=_REPORT_SETTINGS if is_loaded.all() else None)
+    return [
+        loaded_section(runs[is_loaded]),
+        outlier_section(runs),
+        *runtime_sections(runs, parameters),
+        _own_runs_section(runs[~is_loaded]),
+        settings_section({"benchmarking": settings}, _PACKAGES),
+    ]
+
+
+def _own_runs_section(runs: pd.DataFrame) -> Section:
     counts = runs.groupby(["suite", "algorithm", "engine"], as_index=False).agg(
         runs=("run", "size"), evaluations=("evaluations", "sum")
     )
-    return [
-        outlier_section(runs),
-        *runtime_sections(runs, parameters),
-        Section("The runs", [Table(counts, "All levels", {"runs": ",", "evaluations": ","})]),
-        settings_section({"benchmarking": parameters.model_dump()}, _PACKAGES),
-    ]
+    table = Table(counts, "All levels", {"runs": ",", "evaluations": ","})
+    return Section("Our runs", [] if runs.empty else [table])
 
 
 def compose_page(
     sections: list[Section], figures: dict[str, bytes], parameters: BenchmarkingParameters
 ) -> str:
-    setting = (
+    if not parameters.names:
+        lead = f"These results were loaded from logs; no algorithm was run. {_RUNTIMES}"
+        return render_page(_TITLE, sections, figures, lead)
+    title = _TITLE
+    lead = (
         f"Our runs are on {parameters.suite}, with {parameters.budget_factor:,} evaluations a "
         f"dimension; instances of a function: {len(parameters.instances)}, runs on each: "
         f"{parameters.runs}. The ranking can change with the budget."
     )
-    if parameters.suite == "ma-bbob":
-        setting += " MA-BBOB rescales the BBOB functions, so its targets are not those of bbob."
-    return render_page(_TITLE, sections, figures, f"{setting} {_LEAD}")
+    if parameters.suite == MA_BBOB:
+        lead += " MA-BBOB rescales the BBOB functions, so its targets are not those of bbob."
+    lead += f" {_RUNTIMES}"
+    if len(parameters.outlier_levels) > 1:
+        title += ", at several levels of outliers"
+        lead += f" {_AOCC}"
+    return render_page(title, sections, figures, lead)
 
 
 def export_benchmark(runs: pd.DataFrame, parameters: BenchmarkingParameters) -> FolderWriter:

@@ -48,12 +48,19 @@ def runtime_sections(runs: pd.DataFrame, parameters: BenchmarkingParameters) -> 
     lowest = runs["outlier_level"].min()
     for suite, rows in runs[~(runs["outlier_level"] > lowest)].groupby("suite"):
         comparisons = [Comparison(part, suite) for _, part in rows.groupby("dimension")]
-        note = f", at outlier level {lowest:g}" if (rows["outlier_level"] > 0).any() else ""
         for comparison in comparisons:
-            title = f"{suite} in {comparison.dimension}d{note}"
+            levels = rows.loc[rows["dimension"] == comparison.dimension, "outlier_level"]
+            title = f"{suite} in {comparison.dimension}d{_level_note(levels)}"
             yield _dimension_section(title, suite, comparison, parameters.targets)
         if len(drawn := [comparison for comparison in comparisons if comparison.trials]) > 1:
             yield _scaling_section(suite, drawn, parameters.scaling_target)
+
+
+def _level_note(levels: pd.Series) -> str:
+    """Loaded runs have no level."""
+    if not (levels > 0).any():
+        return ""
+    return f", {'our runs ' if levels.hasnans else ''}at outlier level {levels.max():g}"
 
 
 def _dimension_section(
@@ -80,7 +87,10 @@ def _dimension_section(
         Table(_ert_table(rows), f"Target {10**exponent:.3g}: {_TABLE}", folded=True)
         for exponent, rows in results.groupby("log_target", sort=False)
     ]
-    return Section(title, blocks, [_leader(overall), _significant_wins(results)])
+    findings = [_leader(overall)]
+    if len(comparison.algorithms) > 1:
+        findings.append(_significant_wins(results))
+    return Section(title, blocks, findings)
 
 
 def _plots(
@@ -113,7 +123,8 @@ def _overall(comparison: Comparison) -> pd.DataFrame:
 def _leader(overall: pd.DataFrame) -> str:
     ranked = zip(overall["algorithm"], overall["targets reached"], strict=True)
     shares = ", ".join(f"{name} {share:.1%}" for name, share in islice(ranked, 3))
-    return f"The largest shares of the targets that a run reaches on average: {shares}."
+    subject = "The largest shares" if len(overall) > 1 else "The share"
+    return f"{subject} of the targets that a run reaches on average: {shares}."
 
 
 def _significant_wins(results: pd.DataFrame) -> str:

@@ -1,0 +1,54 @@
+"""The report's account of the results that were loaded from `result_folders`."""
+
+import pandas as pd
+
+from bbselect.assessment.function_groups import OWN_FUNCTIONS
+from bbselect.errors import listing
+from bbselect.reports.page import Block, Section, Table
+
+_TITLE = "Loaded results"
+_CAPTION = "What the logs hold. Algorithms that share a name in the logs carry their folder's name."
+_BIOBJECTIVE = (
+    "On bi-objective functions, a precision is how far the hypervolume indicator falls short of "
+    "COCO's reference value."
+)
+_NOTES_BY_SUITE = {
+    "bbob-biobj": _BIOBJECTIVE,
+    "bbob-biobj-ext": _BIOBJECTIVE,
+    "bbob-constrained": (
+        "On constrained functions, a runtime counts the evaluations of both the objective and the "
+        "constraints, and a precision includes the violation of the constraints."
+    ),
+    OWN_FUNCTIONS: (
+        "On own functions, a precision is the distance to the least value given in result_optima. "
+        "They are numbered in the order of their names."
+    ),
+}
+
+
+def loaded_section(runs: pd.DataFrame) -> Section:
+    """Left out if no run was loaded."""
+    if runs.empty:
+        return Section(_TITLE)
+    runs = runs.assign(length=runs["evaluations"] / runs["dimension"])
+    contents = runs.groupby(["suite", "algorithm"], as_index=False).agg(
+        **{
+            "dimensions": ("dimension", lambda values: listing(sorted(set(values)))),
+            "functions": ("function", "nunique"),
+            "runs": ("run", "size"),
+            "longest run / d": ("length", "max"),
+            "folders": ("source", lambda folders: listing(sorted(set(folders)), 3)),
+        }
+    )
+    suites = set(runs["suite"])
+    blocks: list[Block] = [
+        Table(contents, _CAPTION, {"runs": ",", "longest run / d": ",.0f"}),
+        *dict.fromkeys(note for suite, note in _NOTES_BY_SUITE.items() if suite in suites),
+    ]
+    findings = []
+    if sparse := sorted(set(runs.loc[runs["skips_improvements"], "algorithm"])):
+        findings.append(
+            f"The logs of {listing(sparse)} do not hold every improvement. A target counts as "
+            "reached when the log first shows it, so the true runtimes may be shorter."
+        )
+    return Section(_TITLE, blocks, findings)
