@@ -1,5 +1,6 @@
-"""An algorithm selection scenario in ASlib's format."""
+"""Writes an algorithm selection scenario in ASlib's format."""
 
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +11,28 @@ import yaml
 from sklearn.model_selection import KFold
 
 _FOLDS = 10
-_STEP = "all"
 _CUTOFF = 1  # ASlib wants a time limit, and readers take scores above it for timeouts
+_RUN_STATUSES = ["ok", "timeout", "memout", "not_applicable", "crash", "other"]
+_STEP_STATUSES = ["ok", "timeout", "memout", "presolved", "crash", "other", "unknown"]
+_README = """\
+{name}
+
+This scenario was exported by bbselect {version}. Its {instances:,} instances are continuous
+black-box minimisation problems.
+
+Performance is the area over the convergence curve (AOCC), averaged over an algorithm's runs. It
+lies between 0 and 1, and higher is better. Runs are limited by evaluations and not by time, so
+algorithm_cutoff_time is a placeholder. A result that is missing has the run status "other": the
+algorithm was not run on that instance.
+
+Algorithms: {algorithms}
+bbselect's documentation describes the algorithms and the features, and the report that was made
+with this export lists their settings.
+
+A feature is missing where it is undefined or infinite on an instance. Features that are missing on
+the same instances form one feature step, which has the status "other" there. The features' costs
+were not recorded.
+"""
 
 
 def write_aslib(name: str, features: pd.DataFrame, scores: pd.DataFrame, folder: Path) -> None:
@@ -26,21 +47,39 @@ def write_aslib(name: str, features: pd.DataFrame, scores: pd.DataFrame, folder:
     scores = scores.reindex(features.index).reset_index(drop=True)
     finite = features.where(np.isfinite(features)).reset_index(drop=True)
     runs = pd.concat(
-        keys.assign(algorithm=algorithm, aocc=aocc, runstatus=np.where(aocc.isna(), "other", "ok"))
+        keys.assign(algorithm=algorithm, aocc=aocc, runstatus=_status(aocc, _RUN_STATUSES))
         for algorithm, aocc in scores.items()
     )
+    steps = _feature_steps(finite)
+    statuses = {step: _status(finite[first], _STEP_STATUSES) for step, (first, *_) in steps.items()}
     tables = {
         "algorithm_runs": runs,
         "feature_values": pd.concat([keys, finite], axis=1),
-        "feature_runstatus": keys.assign(**{_STEP: "ok"}),
+        "feature_runstatus": pd.concat([keys, pd.DataFrame(statuses)], axis=1),
         "cv": keys.assign(fold=_folds(len(variants))[problems]),
     }
     home = folder / name
     home.mkdir(parents=True)
-    for relation, table in tables.items():
-        _write_arff(table, relation, home)
-    description = _description(name, list(features), list(scores))
+    for kind, table in tables.items():
+        _write_arff(table, f"{kind.upper()}_{name}", home / f"{kind}.arff")
+    description = _description(name, steps, list(scores))
     (home / "description.txt").write_text(yaml.safe_dump(description, sort_keys=False))
+    readme = _README.format(
+        name=name, version=version("bbselect"), instances=len(keys), algorithms=", ".join(scores)
+    )
+    (home / "readme.txt").write_text(readme, encoding="utf-8")
+
+
+def _status(values: pd.Series, statuses: list[str]) -> pd.Categorical:
+    return pd.Categorical(np.where(values.isna(), "other", "ok"), statuses)
+
+
+def _feature_steps(features: pd.DataFrame) -> dict[str, list[str]]:
+    """Readers discard all features of a failed step, so only those that fail together share one."""
+    groups: dict[bytes, list[str]] = {}
+    for name, column in features.items():
+        groups.setdefault(column.isna().to_numpy().tobytes(), []).append(name)
+    return {f"step_{number}": names for number, names in enumerate(groups.values(), 1)}
 
 
 def _folds(count: int) -> np.ndarray:
@@ -52,19 +91,21 @@ def _folds(count: int) -> np.ndarray:
     return folds
 
 
-def _write_arff(table: pd.DataFrame, relation: str, home: Path) -> None:
-    statuses = ["ok", "timeout", "memout", "not_applicable", "crash", "other"]
-    steps = ["ok", "timeout", "memout", "presolved", "crash", "other", "unknown"]
-    kinds = {"instance_id": "STRING", "algorithm": "STRING", "runstatus": statuses, _STEP: steps}
+def _write_arff(table: pd.DataFrame, relation: str, path: Path) -> None:
+    def kind(column: pd.Series) -> str | list[str]:
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            return list(column.cat.categories)
+        return "NUMERIC" if pd.api.types.is_numeric_dtype(column) else "STRING"
+
     content = {
         "relation": relation,
-        "attributes": [(column, kinds.get(column, "NUMERIC")) for column in table],
+        "attributes": [(name, kind(column)) for name, column in table.items()],
         "data": table.to_numpy(object).tolist(),
     }
-    (home / f"{relation}.arff").write_text(arff.dumps(content), encoding="utf-8")
+    path.write_text(arff.dumps(content), encoding="utf-8")
 
 
-def _description(name: str, features: list[str], algorithms: list[str]) -> dict[str, Any]:
+def _description(name: str, steps: dict[str, list[str]], algorithms: list[str]) -> dict[str, Any]:
     return {
         "scenario_id": name,
         "performance_measures": ["aocc"],
@@ -74,12 +115,12 @@ def _description(name: str, features: list[str], algorithms: list[str]) -> dict[
         "algorithm_cutoff_memory": "?",
         "features_cutoff_time": "?",
         "features_cutoff_memory": "?",
-        "features_deterministic": features,
+        "features_deterministic": [feature for names in steps.values() for feature in names],
         "features_stochastic": None,
         "metainfo_algorithms": {
             algorithm: {"configuration": "", "deterministic": False} for algorithm in algorithms
         },
-        "number_of_feature_steps": 1,
-        "feature_steps": {_STEP: {"provides": list(features)}},
-        "default_steps": [_STEP],
+        "number_of_feature_steps": len(steps),
+        "feature_steps": {step: {"provides": names} for step, names in steps.items()},
+        "default_steps": list(steps),
     }
