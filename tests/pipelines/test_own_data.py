@@ -4,6 +4,10 @@ import pytest
 
 from bbselect.configuration import LayeredConfigLoader
 from bbselect.errors import InputError
+from bbselect.pipelines.feature_selection.nodes import normalise_features, prune_features
+from bbselect.pipelines.feature_selection.parameters import FeatureSelectionParameters
+from bbselect.pipelines.modeling.nodes import tabulate_portfolio
+from bbselect.pipelines.modeling.parameters import ModelingParameters
 from bbselect.pipelines.own_data.nodes import import_tables
 from bbselect.pipelines.own_data.parameters import OwnDataParameters
 from bbselect.user_tables import read_user_table
@@ -112,3 +116,150 @@ def test_ids_that_are_left_out_on_request_are_named(imported, caplog):
 def test_what_does_not_fit_is_named(imported, features, scores, settings, message):
     with pytest.raises(InputError, match=message):
         imported(features, scores, **settings)
+
+
+_random = np.random.default_rng(0)
+IDS = pd.Index([f"p{n:02}" for n in range(60)], name="problem")
+TRUE = pd.DataFrame(_random.random((60, 3)).round(3) * [1000, 1, 1], IDS, ["size", "u", "v"])
+TIMES = pd.DataFrame(_random.uniform(5, 50, (60, 3)).round(2), IDS, ["sa", "tabu", "ga"])
+ALL = {"columns": list(TIMES)}
+LEAKS = {
+    "renamed": TIMES["sa"],
+    "negated": -TIMES["sa"],
+    "logged and rounded": np.log10(TIMES["sa"]).round(2),
+    "in other units": TIMES["sa"] * 1000,
+    "standardised": (TIMES["sa"] - 20) / 7,
+    "ranked": TIMES["sa"].rank(),
+    "partly edited": TIMES["sa"].mask(TIMES["sa"] > 46, 1),
+    "with gaps": TIMES["sa"].mask(TRUE["u"] > 0.8),
+    "best": TIMES.min(axis=1),
+    "total": TIMES.sum(axis=1).round(1),
+    "speed-up": (TIMES["tabu"] / TIMES["sa"]).round(2),
+    "lead": (TIMES["ga"] - TIMES["tabu"]).round(2),
+    "regret": TIMES["sa"] - TIMES.min(axis=1),
+    "winner": TIMES.idxmin(axis=1).map({"sa": 7, "tabu": 1, "ga": 3}),
+    "won": (TIMES.idxmin(axis=1) == "ga").astype(int),
+    "place": TIMES.rank(axis=1)["tabu"],
+}
+
+
+def long(table):
+    return table.reset_index().melt("problem", var_name="solver", value_name="time")
+
+
+def feature_names(tables):
+    return set(tables[1]) - {"dimension", "problem", "engine"}
+
+
+@pytest.mark.parametrize("layout", ["two files", "one file", "long"])
+def test_what_follows_from_performance_is_no_feature(imported, caplog, layout):
+    features = TRUE.assign(**LEAKS).reset_index()
+    tables, performance = {
+        "two files": ((features, TIMES.reset_index()), {}),
+        "one file": ((features.join(TIMES, "problem"), None), ALL),
+        "long": ((features.merge(long(TIMES)), None), LONG),
+    }[layout]
+    assert feature_names(imported(*tables, performance=performance)) == set(TRUE)
+    assert all(f"{name} is not used as a feature" in caplog.text for name in LEAKS)
+
+
+BOTH = TRUE.join(TIMES).reset_index()
+WINNER = {"winner": TIMES.idxmin(axis=1).to_numpy()}
+
+
+@pytest.mark.parametrize(
+    ("features", "scores", "settings"),
+    [
+        (BOTH, TIMES.reset_index(), {}),
+        (BOTH, TIMES.reset_index(), {"performance": {"columns": ["sa", "tabu"]}}),
+        (BOTH.rename(columns={"ga": "x"}), TIMES.reset_index(), {"performance": {"ignore": "ga"}}),
+        (BOTH, long(TIMES), {"performance": LONG | {"ignore": "ga"}}),
+        (
+            BOTH.melt("problem"),
+            TIMES.reset_index(),
+            {"features": {"name": "variable", "value": "value"}},
+        ),
+        (BOTH.assign(**WINNER), TIMES.assign(**WINNER).reset_index(), {"performance": ALL}),
+        (BOTH, None, {"performance": ALL | {"ignore": "ga"}}),
+        (BOTH, None, {"performance": {"columns": ["sa", "tabu"]}}),
+        (BOTH, None, {"performance": {"columns": ["sa", "ga"]}}),
+        (BOTH, None, {"performance": {"columns": ["tabu", "ga"]}}),
+        (long(TIMES).assign(steps=range(180)).join(TRUE, "problem"), None, {"performance": LONG}),
+    ],
+)
+def test_no_column_of_results_is_a_feature(imported, features, scores, settings):
+    assert feature_names(imported(features, scores, **settings)) == set(TRUE)
+
+
+def test_names_in_a_long_table_can_be_ignored(imported):
+    *_, performance = imported(BOTH, long(TIMES), performance=LONG | {"ignore": "g*"})
+    assert set(performance["algorithm"]) == {"sa", "tabu"}
+
+
+def test_listing_a_feature_vouches_for_it_unless_it_is_a_copy(imported):
+    def run(leak):
+        features = TRUE.assign(extra=LEAKS[leak]).reset_index()
+        return imported(features, TIMES.reset_index(), features={"columns": ["*", "extra"]})
+
+    assert "extra" in feature_names(run("won"))
+    with pytest.raises(InputError, match=r"extra cannot be both .* copy of sa"):
+        run("logged and rounded")
+
+
+def test_features_that_predict_well_are_kept(imported):
+    times = TIMES.assign(sa=1 + TRUE["u"], tabu=2 - TRUE["u"], ga=TRUE["size"] + TIMES["ga"])
+    assert feature_names(imported(TRUE.reset_index(), times.reset_index())) == set(TRUE)
+
+
+@pytest.mark.parametrize(
+    ("features", "scores", "settings", "message"),
+    [
+        (TRUE, TIMES.assign(vbs=TIMES.max(axis=1)), {}, "vbs is the best of"),
+        (TRUE, TIMES.assign(m=TIMES.mean(axis=1).round(2)), {}, "m is the mean of"),
+        (TRUE, TIMES.assign(ga=np.nan), {}, "ga has no performance at all"),
+        (TIMES.add_prefix("x"), TIMES, {}, "No feature is left"),
+        (
+            TRUE,
+            long(pd.concat([TIMES, TIMES.agg(["mean"]).set_axis(["all"])]).rename_axis("problem")),
+            {"performance": LONG},
+            "all sums up the other problems",
+        ),
+    ],
+)
+def test_what_is_no_algorithm_or_problem_is_named(imported, features, scores, settings, message):
+    with pytest.raises(InputError, match=message):
+        imported(features.reset_index(), scores.reset_index(), **settings)
+
+
+def test_gaps_in_features_cost_only_the_problems_that_have_none(imported, caplog):
+    features = TRUE.assign(rare=TRUE["u"].where(TRUE["u"] < 0.3))
+    features.loc["p03"] = features.loc["p04", "u"] = np.nan
+    problems, values, performance = imported(features.reset_index(), TIMES.reset_index())
+    assert set(problems["problem"]) == set(performance["problem"]) == set(IDS) - {"p03"}
+    assert "without any feature value (1): p03" in caplog.text
+
+    pruning = {"correlation_threshold": 0.9, "absolute_correlation": True, "drop_constant": True}
+    audit = prune_features(values, FeatureSelectionParameters(**pruning))
+    assert audit["status"].tolist() == ["non-finite", "kept", "kept", "kept"]
+    assert audit["reason"][2] == "missing on 1 of 59 problems, which take the median"
+    scaled = normalise_features(values, audit).set_index("problem")["u"]
+    assert scaled["p04"] == pytest.approx(scaled.drop("p04").median())
+
+
+def test_a_missing_result_is_named_and_drops_no_algorithm(imported):
+    times = TIMES.copy()
+    times.loc["p03", "sa"] = np.nan
+    *_, performance = imported(TRUE.reset_index(), times.reset_index())
+    settings = {"portfolio": None, "ties": "first", "seed": 0}
+    with pytest.raises(InputError, match="Missing: sa on p03"):
+        tabulate_portfolio(performance, ModelingParameters(**settings))
+    assert "sa" in tabulate_portfolio(
+        performance, ModelingParameters(selector="regression", **settings)
+    )
+
+
+@pytest.mark.filterwarnings("error::pandas.errors.PerformanceWarning")
+def test_hundreds_of_features_raise_no_warning(imported):
+    wide = pd.DataFrame(np.random.default_rng(1).integers(0, 10, (60, 300)), IDS).add_prefix("x")
+    tables = imported(wide.copy().join(TIMES).reset_index(), None, performance=ALL)
+    assert feature_names(tables) == set(wide)

@@ -1,13 +1,14 @@
-"""A table that the user brings."""
+"""A table that the user brings, or the folder of an ASlib scenario."""
 
 from pathlib import Path
 
 import pandas as pd
 
+from bbselect.datasets.aslib_reader import Scenario, read_scenario
 from bbselect.datasets.base import GivenDataset
 from bbselect.user_tables import read_user_table
 
 
-class UserTableDataset(GivenDataset[pd.DataFrame]):
-    def read(self, path: Path) -> pd.DataFrame:
-        return read_user_table(path)
+class UserTableDataset(GivenDataset[pd.DataFrame | Scenario]):
+    def read(self, path: Path) -> pd.DataFrame | Scenario:
+        return read_scenario(path) if path.is_dir() else read_user_table(path)

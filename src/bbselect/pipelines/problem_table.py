@@ -1,10 +1,11 @@
 """The `problems` table: one MA-BBOB problem a row, named by `dimension` and `problem`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 import pandas as pd
 
+from bbselect.errors import listing
 from bbselect.problems.many_affine import ManyAffine
 from bbselect.problems.sampling import FUNCTIONS
 
@@ -13,6 +14,11 @@ NO_DIMENSION = 0  # of problems from a user's table that names none
 IMPORTED = "imported"  # the engine of rows from a user's table
 WEIGHTS = [f"weight_{function}" for function in range(1, FUNCTIONS + 1)]
 INSTANCES = [f"instance_{function}" for function in range(1, FUNCTIONS + 1)]
+
+
+def named(keys: Iterable[tuple[int, str]]) -> str:
+    """Problems, for a message."""
+    return listing(name if d == NO_DIMENSION else f"{name} ({d}d)" for d, name in keys)
 
 
 def _optimum_columns(dimension: int) -> list[str]:

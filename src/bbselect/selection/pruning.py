@@ -36,6 +36,13 @@ def audit_features(
     return pd.DataFrame(rows, columns=["feature", "status", "reason"])
 
 
+def fill_gaps(features: pd.DataFrame, dimensions: pd.Series) -> pd.DataFrame:
+    """Missing values become their dimension's median, if most of its problems have a value."""
+    groups = features.groupby(dimensions)
+    is_mostly_known = features.notna().groupby(dimensions).transform("mean") > 0.5
+    return features.fillna(groups.transform("median").where(is_mostly_known))
+
+
 def is_constant(column: pd.Series | pd.DataFrame) -> bool | pd.Series:
     """For a table, of each column."""
     return column.max() - column.min() <= _CONSTANT_TOLERANCE * column.abs().max()

@@ -14,10 +14,12 @@ from bbselect.user_tables.columns import (
 )
 from bbselect.user_tables.delimited import UNNAMED
 from bbselect.user_tables.files import read_user_table
+from bbselect.user_tables.summaries import find_summary
 
 __all__ = [
     "UNNAMED",
     "find_column",
+    "find_summary",
     "label_column",
     "loose_numbers",
     "numeric_columns",

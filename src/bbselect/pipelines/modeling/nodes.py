@@ -1,3 +1,4 @@
+import logging
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,15 +9,18 @@ from joblib import cpu_count
 from bbselect.datasets.execution import Shard
 from bbselect.datasets.selectors import Selectors, SetLabel
 from bbselect.errors import InputError, listing
+from bbselect.pipelines.feature_selection.nodes import with_gaps_filled
 from bbselect.pipelines.features.black_box_nodes import sample_black_box
 from bbselect.pipelines.features.parameters import FeatureParameters
 from bbselect.pipelines.modeling.parameters import ModelingParameters
 from bbselect.pipelines.modeling.sources import feature_table
-from bbselect.pipelines.problem_table import KEY
+from bbselect.pipelines.problem_table import IMPORTED, KEY, named
 from bbselect.pipelines.splits import group_of
 from bbselect.selection.gap import achieved, gap_closed
 from bbselect.selection.instances import SET_KEY, UNSEEN
 from bbselect.selection.selectors import CLASSIFIER, REGRESSION, fit_selector
+
+_log = logging.getLogger(__name__)
 
 
 def sample_for_selector(
@@ -37,22 +41,31 @@ def gather_features(
     parameters: ModelingParameters,
 ) -> pd.DataFrame:
     """The paper prunes and scales on all problems; other selectors do it on their training set."""
-    ela = selected if parameters.selector == CLASSIFIER else unpruned
+    ela = selected if parameters.selector == CLASSIFIER else with_gaps_filled(unpruned)
     return feature_table(parameters.features, ela, black_box)
 
 
 def tabulate_portfolio(performance: pd.DataFrame, parameters: ModelingParameters) -> pd.DataFrame:
     """Mean AOCC with one row a problem, and one column an algorithm of the portfolio."""
     aocc = performance.pivot(index=KEY, columns="algorithm", values="aocc")
-    if not parameters.portfolio and parameters.selector != REGRESSION:
-        aocc = aocc.dropna(axis=1) if aocc.notna().all().sum() > 1 else aocc  # as with `only_on`
-    aocc = aocc[parameters.portfolio_among(list(aocc.columns))]
-    incomplete = list(aocc.columns[aocc.isna().any()])
-    if incomplete and parameters.selector != REGRESSION:
+    is_imported = "engine" in performance and (performance["engine"] == IMPORTED).all()
+    if not (parameters.portfolio or parameters.selector == REGRESSION or is_imported):
+        # In a study, a solver lacks results only because `only_on` asked for that.
+        aocc = aocc.dropna(axis=1) if aocc.notna().all().sum() > 1 else aocc
+    portfolio = parameters.portfolio_among(list(aocc.columns))
+    if is_imported and not parameters.portfolio:
+        for name in aocc.columns.difference(portfolio):
+            _log.warning(
+                "%s is left out, as in the paper, unless modeling.portfolio lists it.", name
+            )
+    aocc = aocc[portfolio]
+    gaps = {name: aocc.index[column.isna()] for name, column in aocc.items() if column.hasnans}
+    if gaps and parameters.selector != REGRESSION:
+        missing = (f"{name} on {named(keys)}" for name, keys in gaps.items())
         raise InputError(
-            f"The selector `{parameters.selector}` needs every result, and {listing(incomplete)} "
-            "did not run on every problem. Leave that out of modeling.portfolio, or set "
-            "modeling.selector to regression."
+            f"The selector `{parameters.selector}` needs every result, and {listing(gaps)} did not "
+            f"run on every problem. Missing: {listing(missing, 3)}. Supply the results, leave that "
+            "out of modeling.portfolio, or set modeling.selector to regression."
         )
     if not aocc.notna().all(axis=1).any():
         raise InputError(

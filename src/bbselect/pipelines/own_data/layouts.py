@@ -2,65 +2,93 @@
 
 import re
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 import pandas as pd
 
 from bbselect.errors import InputError, listing
 from bbselect.pipelines.own_data.parameters import TableLayout
-from bbselect.pipelines.problem_table import KEY, NO_DIMENSION
+from bbselect.pipelines.problem_table import KEY, NO_DIMENSION, named
 from bbselect.user_tables import (
     UNNAMED,
     find_column,
+    find_summary,
     label_column,
+    loose_numbers,
     numeric_columns,
     place,
     whole_column,
 )
 
 _FIELD = re.compile(r"\{([^{}]+)\}")
-_RESERVED = [*KEY, "engine"]
+RESERVED = [*KEY, "engine"]
 
 
-def problem_keys(table: pd.DataFrame, layout: TableLayout) -> pd.DataFrame:
-    """The dimension and the problem of each row."""
-    ids = pd.Series(None, table.index, dtype=str)
-    for template in layout.id:
-        ids = ids.fillna(_filled(template, table))
-    if ids.isna().any():
-        raise InputError(
-            f"{place(table, ids.isna().idxmax())} has no id: a cell is empty in "
-            f"{' and in '.join(layout.id)}."
-        )
-    dimensions = NO_DIMENSION
-    if layout.dimension:
-        dimensions = whole_column(table, find_column(table, layout.dimension))
-    return pd.DataFrame({"dimension": dimensions, "problem": ids})
+@dataclass(frozen=True)
+class Source:
+    """A user's table, and how to read it."""
+
+    table: pd.DataFrame
+    layout: TableLayout
+    traits: list[str]  # columns that label the problems, which the table may or may not have
+
+    def problem_keys(self) -> pd.DataFrame:
+        """The dimension and the problem of each row."""
+        table, layout = self.table, self.layout
+        ids = pd.Series(None, table.index, dtype=str)
+        for template in layout.id:
+            ids = ids.fillna(_filled(template, table))
+        if ids.isna().any():
+            raise InputError(
+                f"{place(table, ids.isna().idxmax())} has no id: a cell is empty in "
+                f"{' and in '.join(layout.id)}."
+            )
+        dimensions = NO_DIMENSION
+        if layout.dimension:
+            dimensions = whole_column(table, find_column(table, layout.dimension))
+        return pd.DataFrame({"dimension": dimensions, "problem": ids})
+
+    def key_columns(self) -> list[str]:
+        """The columns that say what a row is about."""
+        table, layout = self.table, self.layout
+        in_ids = [name for template in layout.id for name in _parts(template, table)[1::2]]
+        names = filter(None, [*in_ids, layout.dimension, layout.run, layout.name])
+        return list(dict.fromkeys(find_column(table, name) for name in names))
+
+    def free_columns(self) -> list[str]:
+        """The columns that have a header and are neither a key nor a trait."""
+        taken = {name.casefold() for name in [*self.key_columns(), *self.traits]}
+        return [
+            name
+            for name in self.table
+            if name.casefold() not in taken and not name.startswith(UNNAMED)
+        ]
+
+    def value_columns(self, taken: Collection[str] = ()) -> list[str]:
+        """The columns that hold the numbers. No pattern matches one that is `taken`."""
+        if self.layout.value:
+            return [find_column(self.table, self.layout.value)]
+        free = [name for name in self.free_columns() if name not in taken]
+        return chosen_columns(self.table, self.layout, free)
 
 
-def value_columns(table: pd.DataFrame, layout: TableLayout, taken: Collection[str]) -> list[str]:
-    """The columns that hold the numbers. No pattern matches a key, or a column that is `taken`."""
-    if layout.value:
-        return [find_column(table, layout.value)]
-    keys = key_columns(table, layout)
-    free = [name for name in table if name not in {*keys, *taken} and not name.startswith(UNNAMED)]
-    ignored = _matching(layout.ignore, table, table.columns)
-    chosen = [name for name in _matching(layout.columns, table, free) if name not in ignored]
+def chosen_columns(table: pd.DataFrame, layout: TableLayout, among: Iterable[str]) -> list[str]:
+    """Those that the layout lists under `columns` and not under `ignore`."""
+    ignored = matching(layout.ignore, table, table.columns)
+    chosen = [name for name in matching(layout.columns, table, among) if name not in ignored]
     if not chosen:
         raise InputError(f"No column of {table.attrs['source']} is left to read numbers from.")
     return chosen
 
 
-def key_columns(table: pd.DataFrame, layout: TableLayout) -> list[str]:
-    """The columns that say what a row is about."""
-    in_ids = [name for template in layout.id for name in _parts(template, table)[1::2]]
-    names = filter(None, [*in_ids, layout.dimension, layout.run, layout.name])
-    return list(dict.fromkeys(find_column(table, name) for name in names))
+def by_problem(source: Source, columns: list[str], filter_names: bool = True) -> pd.DataFrame:
+    """A column a feature or algorithm, indexed by `KEY`, and averaged over any runs.
 
-
-def by_problem(table: pd.DataFrame, layout: TableLayout, columns: list[str]) -> pd.DataFrame:
-    """A column a feature or algorithm, indexed by `KEY`, and averaged over any runs."""
-    keys = problem_keys(table, layout)
+    In a long table, `columns` and `ignore` choose among the names, unless `filter_names` is false.
+    """
+    table, layout = source.table, source.layout
+    keys = source.problem_keys()
     for part, column in (("name", layout.name), ("run", layout.run)):
         if column:
             keys[part] = label_column(table, find_column(table, column), required=True)
@@ -68,27 +96,51 @@ def by_problem(table: pd.DataFrame, layout: TableLayout, columns: list[str]) -> 
     try:
         numbers = numeric_columns(table, columns)
     except InputError as error:
-        hint = "" if layout.name else " If the column holds no data, list it under `ignore`."
+        is_text = not layout.name and loose_numbers(table[columns]).isna().all().any()
+        hint = " If the column holds no data, list it under `ignore`." if is_text else ""
         raise InputError(f"{error}{hint}") from None
     numbers.index = pd.MultiIndex.from_frame(keys)
     if layout.run:
         numbers = numbers.groupby(list(keys.columns.drop("run"))).mean(skipna=False)
     if layout.name:
         numbers = numbers.iloc[:, 0].unstack("name").rename_axis(columns=None)
-    if len(alike := numbers.columns[numbers.columns.str.casefold().duplicated(keep=False)]):
-        raise InputError(f"{table.attrs['source']}: {listing(alike)} differ only in letter case.")
-    if reserved := list(numbers.columns.intersection(_RESERVED)):
-        raise InputError(
-            f"{table.attrs['source']}: no feature or algorithm can be named {listing(reserved)}. "
-            "Rename it, or list it under `ignore`."
-        )
+        if not filter_names:
+            return numbers
+        numbers = numbers[_chosen_names(numbers.columns, source)]
+    _check_names(numbers.columns, table)
+    _refuse_summary(numbers, table)
     # So that results do not depend on the order of rows and columns.
     return numbers.sort_index().sort_index(axis=1)
 
 
-def named(keys: Iterable[tuple[int, str]]) -> str:
-    """Problems, for a message."""
-    return listing(name if d == NO_DIMENSION else f"{name} ({d}d)" for d, name in keys)
+def _chosen_names(names: pd.Index, source: Source) -> list[str]:
+    """A pattern may also fit a column of the long table itself, and then changes nothing."""
+    both = pd.DataFrame(columns=names.union(source.table.columns))
+    both.attrs = source.table.attrs
+    chosen = chosen_columns(both, source.layout, both.columns)
+    return [name for name in chosen if name in names] or list(names)
+
+
+def _check_names(names: pd.Index, table: pd.DataFrame) -> None:
+    if len(alike := names[names.str.casefold().duplicated(keep=False)]):
+        raise InputError(f"{table.attrs['source']}: {listing(alike)} differ only in letter case.")
+    if reserved := list(names.intersection(RESERVED)):
+        raise InputError(
+            f"{table.attrs['source']}: no feature or algorithm can be named {listing(reserved)}. "
+            "Rename it, or list it under `ignore`."
+        )
+
+
+def _refuse_summary(numbers: pd.DataFrame, table: pd.DataFrame) -> None:
+    """The reader finds summaries among a file's rows. Here each problem has been made one row."""
+    for dimension, rows in numbers.groupby("dimension"):
+        rows = rows.droplevel("dimension")
+        if summary := find_summary(rows, rows.index.to_series()):
+            problem, sign = summary
+            raise InputError(
+                f"{table.attrs['source']}: {named([(dimension, str(problem))])} sums up the other "
+                f"problems: {sign}. Delete it."
+            )
 
 
 def _parts(template: str, table: pd.DataFrame) -> list[str]:
@@ -105,7 +157,8 @@ def _filled(template: str, table: pd.DataFrame) -> pd.Series:
     return text
 
 
-def _matching(patterns: list[str], table: pd.DataFrame, among: Iterable[str]) -> list[str]:
+def matching(patterns: list[str], table: pd.DataFrame, among: Iterable[str]) -> list[str]:
+    """The columns that the patterns fit `among` these, and those of the table that they name."""
     found: list[str] = []
     for pattern in patterns:
         fitting = [name for name in among if fnmatchcase(name.casefold(), pattern.casefold())]

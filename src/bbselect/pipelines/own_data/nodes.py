@@ -1,30 +1,27 @@
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from bbselect.datasets.aslib_reader import Scenario
 from bbselect.errors import InputError, listing
-from bbselect.pipelines.own_data.layouts import (
-    by_problem,
-    key_columns,
-    named,
-    problem_keys,
-    value_columns,
-)
-from bbselect.pipelines.own_data.parameters import OwnDataParameters, TableLayout
-from bbselect.pipelines.problem_table import IMPORTED, KEY
+from bbselect.pipelines.own_data import leaks
+from bbselect.pipelines.own_data.layouts import Source, by_problem
+from bbselect.pipelines.own_data.parameters import OwnDataParameters
+from bbselect.pipelines.own_data.scenarios import scenario_tables
+from bbselect.pipelines.problem_table import IMPORTED, KEY, named
 from bbselect.problems.sampling import FUNCTIONS
+from bbselect.selection.leakage import Leak
 from bbselect.user_tables import find_column, label_column
 
 _log = logging.getLogger(__name__)
 
-_Source = tuple[pd.DataFrame, TableLayout]
-
 
 def import_tables(
-    features_file: pd.DataFrame | None,
-    performance_file: pd.DataFrame | None,
+    features_file: pd.DataFrame | Scenario | None,
+    performance_file: pd.DataFrame | Scenario | None,
     parameters: OwnDataParameters,
 ) -> list[pd.DataFrame]:
     """`problems`, `features`, `performance`, and empty runtime tables, as a study has them."""
@@ -33,49 +30,92 @@ def import_tables(
             "own_data needs a table: set features_file, and performance_file if that is another, "
             "in globals.yml or with --params."
         )
-    if parameters.better is None:
-        raise InputError("Set own_data.better to higher or lower: which performance is better?")
-    sources = (
-        (features_file, parameters.features),
-        (features_file if performance_file is None else performance_file, parameters.performance),
-    )
-    features, scores = _matched(*_numbers(*sources, parameters), parameters.drop_unmatched)
+    sources: list[Source] = []
+    if isinstance(features_file, Scenario) and performance_file is None:
+        features, scores, parameters = scenario_tables(features_file, parameters)
+        features, scores = _matched(features, scores, parameters.drop_unmatched)
+    elif isinstance(features_file, Scenario) or isinstance(performance_file, Scenario):
+        raise InputError(
+            "An ASlib scenario holds both features and performance. Give its folder as "
+            "features_file, and leave performance_file unset."
+        )
+    else:
+        traits = [name for name in (parameters.kind, parameters.bbob_function) if name]
+        results = features_file if performance_file is None else performance_file
+        sources = [
+            Source(features_file, parameters.features, traits),
+            Source(results, parameters.performance, traits),
+        ]
+        features, scores = _numbers(sources[0], sources[1], parameters)
+    features = _without_featureless(features)
     return [
         _problems(features.index, sources, parameters),
         features.reset_index().assign(engine=IMPORTED),
-        _performance(scores, parameters),
+        _performance(scores.loc[features.index], parameters),
         pd.DataFrame(),
         pd.DataFrame(),
     ]
 
 
 def _numbers(
-    features: _Source, performance: _Source, parameters: OwnDataParameters
+    described: Source, performance: Source, parameters: OwnDataParameters
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Problems by features, and problems by algorithms."""
-    (table, layout), (results, results_layout) = features, performance
-    is_shared = table.attrs["source"] == results.attrs["source"]
-    if is_shared and not results_layout.value and results_layout.columns == ["*"]:
+    """Problems by features, with no performance among them, and problems by algorithms."""
+    if parameters.better is None:
+        raise InputError("Set own_data.better to higher or lower: which performance is better?")
+    layout = performance.layout
+    is_shared = described.table.equals(performance.table)
+    if is_shared and not layout.value and layout.columns == ["*"]:
         raise InputError(
             "Features and performance share a file, so list the algorithms under "
             "own_data.performance.columns, or give its `name` and `value`."
         )
-    traits = [name for name in (parameters.kind, parameters.bbob_function) if name]
-    algorithms = value_columns(results, results_layout, _present(traits, results))
-    # A selector must not see performance among its features.
-    taken = [*algorithms, *key_columns(results, results_layout)] if is_shared else []
-    columns = value_columns(table, layout, [*taken, *_present(traits, table)])
-    if leaked := [name for name in columns if is_shared and name in algorithms and not layout.name]:
-        raise InputError(f"{listing(leaked)} cannot be both a feature and performance.")
-    if is_shared and (results_layout.name or results_layout.run):
+    result_columns = performance.value_columns()
+    scores = by_problem(performance, result_columns)
+    leaks.refuse_summary_columns(scores, performance, parameters.better)
+
+    def without_leaks(names: list[str], found: dict[str, Leak]) -> list[str]:
+        excluded = set(leaks.excluded(found, described))
+        if excluded.issuperset(names):
+            raise InputError(f"No feature is left: {listing(names)} give performance away.")
+        return [name for name in names if name not in excluded]
+
+    def not_in_performance(names: list[str]) -> list[str]:
+        algorithms = [*scores, *result_columns]
+        return without_leaks(names, leaks.by_name(names, algorithms, performance, is_shared))
+
+    columns = described.value_columns(
+        [*result_columns, *performance.key_columns()] if is_shared else []
+    )
+    if not described.layout.name:  # before they are read, since a winner's name is no number
+        columns = not_in_performance(columns)
+    if is_shared and (layout.name or layout.run):
         # A problem's features then stand beside each of its results.
-        table = table.drop_duplicates([*key_columns(table, layout), *columns])
-    return by_problem(table, layout, columns), by_problem(results, results_layout, algorithms)
+        distinct = described.table.drop_duplicates([*described.key_columns(), *columns])
+        described = replace(described, table=distinct)
+    features = by_problem(described, columns)
+    if described.layout.name:
+        features = features[not_in_performance(list(features))]
+    features, scores = _matched(features, scores, parameters.drop_unmatched)
+    found = leaks.by_value(features, scores, performance, is_shared)
+    features = features[without_leaks(list(features), found)]
+    if is_shared and not (layout.name or described.layout.name):
+        found = leaks.unlisted_algorithms(performance, list(features))
+        features = features[without_leaks(list(features), found)]
+    return features, scores
 
 
-def _present(names: list[str], table: pd.DataFrame) -> list[str]:
-    wanted = {name.casefold() for name in names}
-    return [column for column in table if column.casefold() in wanted]
+def _without_featureless(features: pd.DataFrame) -> pd.DataFrame:
+    is_featureless = ~np.isfinite(features).any(axis=1)
+    if is_featureless.all():
+        raise InputError("No problem has a value of any feature.")
+    if len(ids := features.index[is_featureless]):
+        _log.warning("Left out: Ids without any feature value (%d): %s.", len(ids), named(ids))
+    return features[~is_featureless]
+
+
+def _present(name: str, table: pd.DataFrame) -> bool:
+    return name.casefold() in table.columns.str.casefold()
 
 
 def _matched(
@@ -103,6 +143,10 @@ def _performance(scores: pd.DataFrame, parameters: OwnDataParameters) -> pd.Data
     """The later pipelines maximise the column `aocc`, and the report calls it by `measure`."""
     measure = parameters.measure
     for algorithm, column in scores.items():
+        if column.isna().all():
+            raise InputError(
+                f"{algorithm} has no {measure} at all. List it under own_data.performance.ignore."
+            )
         if len(ids := scores.index[np.isinf(column)]):
             raise InputError(f"{algorithm} has an infinite {measure} on {named(ids)}. Cap it.")
         if parameters.logarithm and len(ids := scores.index[column <= 0]):
@@ -118,7 +162,7 @@ def _performance(scores: pd.DataFrame, parameters: OwnDataParameters) -> pd.Data
 
 
 def _problems(
-    index: pd.MultiIndex, sources: Sequence[_Source], parameters: OwnDataParameters
+    index: pd.MultiIndex, sources: Sequence[Source], parameters: OwnDataParameters
 ) -> pd.DataFrame:
     kinds = _trait(parameters.kind, index, sources).fillna("given")
     is_bbob = kinds.str.casefold() == "bbob"
@@ -135,14 +179,15 @@ def _problems(
     return problems.reset_index()
 
 
-def _trait(column: str | None, index: pd.MultiIndex, sources: Sequence[_Source]) -> pd.Series:
+def _trait(column: str | None, index: pd.MultiIndex, sources: Sequence[Source]) -> pd.Series:
     """A label of each problem, from the performance table if it has that column."""
     if column is None:
         return pd.Series(None, index, dtype=str)
     features, performance = sources
-    table, layout = performance if _present([column], performance[0]) else features
+    source = performance if _present(column, performance.table) else features
+    table = source.table
     labels = label_column(table, find_column(table, column))
-    rows = problem_keys(table, layout).assign(label=labels).dropna().drop_duplicates()
+    rows = source.problem_keys().assign(label=labels).dropna().drop_duplicates()
     labels = rows.set_index(KEY)["label"]
     if len(ids := labels.index[labels.index.duplicated()]):
         raise InputError(f"{table.attrs['source']} gives more than one {column} for {named(ids)}.")

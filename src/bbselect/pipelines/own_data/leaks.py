@@ -1,0 +1,124 @@
+"""Keeps performance out of the features, whatever the layout of the tables."""
+
+import logging
+from collections.abc import Iterator
+from itertools import takewhile
+
+import numpy as np
+import pandas as pd
+
+from bbselect.errors import InputError, listing
+from bbselect.pipelines.own_data.layouts import Source, by_problem, matching
+from bbselect.selection.leakage import Leak, find_leaks
+from bbselect.user_tables import find_column, label_column, loose_numbers
+
+_log = logging.getLogger(__name__)
+
+_FEWEST_VALUES = 10  # with fewer, an algorithm may equal a statistic of the others by chance
+_ROUNDING = 1e-3  # of a column's typical deviation
+
+
+def by_name(
+    names: list[str], algorithms: list[str], performance: Source, is_shared: bool
+) -> dict[str, Leak]:
+    """Those of the features that the performance table has too."""
+    others = {name.casefold() for name in other_result_columns(performance, is_shared)}
+    if column := performance.layout.name:
+        table = performance.table
+        others.update(label_column(table, find_column(table, column)).str.casefold())
+    certain = {name.casefold() for name in algorithms}
+    return {
+        name: Leak("is in the performance table", is_copy=name.casefold() in certain)
+        for name in names
+        if name.casefold() in certain | others
+    }
+
+
+def by_value(
+    features: pd.DataFrame, scores: pd.DataFrame, performance: Source, is_shared: bool
+) -> dict[str, Leak]:
+    """Compares the features with all that the performance table holds, whether used or not."""
+    table, layout = performance.table, performance.layout
+    if layout.name:
+        others = by_problem(performance, performance.value_columns(), filter_names=False)
+    else:
+        columns = other_result_columns(performance, is_shared)
+        keys = pd.MultiIndex.from_frame(performance.problem_keys())
+        others = loose_numbers(table[columns]).set_axis(keys).groupby(level=keys.names).mean()
+    # A column of that table that is still among the features is one that the user vouches for.
+    known = {name.casefold() for name in [*scores, *features]}
+    others = others[[name for name in others if name.casefold() not in known]]
+    return find_leaks(features, scores, others.reindex(scores.index))
+
+
+def other_result_columns(performance: Source, is_shared: bool) -> list[str]:
+    """The columns that may hold performance, even if the study does not use them."""
+    table, layout = performance.table, performance.layout
+    free = performance.free_columns()
+    if not is_shared:
+        return free
+    if layout.name:  # a feature is the same beside each of its problem's results
+        by_key = table[free].groupby([key for _, key in performance.problem_keys().items()])
+        return [name for name in free if (by_key[name].nunique() > 1).any()]
+    return [*performance.value_columns(), *matching(layout.ignore, table, table.columns)]
+
+
+def unlisted_algorithms(performance: Source, features: list[str]) -> dict[str, Leak]:
+    """In a shared wide table, the neighbours of the algorithms' columns that look like them."""
+    algorithms = performance.value_columns()
+    numbers = loose_numbers(performance.table[[*algorithms, *features]])
+    quartiles = numbers.where(np.isfinite(numbers)).quantile([0.25, 0.5, 0.75])
+    sizes = pd.DataFrame([quartiles.loc[0.5], quartiles.loc[0.75] - quartiles.loc[0.25]])
+    alike = {
+        name
+        for name in features
+        if sizes[algorithms].div(sizes[name], axis=0).map(lambda r: 0.5 <= r <= 2).all().any()
+    }
+    order = [name for name in performance.table if name in numbers]
+    positions = [order.index(name) for name in algorithms]
+    first, last = min(positions), max(positions)
+    found = alike.intersection(order[first:last])
+    # Many features lie between 0 and 1, so that scale says nothing of a column at the edge.
+    if (numbers[algorithms].abs() > 1).any(axis=None):
+        for outwards in (order[last + 1 :], order[:first][::-1]):
+            found.update(takewhile(alike.__contains__, outwards))
+    if found != alike or 2 * len(found) >= len(features):  # then true features look like that too
+        return {}
+    reason = "stands beside the algorithms' columns and has their scale"
+    return dict.fromkeys(sorted(found), Leak(reason, is_copy=False))
+
+
+def excluded(leaks: dict[str, Leak], features: Source) -> Iterator[str]:
+    """The features to leave out. The user can vouch for one that is no copy by listing it."""
+    listed = {name.casefold() for name in features.layout.columns}
+    for name, leak in leaks.items():
+        if name.casefold() not in listed:
+            advice = " If it is known before any run, list it under own_data.features.columns."
+            _log.warning(
+                "%s is not used as a feature: it %s.%s",
+                name,
+                leak.reason,
+                advice * (not leak.is_copy),
+            )
+            yield name
+        elif leak.is_copy:
+            raise InputError(f"{name} cannot be both a feature and performance: it {leak.reason}.")
+
+
+def refuse_summary_columns(scores: pd.DataFrame, performance: Source, better: str) -> None:
+    """A column such as `best` or `mean` would otherwise join the portfolio as an algorithm."""
+    listed = {name.casefold() for name in performance.layout.columns}
+    statistics = {"best": "max" if better == "higher" else "min", "mean": "mean", "sum": "sum"}
+    for name, column in scores.items():
+        others = scores.drop(columns=name)
+        is_duplicate = others.eq(column, axis=0).all().any()
+        if name.casefold() in listed or is_duplicate or column.nunique() < _FEWEST_VALUES:
+            continue
+        for word, statistic in statistics.items():
+            misfit = (getattr(others, statistic)(axis=1) - column).abs()
+            if misfit.max() <= _ROUNDING * (column - column.median()).abs().median():
+                raise InputError(
+                    f"{performance.table.attrs['source']}: {name} is the {word} of "
+                    f"{listing(others)} on every problem, and so no algorithm. List it under "
+                    "own_data.performance.ignore, or name the algorithms under `columns`."
+                )
