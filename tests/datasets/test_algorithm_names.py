@@ -1,9 +1,15 @@
 """Two algorithms are never pooled, and one that was logged in parts stays one."""
 
+from pathlib import Path
+
 import pytest
+from hypothesis import given, reject
+from hypothesis import strategies as st
 from numpy import inf
 
+from bbselect.datasets.algorithm_names import name_algorithms
 from bbselect.datasets.logged_results import read_result_folders
+from bbselect.datasets.run_logs import LoggedRun
 from bbselect.errors import InputError
 from tests.datasets.logs import FAST, SLOW, final_erts, log_coco, log_ioh
 
@@ -119,3 +125,21 @@ def test_a_new_name_is_not_one_that_a_log_has(tmp_path):
     for folder, name in {"a": "x", "b": "x", "c": "x (a)"}.items():
         log_ioh(tmp_path / folder, name=name)
     assert set(read_result_folders(tmp_path)["algorithm"]) == {"x (a, 2)", "x (b)", "x (a)"}
+
+
+FOLDERS = st.lists(st.sampled_from(["a", "b", "a-1", "2d", "f1", "batch1"]), min_size=1, max_size=3)
+PROBLEMS = st.sets(st.tuples(st.integers(1, 2), st.integers(1, 2)), min_size=1)
+
+
+@given(st.dictionaries(FOLDERS.map("/".join), PROBLEMS, min_size=2), st.sampled_from(["ALG", "x"]))
+def test_in_any_layout_no_run_is_lost_and_no_algorithm_has_a_problem_twice(layout, name):
+    runs = [
+        LoggedRun(Path("/", folder, "i"), Path(), "bbob", name, "", 2, f, "", instance, 1, 1, None)
+        for folder, problems in layout.items()
+        for f, instance in problems
+    ]
+    try:
+        named = name_algorithms(runs, {run.index_file: Path("/") for run in runs})
+    except InputError:
+        reject()
+    assert len({(run.algorithm, run.function, run.instance) for run in named}) == len(runs)

@@ -74,7 +74,10 @@ def _check_holds_logs(folder: Path) -> None:
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder of results. Unpack an archive first.")
     if not _matching(_files_below(folder, set()), _COCO_INDEX, _IOH_INDEX):
-        raise InputError(f"{folder} holds no file named {_COCO_INDEX} or {_IOH_INDEX}.")
+        raise InputError(
+            f"{folder} holds no file named {_COCO_INDEX} or {_IOH_INDEX}. If the results are in an "
+            "archive, unpack it first."
+        )
 
 
 def _check_all_data_was_read(data_files: list[Path], runs: list[LoggedRun]) -> None:

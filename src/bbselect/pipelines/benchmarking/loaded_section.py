@@ -3,7 +3,7 @@
 import pandas as pd
 
 from bbselect.assessment.function_groups import OWN_FUNCTIONS
-from bbselect.errors import listing
+from bbselect.errors import InputError, listing
 from bbselect.reports.page import Block, Section, Table
 
 _TITLE = "Loaded results"
@@ -30,6 +30,11 @@ def loaded_section(runs: pd.DataFrame) -> Section:
     """Left out if no run was loaded."""
     if runs.empty:
         return Section(_TITLE)
+    if "source" not in runs:
+        raise InputError(
+            "The stored benchmark_runs were loaded by bbselect 0.1.0, which could pool or drop "
+            "runs. Run the whole pipeline `benchmarking` to load them again."
+        )
     runs = runs.assign(length=runs["evaluations"] / runs["dimension"])
     contents = runs.groupby(["suite", "algorithm"], as_index=False).agg(
         **{
