@@ -76,7 +76,9 @@ def resolves_steps(changes: Floats) -> bool:
     # In a narrow valley, curvature shows even in short steps, and does a solver no harm.
     curvature = 10 * quadratic * np.square(steps[2]).sum() / _LONG_STEP**2
     noise = np.abs(short - steps[2:4] @ gradient).max() - curvature
-    slope_error = abs(linear - steps[0] @ gradient) / (steps[0] @ np.abs(gradient) + quadratic)
+    # The last term matters only where the long steps happen to follow a contour line.
+    long_change = abs(linear) + quadratic + 0.05 * steps[0] @ np.abs(gradient)
+    slope_error = abs(linear - steps[0] @ gradient) / long_change
     return bool(
         noise <= _MOST_NOISE * max(sizes.min(), _FLATTEST * sizes.max())
         and slope_error <= _MOST_SLOPE_ERROR
