@@ -248,19 +248,21 @@ def test_zero_evals_are_taken_from_the_data(tmp_path):
     pd.testing.assert_frame_equal(read_result_folders(tmp_path), clean)
 
 
-def test_an_attribute_that_is_none_loses_no_row(tmp_path):
+def test_attributes_that_are_none_or_not_finite_lose_no_row(tmp_path):
     class Algorithm:
-        sigma = None
+        sigma, rate, limit = None, np.nan, -np.inf
 
     algorithm, problem = Algorithm(), ioh.get_problem(1, 1, 2)
-    logger = ioh_logger(tmp_path / "a")
+    logger = ioh_logger(tmp_path / "a", algorithm_name="inf")
     logger.watch(algorithm, "sigma")
+    logger.add_run_attributes(algorithm, ["rate", "limit"])
     problem.attach_logger(logger)
     for step in 3, 0.5:
         problem(problem.optimum.x + np.array([step, 0]))
     logger.close()
     assert "None" in only(tmp_path, "*.dat").read_text()
-    assert read_result_folders(tmp_path)[["hit_+1.0", "hit_+0.0"]].to_numpy().tolist() == [[1, 2]]
+    (run,) = read_result_folders(tmp_path).to_dict("records")
+    assert (run["algorithm"], run["hit_+1.0"], run["hit_+0.0"]) == ("inf", 1, 2)
 
 
 def test_logs_that_start_late_keep_all_their_runs(tmp_path):

@@ -6,6 +6,7 @@ evaluation 1. The tests compare the runtimes with iohinspector's.
 
 import json
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -34,6 +35,8 @@ from bbselect.errors import InputError
 
 UNKNOWN_INSTANCE = -1
 _BBOB_OR_SBOX = "bbob or sbox"
+_LARGEST_CHEAP_DIMENSION = 40  # making a BBOB problem takes time that is cubic in its dimension
+_TEXT_OR_NON_FINITE = re.compile(r'("(?:\\.|[^"\\])*")|-?\b(?:nan|inf)\b')
 _LOGGED_RESOLUTION = 1e-10  # data files have ten decimals
 
 
@@ -84,7 +87,7 @@ def read_ioh_runs(index_files: Sequence[Path], optima: Mapping[str, float]) -> l
         suites_in[run.index_file.parent].add(run.suite)
 
     def settled(run: LoggedRun) -> LoggedRun:
-        """A run that fits both BBOB and SBOX belongs with the other runs of its folder."""
+        """A run that may be of BBOB or of SBOX belongs with the other runs of its folder."""
         if run.suite != _BBOB_OR_SBOX:
             return run
         is_sbox = suites_in[run.index_file.parent] & {"bbob", "sbox"} == {"sbox"}
@@ -107,7 +110,8 @@ def _read_runs(file: Path, optima: Mapping[str, float]) -> Iterator[LoggedRun]:
                     "target precisions cannot be measured from it."
                 )
             suite = function.suite
-            if suite == _BBOB_OR_SBOX and run:
+            is_cheap = scenario.dimension <= _LARGEST_CHEAP_DIMENSION
+            if suite == _BBOB_OR_SBOX and run and (is_cheap or run is scenario.runs[0]):
                 suite = _suite_that_reproduces(run, index.function_id, scenario.dimension)
             yield LoggedRun(
                 index_file=file,
@@ -127,13 +131,15 @@ def _read_runs(file: Path, optima: Mapping[str, float]) -> Iterator[LoggedRun]:
 
 
 def _read_index(file: Path) -> _Index:
+    # ioh writes nan and inf as C++ does, which JSON does not allow.
+    text = _TEXT_OR_NON_FINITE.sub(lambda match: match[1] or "null", read_text(file))
     try:
-        index = _Index.model_validate(json.loads(read_text(file)))
+        index = _Index.model_validate(json.loads(text))
     except json.JSONDecodeError as error:
         raise InputError(
             f"Line {error.lineno} of {file} is not valid JSON. Either the file is cut short, or "
-            "ioh wrote a name with a quotation mark or a backslash, or a number such as nan. "
-            "Restore the file, or correct that line."
+            "ioh wrote a name with a quotation mark or a backslash. Restore the file, or correct "
+            "that line."
         ) from None
     except ValidationError as error:
         first = error.errors()[0]
