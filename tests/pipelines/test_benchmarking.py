@@ -213,7 +213,7 @@ def test_a_folder_is_replaced_whole_or_not_at_all(tmp_path):
     dataset = FolderDataset(str(tmp_path / "out"))
     for name in ("old", "new"):
         dataset.save(lambda folder, name=name: (folder / name).touch())
-    with pytest.raises(Exception, match="missing"):
+    with pytest.raises(Exception, match="No such file or directory"):
         dataset.save(lambda folder: (folder / "missing/file").touch())
     assert [path.name for path in tmp_path.rglob("*")] == ["out", "new"]
     dataset.save(write_nothing)
