@@ -1,11 +1,12 @@
 """Run a plain Python solver, and keep its score."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from bbselect.arrays import Floats
+from bbselect.assessment.global_generators import seeded_generators
 from bbselect.assessment.progress import Probe, Progress, no_progress, record_all
 from bbselect.assessment.targets import FINAL_TARGET
 from bbselect.optimizers.protocol import RunOver, Solver
@@ -21,7 +22,7 @@ def run_solver(
     for run, seed in enumerate(seeds):
         objective = _ScoredObjective(probe, dimension, budget)
         small_seed = int(seed) % _LARGEST_SEED + 1
-        with suppress(RunOver), _global_seed(small_seed):
+        with suppress(RunOver), seeded_generators(small_seed):
             solver(objective, dimension, budget, small_seed)
         record_all(progress, run, np.array(objective.precisions, float))
     return progress
@@ -40,14 +41,3 @@ class _ScoredObjective:
         self.precisions.append(precision)
         self.is_over = len(self.precisions) == self._budget or precision <= FINAL_TARGET
         return observed
-
-
-@contextmanager
-def _global_seed(seed: int) -> Iterator[None]:
-    """Seed NumPy's global generator, which modcma and others draw from, for one run only."""
-    before = np.random.get_state()  # noqa: NPY002
-    np.random.seed(seed)  # noqa: NPY002
-    try:
-        yield
-    finally:
-        np.random.set_state(before)  # noqa: NPY002
