@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from bbselect.arrays import Floats
+from bbselect.assessment.capacity import check_runs_fit
 from bbselect.assessment.drivers import NO_OUTLIERS, run_compiled
 from bbselect.assessment.progress import Probe, Progress
 from bbselect.assessment.runs import run_seeds, runs_table
@@ -96,8 +97,10 @@ def _check(
             raise InputError(f"Problems must be ManyAffine, not {type(problem).__name__}.")
     check_whole("runs", runs, least=1)
     check_whole("budget_factor", budget_factor, least=1)
-    if budget_factor * max(problem.dimension for problem in problems) > LARGEST_BUDGET:
+    dimension = max(problem.dimension for problem in problems)
+    if budget_factor * dimension > LARGEST_BUDGET:
         raise InputError(f"budget_factor times the dimension is at most {LARGEST_BUDGET:,}.")
+    check_runs_fit(runs, len(problems), algorithms, dimension, budget_factor * dimension)
 
 
 def _run(
