@@ -7,6 +7,11 @@ selector_feature_shards: # empty unless modeling.features asks for the black-box
   scheduler: ${runtime_params:scheduler,${globals:scheduler}}
   metadata: {kedro-viz: {layer: training data, preview: false}}
 
+worker_count:
+  type: bbselect.datasets.worker_count.WorkerCountDataset
+  workers: ${runtime_params:workers,${globals:workers}}
+  metadata: {kedro-viz: {layer: training data}}
+
 selector_features:
   type: MemoryDataset
   copy_mode: assign

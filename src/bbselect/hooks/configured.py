@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
+from joblib import cpu_count
 from kedro.framework import project
 from kedro.framework.context import KedroContext
 from kedro.validation import TypeExtractor
@@ -11,10 +12,14 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from bbselect.errors import InputError
 
-_MOST_WORKERS = 1024
+_WORKERS_PER_CORE = 4  # more are no faster, and each takes some hundred MB of memory
+_MOST_WORKERS = _WORKERS_PER_CORE * cpu_count()
 _EXPECTED = {
     "data_dir": "the name of a folder",
-    "workers": f"a whole number from 1 to {_MOST_WORKERS}, or null for one per core",
+    "workers": (
+        f"a whole number from 1 to {_MOST_WORKERS} ({_WORKERS_PER_CORE} for each core of this "
+        "machine), or null for one per core"
+    ),
     "scheduler": "an address such as tcp://host:8786, or null",
 }
 

@@ -1,11 +1,15 @@
-"""What a run holds: the lock on its folder, and its worker processes."""
+"""What a run holds: the lock on its folder, its worker processes and its share of the cores."""
 
-from collections.abc import Generator
-from contextlib import ExitStack
+import os
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any
+from unittest.mock import patch
 
+import pyarrow as pa
 from kedro.framework.context import KedroContext
 from kedro.framework.hooks import hook_impl
+from threadpoolctl import threadpool_limits
 
 from bbselect.datasets.cluster import close_clusters
 from bbselect.datasets.storage import exclusive
@@ -29,7 +33,9 @@ class ResourceHooks:
         if "ParallelRunner" in run_params["runner"]:
             raise InputError("Shards run in parallel anyway: set `workers`, not ParallelRunner.")
         with ExitStack() as held:
-            held.enter_context(exclusive(run_settings(self._context, run_params).data_dir))
+            settings = run_settings(self._context, run_params)
+            held.enter_context(exclusive(settings.data_dir))
+            held.enter_context(_library_threads_limited(settings.workers))
             held.callback(end_processes)
             held.callback(close_clusters)
             results = yield
@@ -43,3 +49,19 @@ class ResourceHooks:
     @hook_impl
     def on_pipeline_error(self) -> None:
         self._held.close()
+
+
+@contextmanager
+def _library_threads_limited(workers: int | None) -> Iterator[None]:
+    """BLAS, OpenMP and Arrow would each start a thread for every core, whatever `workers` is."""
+    # The variables are for libraries that are loaded later in the run.
+    with (
+        patch.dict(os.environ, OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1"),
+        threadpool_limits(1),
+    ):
+        before = pa.cpu_count()
+        pa.set_cpu_count(min(before, workers or before))
+        try:
+            yield
+        finally:
+            pa.set_cpu_count(before)

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
-from joblib import cpu_count
+from threadpoolctl import threadpool_limits
 
 from bbselect.datasets.execution import Shard
 from bbselect.datasets.selectors import Selectors, SetLabel
@@ -80,12 +80,14 @@ def train_selectors(
     features: pd.DataFrame,
     aocc: pd.DataFrame,
     parameters: ModelingParameters,
+    workers: int = 1,
 ) -> Selectors:
     features, aocc = features.set_index(KEY), aocc.set_index(KEY)
     members = {
         label: pd.MultiIndex.from_frame(rows[KEY]) for label, rows in instance_sets.groupby(SET_KEY)
     }
-    with ThreadPoolExecutor(cpu_count()) as pool:
+    # OpenMP's limit holds for one thread only, so each of ours sets its own.
+    with ThreadPoolExecutor(workers, initializer=threadpool_limits, initargs=(1, "openmp")) as pool:
         jobs = {
             label: pool.submit(
                 fit_selector,

@@ -31,7 +31,7 @@ def create_pipeline() -> Pipeline:
                 "portfolio_aocc",
                 name="tabulate_portfolio",
             ),
-            Node(train_selectors, data, "selectors", name="train_selectors"),
+            Node(train_selectors, [*data, "worker_count"], "selectors", name="train_selectors"),
             Node(
                 evaluate_selectors,
                 ["selectors", "problems", *data],

@@ -1,0 +1,13 @@
+"""The setting `workers`, for a step that runs threads of its own."""
+
+from typing import Any
+
+from joblib import cpu_count
+from kedro.io import MemoryDataset
+
+
+class WorkerCountDataset(MemoryDataset):
+    """How many cores a step may use. Unlike a parameter, it outdates no stored result."""
+
+    def __init__(self, workers: int | None, metadata: dict[str, Any] | None = None) -> None:
+        super().__init__(workers or cpu_count(), metadata=metadata)
