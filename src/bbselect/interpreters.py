@@ -18,6 +18,7 @@ from subprocess import PIPE, Popen
 from typing import IO, Any, TypeVar
 
 from bbselect.errors import InputError
+from bbselect.failures import portable
 
 T = TypeVar("T")
 
@@ -47,7 +48,7 @@ def call_in(python: str | None, job: Callable[[], T], owner: str = "") -> T:
             _end(python, owner)  # its answer would be taken for that of the next call
             raise
     if failure:
-        raise InputError(failure)
+        raise failure
     return result
 
 
@@ -120,8 +121,7 @@ def _serve() -> None:
         try:
             _send((None, pickle.loads(job)()), answers)
         except Exception as error:
-            kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-            _send((f"{kind}{error}", None), answers)
+            _send((portable(error), None), answers)
 
 
 def _listen(requests: IO[bytes], jobs: SimpleQueue[bytes]) -> None:

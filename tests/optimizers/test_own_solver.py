@@ -53,6 +53,15 @@ def test_a_failure_is_an_error_and_no_score(solver, cause):
         score(bb.OwnSolver("mine", solver))
 
 
+def test_a_failure_shows_the_calls_of_the_solver_and_none_of_ours():
+    def step(objective):
+        objective([1, 2, 3])
+
+    with pytest.raises(ValueError, match=r"(?s)in <lambda>.*in step\s+objective\(") as raised:
+        score(lambda objective, *_: step(objective))
+    assert str(raised.value).count('File "') == 2
+
+
 @pytest.mark.parametrize(("count", "leave"), [(3, "may_return_early"), (30, "may_overshoot")])
 def test_with_leave_a_run_is_scored_on_its_budget(count, leave):
     run = score(bb.OwnSolver("mine", repeats(count), **{leave: True}))

@@ -6,21 +6,23 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeAlias
+from itertools import starmap
+from typing import TypeAlias
 
 import pandas as pd
 from joblib import cpu_count
-from rich.progress import Progress, TimeElapsedColumn
 from threadpoolctl import threadpool_limits
 
 from bbselect.datasets.cluster import is_open, run_on
+from bbselect.datasets.progress_bar import progress_bar
 from bbselect.errors import InputError
+from bbselect.failures import portable
 
 _log = logging.getLogger(__name__)
 _TRIAL_SECONDS = 1.5  # of work in this process, to judge the rest by
 _WORTH_A_CLUSTER_SECONDS = 12  # a few times what its start takes
 _SMALL_COST = 1e-9
-_process = threading.Lock()  # the libraries draw from process-wide generators
+_process = threading.Lock()  # the libraries' generators and thread limits are process-wide
 
 Outcome: TypeAlias = pd.DataFrame | BaseException
 
@@ -50,22 +52,22 @@ def compute(
         for shard in {shard.label: shard for shard in shards.values()}.values():
             if shard.warm_up:
                 shard.warm_up()
-    failures: dict[str, str] = {}
+    failures: dict[str, Exception] = {}
     queue = ((key, shards[key]) for key in _order(shards) if shards[key].label not in failures)
     total = sum(shard.cost for shard in shards.values())
-    columns: Any = (*Progress.get_default_columns(), "left, after", TimeElapsedColumn())
-    with Progress(*columns, speed_estimate_period=600, refresh_per_second=2) as bar:
-        task = bar.add_task(title, total=total)
+    with progress_bar(title, total) as advance:
         for key, outcome in _outcomes(queue, total, workers, scheduler):
             label = shards[key].label
-            bar.advance(task, shards[key].cost)
+            advance(shards[key].cost)
             if not isinstance(outcome, BaseException):
                 yield key, outcome
             elif label not in failures:
-                failures[label] = _failure(label, outcome)
-                _log.error("%s", failures[label])
+                failures[label] = error = portable(outcome)
+                tracebacks = getattr(error, "__notes__", [])
+                _log.error("%s", "\n".join([_failure(label, error), *tracebacks]))
     if failures:
-        raise ShardError("\n".join([*failures.values(), f"The rest of {title} is stored."]))
+        lines = [*starmap(_failure, failures.items()), f"The rest of {title} is stored."]
+        raise ShardError("\n".join(lines)) from ExceptionGroup(title, [*failures.values()])
 
 
 def _order(shards: Mapping[str, Shard]) -> list[str]:
@@ -99,13 +101,9 @@ def _attempt(job: Callable[[], pd.DataFrame]) -> Outcome:
         with _process, threadpool_limits(1):
             return job()
     except Exception as error:
-        return InputError(_cause(error))  # as text, which any machine can unpickle
+        return portable(error)
 
 
-def _failure(label: str, error: BaseException) -> str:
+def _failure(label: str, error: Exception) -> str:
     heading = f"{label} failed: "
-    return heading + _cause(error).removeprefix(heading)
-
-
-def _cause(error: BaseException) -> str:
-    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    return heading + str(error).removeprefix(heading)

@@ -1,7 +1,9 @@
 """A solver that the user adds, and the guard that keeps its failures from becoming scores."""
 
+import importlib
 import math
 import os
+import pkgutil
 import traceback
 import warnings
 from collections.abc import Callable, Mapping
@@ -22,7 +24,13 @@ from bbselect.optimizers.own_code import OwnCode
 from bbselect.optimizers.protocol import Objective, RunOver, Solver
 from bbselect.optimizers.table import Engine, LibraryAlgorithm
 
-_OUR_FOLDER = f"{Path(__file__).parents[1]}{os.sep}"
+# Frames of bbselect, and of the machinery that imports a solver, tell its author nothing.
+_NOT_THEIRS = (
+    f"{Path(__file__).parents[1]}{os.sep}",
+    "<frozen",
+    importlib.__file__,
+    pkgutil.__file__,
+)
 _IMPORT_SECONDS = 60  # the least that loading a solver may take, whatever its runs may
 _TRIAL_EVALUATIONS = 100  # a few generations, since a setting may be read late
 
@@ -87,7 +95,7 @@ class OwnSolver:
                 return partial(function, **_for_library(self.settings))
             return partial(function, **self.settings)
         except (Exception, SystemExit) as error:
-            raise SolverError(f"it cannot be loaded: {_describe(error)}") from error
+            raise SolverError(f"it cannot be loaded: {self._describe(error)}") from error
 
     def _guarded(
         self, solve: Solver, objective: Objective, dimension: int, budget: int, seed: int
@@ -98,7 +106,7 @@ class OwnSolver:
                 solve(watched, dimension, budget, seed)
         except (Exception, SystemExit) as error:
             if not watched.was_stopped:  # else it only tripped over `RunOver`
-                raise SolverError(_describe(error)) from error
+                raise SolverError(self._describe(error)) from error
         if watched.overshot and not self.may_overshoot:
             raise SolverError(
                 f"it asked for more than its {budget:,} evaluations. "
@@ -111,6 +119,16 @@ class OwnSolver:
             )
         if not watched.saw_a_number:
             raise SolverError("it evaluated no point that has a finite value.")
+
+    def _describe(self, error: BaseException) -> str:
+        """The error and its line, and for a user's function the calls that led there."""
+        if isinstance(error, InputError):
+            return str(error)
+        frames = traceback.extract_tb(error.__traceback__)
+        theirs = [frame for frame in frames if not frame.filename.startswith(_NOT_THEIRS)]
+        place = f" ({theirs[-1].filename}, line {theirs[-1].lineno})" if theirs else ""
+        calls = [] if isinstance(self.code, LibraryAlgorithm) else traceback.format_list(theirs)
+        return f"{type(error).__name__}: {error}{place}\n{''.join(calls)}".rstrip()
 
 
 class _Watched:
@@ -169,13 +187,3 @@ def _short_sphere(evaluations: int) -> Objective:
         return float(np.sum(np.square(point)))
 
     return sphere
-
-
-def _describe(error: BaseException) -> str:
-    """The error, and the innermost line outside bbselect that led to it."""
-    if isinstance(error, InputError):
-        return str(error)
-    frames = traceback.extract_tb(error.__traceback__)
-    theirs = [frame for frame in frames if not frame.filename.startswith((_OUR_FOLDER, "<"))]
-    place = f" ({theirs[-1].filename}, line {theirs[-1].lineno})" if theirs else ""
-    return f"{type(error).__name__}: {error}{place}"

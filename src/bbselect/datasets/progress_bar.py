@@ -1,0 +1,38 @@
+"""One display for all progress bars, because steps in several threads share one terminal."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from rich.progress import Progress, TimeElapsedColumn
+
+_changing = threading.Lock()
+_displays: list[Progress] = []  # the same one, once for each open bar
+
+
+@contextmanager
+def progress_bar(title: str, total: float) -> Iterator[Callable[[float], None]]:
+    """Show a bar, and give the function that advances it."""
+    with _changing:
+        display = _displays[0] if _displays else _start_display()
+        _displays.append(display)
+    try:
+        yield partial(display.advance, display.add_task(title, total=total))
+    finally:
+        with _changing:
+            _displays.pop()
+            if not _displays:
+                display.stop()
+
+
+def _start_display() -> Progress:
+    display = Progress(
+        *Progress.get_default_columns(),
+        "left, after",
+        TimeElapsedColumn(),
+        speed_estimate_period=600,
+        refresh_per_second=2,
+    )
+    display.start()
+    return display
