@@ -5,12 +5,13 @@ import random
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
 
 import numpy as np
 from llvmlite.binding import create_target_data
-from numba import _helperlib  # type: ignore[attr-defined]
 from numba.cpython.randomimpl import rnd_state_t
 
+_helperlib = import_module("numba._helperlib")  # Numba has no public way to save its generators
 _NUMBA_STATE_BYTES = rnd_state_t.get_abi_size(create_target_data(""))
 _in_use = threading.RLock()
 

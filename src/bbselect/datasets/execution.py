@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from itertools import starmap
 from typing import TypeAlias
 
 import pandas as pd
@@ -66,7 +65,9 @@ def compute(
                 tracebacks = getattr(error, "__notes__", [])
                 _log.error("%s", "\n".join([_failure(label, error), *tracebacks]))
     if failures:
-        lines = [*starmap(_failure, failures.items()), f"The rest of {title} is stored."]
+        # One line each, since the log has shown them in full.
+        lines = [_failure(label, error).partition("\n")[0] for label, error in failures.items()]
+        lines.append(f"The rest of {title} is stored.")
         raise ShardError("\n".join(lines)) from ExceptionGroup(title, [*failures.values()])
 
 
