@@ -56,7 +56,7 @@ def _normal(count: int, seed: int) -> Floats:
 
 @kernel
 def _orthonormalize(rows: Floats) -> None:
-    """Gram-Schmidt, whose last bits, unlike LAPACK's, are the same on every processor."""
+    """Gram-Schmidt, because LAPACK's last bits depend on the width of the processor's vectors."""
     d = len(rows)
     for i in range(d):
         for j in range(i + 1):
@@ -97,7 +97,7 @@ class Instance:
         return np.arange(self.dimension) / (self.dimension - 1)
 
     def powers(self, base: float) -> Floats:
-        """base^ramp, by libm: NumPy's last bit depends on the processor."""
+        """base^ramp, by libm, whose last bit varies between fewer processors than NumPy's."""
         return np.array([math.pow(base, exponent) for exponent in self.ramp])
 
     def stretched(self, condition: float) -> Floats:
