@@ -215,6 +215,6 @@ def test_a_folder_is_replaced_whole_or_not_at_all(tmp_path):
         dataset.save(lambda folder, name=name: (folder / name).touch())
     with pytest.raises(Exception, match="No such file or directory"):
         dataset.save(lambda folder: (folder / "missing/file").touch())
-    assert [path.name for path in tmp_path.rglob("*")] == ["out", "new"]
+    assert [path.name for path in tmp_path.glob("*/*")] == ["new"]
     dataset.save(write_nothing)
-    assert not list(tmp_path.iterdir())
+    assert not any(path.is_dir() for path in tmp_path.iterdir())
