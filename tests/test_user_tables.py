@@ -67,6 +67,7 @@ def test_a_named_parquet_index_is_a_column(tmp_path):
         ("x,y\n1,2\n3,#DIV/0!\n", "line 3, column 'y': '#DIV/0!' is not"),
         ('x,y\n"1,234",2\n', "decimal comma or thousands"),
         ("x;y\n1,5;1.234\n", "one decimal mark"),
+        ("x;y\n1,5;2,5\n3;1.234\n", "line 3, column 'y': '1.234' has a point"),
         ("x,y\n1,2\n3,4,5\n6,7\n", "line 3 has 3 cells"),
         ("x,x\n1,2\n", "more than one column named x"),
         ("x,y\n1,2\nTotal,2\n", "line 3 sums up"),

@@ -4,7 +4,7 @@ data_dir: data
 workers: null # local processes; null is one per core
 scheduler: null # the address of a Dask scheduler to use instead
 problem_folder: null # a folder with weights.csv, iids.csv and opt_locs.csv, instead of random mixtures
-features_file: null # for own_data: your table of features, as CSV or Parquet
+features_file: null # for own_data: your table of features, or an ASlib scenario's folder
 performance_file: null # and of performance; null if features_file has both
 published_folder: null # for validation: a problem folder with the MA-BBOB paper's results in it
 shipped_dir: data/shipped # the full-size results that `redraw` starts from

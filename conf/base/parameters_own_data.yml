@@ -1,13 +1,13 @@
 # How to read features_file and performance_file. See docs/own-data.md.
 own_data:
-  measure: performance # what the report calls it
-  better: null # higher or lower; must be set
+  measure: performance # what the report calls it; for an ASlib scenario, which one to use
+  better: null # higher or lower; must be set, except for an ASlib scenario
   logarithm: false # compare log10 of the values
   features:
     id: problem # a column, a template such as "f{function}-{instance}", or a list of these
     dimension: null # a column; each dimension gets selectors of its own
     run: null # a column that numbers repeated measurements, which are averaged
-    columns: "*" # a wide table's features, by name or pattern
+    columns: "*" # the features, by name or pattern
     ignore: [] # except these
     name: null # a long table's column of feature names
     value: null # and that of their values

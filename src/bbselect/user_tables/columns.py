@@ -39,6 +39,8 @@ def numeric_columns(table: pd.DataFrame, columns: Iterable[str] | None = None) -
 
     refuse(cells.notna() & ~cells.str.fullmatch(NUMBER), "is not a plain number.")
     has_comma, has_point = (cells.str.contains(mark, regex=False) for mark in ",.")
+    if has_point.sum() < has_comma.sum():
+        refuse(has_point, "has a point, but other numbers have a comma. Use one decimal mark.")
     if has_point.any():
         refuse(has_comma, "has a comma, but other numbers have a point. Use one decimal mark.")
     if cells[has_comma].str.fullmatch(_THOUSANDS).all():
