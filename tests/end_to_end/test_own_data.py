@@ -31,7 +31,8 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("own_data")
     ids = pd.Index([f"{NAMES[n % 4]} {n}" for n in range(PROBLEMS)], name="problem")
     features = pd.DataFrame(np.random.default_rng(0).random((PROBLEMS, 4)), ids, NAMES)
-    first = features[NAMES[0]]
+    features = features.add_suffix(" feature")
+    first = features.iloc[:, 0]
     seconds = pd.concat([0.1 + first, 1.3 - first, 2 + first, 3 + first], axis=1, keys=NAMES)
     features.assign(family=np.resize(NAMES, PROBLEMS)).to_parquet(folder / "features.parquet")
     long = seconds.rename_axis(columns="solver").stack().rename("seconds")

@@ -17,29 +17,37 @@ _STEP_STATUSES = ["ok", "timeout", "memout", "presolved", "crash", "other", "unk
 _README = """\
 {name}
 
-This scenario was exported by bbselect {version}. Its {instances:,} instances are continuous
-black-box minimisation problems.
+This scenario of {instances:,} instances was exported by bbselect {version}.
 
-Performance is the area over the convergence curve (AOCC), averaged over an algorithm's runs. It
-lies between 0 and 1, and higher is better. Runs are limited by evaluations and not by time, so
-algorithm_cutoff_time is a placeholder. A result that is missing has the run status "other": the
-algorithm was not run on that instance.
+{origin}
 
 Algorithms: {algorithms}
-bbselect's documentation describes the algorithms and the features, and the report that was made
-with this export lists their settings.
+
+No time limit is known, so algorithm_cutoff_time is a placeholder. A result that is missing has the
+run status "other": the algorithm was not run on that instance.
 
 A feature is missing where it is undefined or infinite on an instance. Features that are missing on
 the same instances form one feature step, which has the status "other" there. The features' costs
 were not recorded.
 """
+_MEASURED = """\
+The instances are continuous black-box minimisation problems. Performance is the area over the
+convergence curve (AOCC), averaged over an algorithm's runs. It lies between 0 and 1, and higher is
+better. bbselect's documentation describes the algorithms and the features."""
+_IMPORTED = "The data is from a user's tables. The column aocc holds the {}; higher is better."
 
 
-def write_aslib(name: str, features: pd.DataFrame, scores: pd.DataFrame, folder: Path) -> None:
+def write_aslib(
+    name: str,
+    features: pd.DataFrame,
+    scores: pd.DataFrame,
+    folder: Path,
+    imported_measure: str | None = None,
+) -> None:
     """The scenario `folder / name`. Both tables have a row an instance; `scores` is of AOCC.
 
     `features` may have a second index level, for rows that are variants of one problem. These stay
-    in one fold.
+    in one fold. For scores that a user brought, `imported_measure` says what they are instead.
     """
     problems, variants = pd.factorize(features.index.get_level_values(0))
     names = features.index.map(lambda key: "@".join(map(str, key)) if type(key) is tuple else key)
@@ -65,7 +73,11 @@ def write_aslib(name: str, features: pd.DataFrame, scores: pd.DataFrame, folder:
     description = _description(name, steps, list(scores))
     (home / "description.txt").write_text(yaml.safe_dump(description, sort_keys=False))
     readme = _README.format(
-        name=name, version=version("bbselect"), instances=len(keys), algorithms=", ".join(scores)
+        name=name,
+        origin=_IMPORTED.format(imported_measure) if imported_measure else _MEASURED,
+        version=version("bbselect"),
+        instances=len(keys),
+        algorithms=", ".join(scores),
     )
     (home / "readme.txt").write_text(readme, encoding="utf-8")
 

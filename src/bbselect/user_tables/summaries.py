@@ -1,6 +1,5 @@
 """Recognises rows that sum up the others, such as a spreadsheet's total, by name or by value."""
 
-import re
 from collections.abc import Hashable, Iterator
 from math import comb
 
@@ -9,7 +8,7 @@ import pandas as pd
 
 from bbselect.arrays import Bools, Floats
 
-_SUMMARY_NAME = re.compile(
+_SUMMARY_NAME = (
     r"(.+ )?(sub-?)?totals?|sums?|summary|overall|(geo(metric)? ?|arithmetic )?means?"
     r"|(grand |overall )?(averages?|avg)|std?\.? ?(dev)?|standard deviation|variance"
     r"|summe|gesamt(summe|ergebnis)?|mittelwert|durchschnitt|moyenne|somme|promedio"
@@ -28,7 +27,7 @@ _SAME_COLUMN = 0.99  # columns that correlate this strongly are one piece of evi
 def find_summary(numbers: pd.DataFrame, labels: pd.Series) -> tuple[Hashable, str] | None:
     """The index of a summary row and how it gives itself away, or None if there is no such row."""
     names = labels.str.casefold().str.replace(r"\(.*\)", "", regex=True).str.strip(" :.*=-_#")
-    for row in np.flatnonzero(names.str.fullmatch(_SUMMARY_NAME.pattern, na=False)):
+    for row in np.flatnonzero(names.str.fullmatch(_SUMMARY_NAME, na=False)).tolist():
         return numbers.index[row], f"it is called {labels.iloc[row]!r}"
     numbers = numbers.where(np.isfinite(numbers)).dropna(axis=1, how="all")
     values = numbers.to_numpy(float)

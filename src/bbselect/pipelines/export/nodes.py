@@ -47,6 +47,7 @@ def export_aslib(features: pd.DataFrame, performance: pd.DataFrame) -> FolderWri
                 values.loc[:, np.isfinite(values).any()],
                 scores.pivot(index="problem", columns="algorithm", values="aocc"),
                 folder,
+                scores["measure"].iloc[0] if "measure" in scores else None,
             )
 
     return write

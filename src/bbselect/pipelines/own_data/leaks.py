@@ -22,15 +22,16 @@ def by_name(
     names: list[str], algorithms: list[str], performance: Source, is_shared: bool
 ) -> dict[str, Leak]:
     """Those of the features that the performance table has too."""
-    others = {name.casefold() for name in other_result_columns(performance, is_shared)}
+    others = {
+        name.casefold() for name in [*algorithms, *other_result_columns(performance, is_shared)]
+    }
     if column := performance.layout.name:
         table = performance.table
         others.update(label_column(table, find_column(table, column)).str.casefold())
-    certain = {name.casefold() for name in algorithms}
     return {
-        name: Leak("is in the performance table", is_copy=name.casefold() in certain)
+        name: Leak("is in the performance table", is_copy=is_shared and name in algorithms)
         for name in names
-        if name.casefold() in certain | others
+        if name.casefold() in others
     }
 
 
