@@ -33,7 +33,7 @@ def find_summary(numbers: pd.DataFrame, labels: pd.Series) -> tuple[Hashable, st
     values = numbers.to_numpy(float)
     slack = _rounding_error(values)
     is_named = names.isin(_STATISTIC_OF_NAME).to_numpy()
-    for row in np.flatnonzero(is_named) if values.size else []:
+    for row in np.flatnonzero(is_named).tolist() if values.size else []:
         statistic = numbers[~is_named].agg(_STATISTIC_OF_NAME[names.iloc[row]]).to_numpy()
         agrees = np.abs(values[row] - statistic) <= slack[row]
         if 2 * agrees.sum() > np.isfinite(values[row]).sum():

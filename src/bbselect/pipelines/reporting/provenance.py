@@ -16,7 +16,7 @@ def describe_feature_audit(audit: pd.DataFrame) -> Section:
     summary = f"The selectors use {counts.get('kept', 0)} of {counted(len(audit), 'feature')}."
     if dropped:
         summary += f" Dropped: {joined(dropped)}."
-    every = Table(audit, "Every feature, and why it was dropped", folded=True)
+    every = Table(audit, "Every feature, and what became of it", folded=True)
     return Section("The feature audit", [summary, *_by_feature_set(audit), every], [summary])
 
 
