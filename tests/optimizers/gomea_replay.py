@@ -29,6 +29,11 @@ class StandardLibraryRandom:
     def word(self):
         return int.from_bytes(self.twister.bytes(4), "little")
 
+    def integer(self, count):
+        while (drawn := self.word() // ((2**32 - 1) // count)) >= count:
+            pass
+        return drawn
+
     def uniform(self, *_):
         return (self.word() + self.word() * 2**32) / 2**64
 
@@ -41,7 +46,7 @@ class StandardLibraryRandom:
     def shuffle(self, order, *_):
         places = [0] if len(order) % 2 else [0, self.word() >> 31]
         while (done := len(places)) < len(order):  # one word places two entries
-            places += divmod(self.word() * (done + 1) * (done + 2) >> 32, done + 2)
+            places += divmod(self.integer((done + 1) * (done + 2)), done + 2)
         for i, place in enumerate(places):
             order[i] = order[place]
             order[place] = i

@@ -30,6 +30,7 @@ def test_visits_the_very_points_of_the_package():
         (plateaus, 5, 4000),
         (rugged, 4, 4000),
         (peaks, 2, 8000),
+        (rugged, 320, 1000),
     ]
     output = subprocess.check_output(
         [sys.executable, Path(__file__).with_name("gomea_replay.py"), *map(json.dumps, cases)],
