@@ -68,8 +68,7 @@ def _diversity_block(dimension: int, distances: pd.DataFrame) -> Table:
     return Table(
         ordered.rename_axis("set size").reset_index(),
         f"Table 1{aside(dimension)}. The mean Manhattan distance between two problems of a set in "
-        "the normalised features, averaged over the sets of each size. A dash: no such set, "
-        "or a withheld one.",
+        "the normalised features, averaged over the sets of each size. A dash: no set to show.",
         {"set size": ",", **dict.fromkeys(ordered, ".2f")},
         missing="–",
     )
