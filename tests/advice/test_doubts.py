@@ -33,7 +33,7 @@ def test_the_least_signal_is_where_gains_begin():
     random = np.random.default_rng(0)
     signals, noise = random.uniform(0, 1, 2000), random.normal(0, 0.1, 2000)
     alone = np.arange(2000)
-    assert 0.4 < least_signal(signals, signals - 0.4 + noise, alone) < 0.85
+    assert least_signal(signals, signals - 0.4 + noise, alone) == pytest.approx(0.4, abs=0.05)
     assert least_signal(signals, signals + 0.2 + noise, alone) < 0.01
     assert least_signal(signals, noise - noise.mean() - 0.05, alone) == np.inf
     assert least_signal(signals[:0], noise[:0], alone[:0]) == np.inf
@@ -42,4 +42,10 @@ def test_the_least_signal_is_where_gains_begin():
 def test_many_instances_of_one_function_are_no_evidence_of_a_gain():
     signals, gains = np.linspace(0.1, 1, 60), np.full(60, 0.2)
     assert least_signal(signals, gains, np.zeros(60)) == np.inf
-    assert least_signal(signals, gains, np.arange(60) % 10) == signals[1]
+    assert least_signal(signals, gains, np.arange(60) % 10) == 0
+
+
+def test_losses_at_weak_signals_do_not_hide_gains_at_strong_ones():
+    signals = np.linspace(0.01, 1, 100)
+    gains = np.where(signals > 0.805, 0.1, -0.1)
+    assert least_signal(signals, gains, np.arange(100)) == pytest.approx(0.8)

@@ -35,13 +35,17 @@ def structure(points: Floats, values: Floats) -> Floats:
 
 
 def least_signal(signals: Floats, gains: Floats, groups: np.ndarray) -> float:
-    """The largest signal up to which leaving the SBS has brought no significant gain.
+    """The signal above which leaving the SBS has brought the largest assured gain.
 
-    All are of problems that the predicting selector had not seen, and where it left the SBS.
-    The gains of one group, such as a function's instances, add up to one observation.
+    A gain is assured as far as the lower end of its confidence interval. If none is, the result is
+    infinite. All arrays are of problems that the predicting selector had not seen, and where it
+    left the SBS. The gains of one group, such as a function's instances, are one observation.
     """
-    order = np.argsort(signals)
-    of_group = pd.Series(gains[order]).groupby(groups[order]).cumsum().to_numpy()
-    squares = np.cumsum(np.square(of_group) - np.square(of_group - gains[order]))
-    is_noise = np.cumsum(gains[order]) <= _SIGNIFICANT * np.sqrt(np.maximum(squares, 0))
-    return np.inf if is_noise[-1:].all() else float(signals[order][is_noise].max())
+    order = np.argsort(-signals)
+    signals, gains = signals[order], gains[order]
+    of_group = pd.Series(gains).groupby(groups[order]).cumsum().to_numpy()
+    squares = np.cumsum(np.square(of_group) - np.square(of_group - gains))
+    assured = np.cumsum(gains) - _SIGNIFICANT * np.sqrt(np.maximum(squares, 0))
+    if not (assured > 0).any():
+        return np.inf
+    return float(np.r_[signals[1:], 0][assured.argmax()])
