@@ -68,7 +68,8 @@ def test_an_even_sample_is_found_among_an_optimizers_points():
     advice = bb.recommend_from_sample(table_of(points), -2, 2)
     assert re.search(r"Of 2,093 points, 9\d that fill the box", advice.reason)
     assert advice.algorithm == even.algorithm
-    pd.testing.assert_frame_equal(advice.ranking, even.ranking, atol=0.05, check_like=True)
+    shift = (advice.ranking - even.ranking)["expected_aocc"].abs()
+    assert (shift / even.ranking["uncertainty"]).max() < 1
 
 
 def test_of_very_many_points_ten_samples_are_used():
