@@ -1,6 +1,7 @@
 """`python -m benchmarks.advice [dimension ...]`: what `recommend` gains on textbook functions.
 
-None of them trained a selector. Each solver runs on each, and the advice is scored by those runs.
+Each solver runs on each, and the advice is scored by those runs. Four are close to BBOB functions
+that trained the selectors: the sphere, the ellipsoid, Rosenbrock's and Rastrigin's.
 """
 
 import resource
