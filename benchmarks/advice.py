@@ -16,9 +16,9 @@ import pandas as pd
 import bbselect as bb
 from bbselect.advice.box import Box
 from bbselect.arrays import Floats
-from bbselect.assessment.lockstep import empty_batch, stepper
-from bbselect.assessment.progress import no_progress
-from bbselect.optimizers.table import PORTFOLIO, built_in
+from bbselect.optimizers.registry import PORTFOLIO, built_in
+from bbselect.running.lockstep import empty_batch, stepper
+from bbselect.running.recorders import no_progress
 
 RUNS, SAMPLES, BUDGET_FACTOR = 5, 10, 2000
 _OFF_CENTRE = 0.3  # of the box's width, at most: three solvers start at the centre

@@ -3,9 +3,9 @@
 import orivex
 
 from bbselect.arrays import Floats
-from bbselect.landscape.design import Design
-from bbselect.landscape.features import FEATURE_NAMES, design_features, ela_features
-from bbselect.landscape.library import library_features
+from bbselect.landscape.ela.design import Design
+from bbselect.landscape.ela.features import FEATURE_NAMES, design_features, ela_features
+from bbselect.landscape.ela.library import library_features
 from bbselect.landscape.sampling import normalise, sobol_points
 from bbselect.problems.box import LOWER, UPPER
 from bbselect.problems.sampling import random_problem

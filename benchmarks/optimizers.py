@@ -15,8 +15,8 @@ import numpy as np
 from modcma import c_maes
 
 import bbselect as bb
-from bbselect.assessment.targets import FINAL_TARGET
 from bbselect.problems.library import ioh_problem
+from bbselect.running.targets import FINAL_TARGET
 from benchmarks.comparison import Comparison, cpu_seconds
 from benchmarks.problems import paper_mix
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 import bbselect as bb
-from bbselect.optimizers.table import PORTFOLIO
+from bbselect.optimizers.registry import PORTFOLIO
 from benchmarks.comparison import Comparison, cpu_seconds
 from benchmarks.problems import paper_mix
 

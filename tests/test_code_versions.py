@@ -132,7 +132,11 @@ def test_a_key_changes_with_each_module_that_its_shard_uses(kind, source, tmp_pa
     used = set(printed.rpartition("used:")[2].split()) - code_versions._DECIDE_NO_RESULT
     assert len(used) > 15
 
-    unused = {"bbselect.datasets.cluster", "bbselect.optimizers.gomea", "bbselect.reports.page"}
+    unused = {
+        "bbselect.workflow.cluster",
+        "bbselect.optimizers.gomea.optimizer",
+        "bbselect.reports.page",
+    }
     for module in sorted(used | unused):
         with mutated(module, monkeypatch):
             assert (key in plan()) == (module in unused), module

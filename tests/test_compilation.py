@@ -9,7 +9,7 @@ from tests.commands import output_of
 FACTORY = """
 import sys
 __name__ = "bbselect.arrays"
-from bbselect.compilation import kernel, routine
+from bbselect.jit.decorators import kernel, routine
 
 def make(step):
     @routine

@@ -3,9 +3,9 @@ from click.testing import CliRunner
 from kedro.io import DatasetError
 
 from bbselect.cli import cli
-from bbselect.datasets.execution import Shard
 from bbselect.datasets.shards import ShardDataset
-from bbselect.datasets.storage import exclusive
+from bbselect.workflow.execution import Shard
+from bbselect.workflow.storage import exclusive
 from tests.datasets import toy_run
 
 

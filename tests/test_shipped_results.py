@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from bbselect.datasets.storage import read_table
 from bbselect.pipelines.features.nodes import sample_landscapes
 from bbselect.pipelines.features.parameters import FeatureParameters
 from bbselect.pipelines.generation.nodes import generate_problems
@@ -14,6 +13,7 @@ from bbselect.pipelines.generation.parameters import GenerationParameters
 from bbselect.pipelines.performance.nodes import average_runs, run_optimizers
 from bbselect.pipelines.performance.parameters import PerformanceParameters
 from bbselect.pipelines.problem_table import KEY
+from bbselect.workflow.storage import read_table
 from tests.shards import computed
 
 SHIPPED = Path(__file__).parents[1] / "data" / "shipped"

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bbselect.errors import InputError
-from bbselect.user_tables import find_column, label_column, numeric_columns, read_user_table
+from bbselect.formats.user_tables import find_column, label_column, numeric_columns, read_user_table
 
 PLAIN = "id,x,y\n007,1.5,-2\nNA,0.25,3e2\n"
 SPELLINGS = {

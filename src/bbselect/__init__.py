@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from bbselect.advice.recommendation import recommend, recommend_from_sample
-    from bbselect.assessment.benchmark import benchmark
-    from bbselect.landscape.features import ela_features
-    from bbselect.optimizers.own_solver import OwnSolver
+    from bbselect.landscape.ela.features import ela_features
     from bbselect.problems.many_affine import ManyAffine
+    from bbselect.running.benchmark import benchmark
+    from bbselect.running.own_solver import OwnSolver
 
 __all__ = [
     "ManyAffine",
@@ -21,9 +21,9 @@ __all__ = [
 
 _HOMES = {
     "ManyAffine": "bbselect.problems.many_affine",
-    "OwnSolver": "bbselect.optimizers.own_solver",
-    "benchmark": "bbselect.assessment.benchmark",
-    "ela_features": "bbselect.landscape.features",
+    "OwnSolver": "bbselect.running.own_solver",
+    "benchmark": "bbselect.running.benchmark",
+    "ela_features": "bbselect.landscape.ela.features",
     "recommend": "bbselect.advice.recommendation",
     "recommend_from_sample": "bbselect.advice.recommendation",
 }

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import bbselect as bb
 from bbselect.errors import InputError
-from bbselect.optimizers.table import PORTFOLIO
+from bbselect.optimizers.registry import PORTFOLIO
 from bbselect.problems.sampling import random_problem
 from benchmarks.advice import FUNCTIONS, box_of, mean_aocc
 from tests.advice.functions import Counted, valley

@@ -5,8 +5,8 @@ from bbselect.advice.answer import running_code
 from bbselect.advice.box import Box
 from bbselect.advice.solving import solve
 from bbselect.advice.store import SHIPPED, read_advisor
-from bbselect.assessment.solver_driver import run_solver
-from bbselect.optimizers.table import PORTFOLIO, built_in
+from bbselect.optimizers.registry import PORTFOLIO, built_in
+from bbselect.running.solvers import run_solver
 from tests.advice.functions import Counted
 from tests.libraries import needs_modcma
 

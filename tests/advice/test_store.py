@@ -5,7 +5,7 @@ from bbselect.advice import advisor as advisor_module
 from bbselect.advice.store import SHIPPED, read_advisor, stored
 from bbselect.errors import InputError
 from bbselect.landscape.black_box import black_box_features
-from bbselect.optimizers.table import BUILT_IN, PORTFOLIO
+from bbselect.optimizers.registry import BUILT_IN, PORTFOLIO
 
 
 @pytest.mark.parametrize("dimension", [2, 3, 5, 10])

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from bbselect.assessment.targets import HITTING_TIME_COLUMNS
+from bbselect.running.targets import HITTING_TIME_COLUMNS
 
 
 def runs_that_hit(times, evaluations=100, targets=51, **labels):

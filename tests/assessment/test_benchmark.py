@@ -3,11 +3,11 @@ import pandas as pd
 import pytest
 
 import bbselect as bb
-from bbselect.assessment.drivers import run_compiled, run_on_callable
 from bbselect.errors import InputError
-from bbselect.optimizers.table import PORTFOLIO, built_in
+from bbselect.optimizers.registry import PORTFOLIO, built_in
 from bbselect.problems.outliers import Outliers
 from bbselect.problems.sampling import random_problem, rescaled_bbob
+from bbselect.running.driver import run_compiled, run_on_callable
 from tests.libraries import needs_modcma
 
 ENGINES = ["compiled", pytest.param("libraries", marks=needs_modcma)]

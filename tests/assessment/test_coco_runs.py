@@ -10,13 +10,13 @@ import pandas as pd
 import pytest
 from cocoex.noiser import Noisifier
 
-from bbselect.assessment.coco_runs import run_on_coco
 from bbselect.assessment.runtimes import Trials
-from bbselect.assessment.targets import HITTING_TIME_COLUMNS
-from bbselect.datasets.logged_results import read_result_folders
-from bbselect.optimizers.table import built_in
+from bbselect.formats.logs.folders import read_result_folders
+from bbselect.optimizers.registry import built_in
 from bbselect.problems.coco import SUITES, CocoFunction, Experiment
 from bbselect.problems.outliers import Outliers
+from bbselect.running.coco_runs import run_on_coco
+from bbselect.running.targets import HITTING_TIME_COLUMNS
 
 # suite, function, dimension, algorithm, outliers
 CASES = [
@@ -29,8 +29,8 @@ CASES = [
 ]
 COCOPP_ERT = """
 import sys, numpy
-from bbselect.assessment.targets import TARGETS
-from bbselect.datasets.cocopp_process import import_offline
+from bbselect.running.targets import TARGETS
+from bbselect.formats.cocopp import import_offline
 cocopp = import_offline()
 for folder in sys.argv[1:]:
     (data,) = cocopp.pproc.DataSetList([folder])

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 import bbselect as bb
-from bbselect.assessment.global_generators import seeded_generators
+from bbselect.jit.global_generators import seeded_generators
 
 PROBLEM = bb.ManyAffine(np.eye(24)[7], np.ones(24, int), [1.0, 2.0])
 

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bbselect.assessment.progress import no_progress, record_all
-from bbselect.assessment.targets import TARGETS
+from bbselect.running.recorders import no_progress, record_all
+from bbselect.running.targets import TARGETS
 
 precisions = st.one_of(
     st.floats(-12, 6).map(lambda e: 10.0**e), st.sampled_from([0.0, np.nan, np.inf, 1e-8, 100.0])

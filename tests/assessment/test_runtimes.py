@@ -6,8 +6,8 @@ from numpy import inf
 from scipy import stats
 
 from bbselect.assessment.runtimes import Trials, ert_table, order_statistic
-from bbselect.assessment.targets import TARGETS
 from bbselect.assessment.trajectories import hitting_times, staircase
+from bbselect.running.targets import TARGETS
 from tests.assessment.made_up_runs import runs_that_hit
 
 

@@ -7,7 +7,7 @@ import ioh
 import numpy as np
 
 from bbselect.assessment.runtimes import Trials
-from bbselect.assessment.targets import TARGETS
+from bbselect.running.targets import TARGETS
 
 cocoex.log_level("error")
 

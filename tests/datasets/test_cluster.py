@@ -5,9 +5,9 @@ import sys
 import pytest
 from llvmlite.binding import get_host_cpu_features
 
-from bbselect.datasets import cluster
 from bbselect.errors import InputError
-from bbselect.problems.arithmetic import arithmetic_fingerprint
+from bbselect.jit.arithmetic import arithmetic_fingerprint
+from bbselect.workflow import cluster
 from tests.commands import output_of
 
 
@@ -47,7 +47,7 @@ def test_a_worker_that_rounds_differently_computes_nothing():
     ids=["narrower vectors", "no FMA in Numba", "no FMA in glibc"],
 )
 def test_the_arithmetic_of_another_processor_is_recognised(tmp_path, variables, is_alike):
-    script = "from bbselect.problems.arithmetic import *; print(arithmetic_fingerprint())"
+    script = "from bbselect.jit.arithmetic import *; print(arithmetic_fingerprint())"
     variables = variables | {"NUMBA_CACHE_DIR": str(tmp_path)}
     theirs = output_of(sys.executable, "-c", script, cwd=tmp_path, **variables).strip()
     assert len(theirs) == 16

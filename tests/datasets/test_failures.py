@@ -13,11 +13,11 @@ import pandas as pd
 import pytest
 from rich.live import Live
 
-from bbselect.datasets.cluster import close_clusters
-from bbselect.datasets.execution import Shard, ShardError, compute
-from bbselect.datasets.progress_bar import progress_bar
 from bbselect.errors import check_whole
-from bbselect.interpreters import call_apart, end_processes
+from bbselect.subprocesses import call_apart, end_processes
+from bbselect.workflow.cluster import close_clusters
+from bbselect.workflow.execution import Shard, ShardError, compute
+from bbselect.workflow.progress_bar import progress_bar
 from tests.commands import write_conf
 from tests.processes import started, wait_until
 

@@ -17,10 +17,10 @@ import pytest
 
 from bbselect.assessment.comparison import ALL_FUNCTIONS, Comparison
 from bbselect.assessment.runtimes import Trials
-from bbselect.assessment.targets import HITTING_TIME_COLUMNS, TARGETS
-from bbselect.datasets.logged_results import read_result_folders
 from bbselect.datasets.result_folders import ResultFoldersDataset
 from bbselect.errors import InputError
+from bbselect.formats.logs.folders import read_result_folders
+from bbselect.running.targets import HITTING_TIME_COLUMNS, TARGETS
 from tests.datasets.logs import (
     FAST,
     SLOW,
@@ -36,8 +36,8 @@ from tests.datasets.logs import (
 MEASURES = ["evaluations", *HITTING_TIME_COLUMNS]
 COCOPP_RUNTIMES = """
 import sys, numpy
-from bbselect.assessment.targets import TARGETS
-from bbselect.datasets.cocopp_process import import_offline
+from bbselect.running.targets import TARGETS
+from bbselect.formats.cocopp import import_offline
 cocopp = import_offline()
 cocopp.genericsettings.balance_instances = False
 for folder in sys.argv[1:]:

@@ -13,11 +13,11 @@ import psutil
 import pytest
 from kedro.io import DatasetError
 
-from bbselect.datasets import execution
-from bbselect.datasets.execution import Shard
 from bbselect.datasets.shards import ShardDataset
-from bbselect.datasets.storage import exclusive, read_record, write_record
 from bbselect.errors import InputError
+from bbselect.workflow import execution
+from bbselect.workflow.execution import Shard
+from bbselect.workflow.storage import exclusive, read_record, write_record
 from tests.datasets import toy_run
 from tests.processes import has_ended, started, wait_until
 
@@ -132,7 +132,7 @@ def test_a_damaged_manifest_costs_no_shard(tmp_path):
 
 def test_a_newer_format_is_refused_and_not_overwritten(tmp_path, monkeypatch):
     with monkeypatch.context() as future:
-        future.setattr("bbselect.datasets.storage.FORMAT_VERSION", 2)
+        future.setattr("bbselect.workflow.storage.FORMAT_VERSION", 2)
         resume(tmp_path)
         write_record({}, tmp_path / "record.json")
     with pytest.raises(InputError, match="format 2, from a newer bbselect"):

@@ -13,9 +13,9 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_info
 
-from bbselect.datasets.execution import Shard
 from bbselect.datasets.shards import ShardDataset
-from bbselect.datasets.storage import exclusive
+from bbselect.workflow.execution import Shard
+from bbselect.workflow.storage import exclusive
 
 COUNT = 12
 HELD = range(6, 11)  # the last is computed first, and then the rest in order

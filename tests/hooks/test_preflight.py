@@ -3,7 +3,7 @@ from importlib import metadata
 import pandas as pd
 import pytest
 
-from bbselect.datasets.storage import exclusive
+from bbselect.workflow.storage import exclusive
 from tests.studies import UP_TO_MODELING, Study
 
 

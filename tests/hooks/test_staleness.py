@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 from kedro.io import DataCatalog
 
-from bbselect.datasets.origins import Origins
 from bbselect.datasets.result_folders import ResultFoldersDataset
+from bbselect.workflow.provenance import Origins
 from tests.studies import UP_TO_MODELING, Study
 
 

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from bbselect.errors import InputError
-from bbselect.landscape import features
-from bbselect.landscape.design import MAX_DIMENSION, MAX_POINTS, Design
-from bbselect.landscape.features import FEATURE_NAMES, design_features, ela_features
+from bbselect.landscape.ela import features
+from bbselect.landscape.ela.design import MAX_DIMENSION, MAX_POINTS, Design
+from bbselect.landscape.ela.features import FEATURE_NAMES, design_features, ela_features
 from tests.landscape.cases import CASES, grid, rugged, sobol, uniform
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -10,13 +10,17 @@ from scipy.spatial.distance import cdist, pdist
 from scipy.stats import gaussian_kde, multivariate_normal
 from sklearn.model_selection import StratifiedKFold
 
-from bbselect.landscape import dispersion
-from bbselect.landscape.design import Design
-from bbselect.landscape.distribution import kernel_density
-from bbselect.landscape.features import ela_features
-from bbselect.landscape.information_content import EPSILONS, entropy_curves, nearest_neighbour_tour
-from bbselect.landscape.level_sets import error_rates
-from bbselect.landscape.nearest_better import NO_POINT, nearest_better
+from bbselect.landscape.ela import dispersion
+from bbselect.landscape.ela.design import Design
+from bbselect.landscape.ela.distribution import kernel_density
+from bbselect.landscape.ela.features import ela_features
+from bbselect.landscape.ela.information_content import (
+    EPSILONS,
+    entropy_curves,
+    nearest_neighbour_tour,
+)
+from bbselect.landscape.ela.level_sets import error_rates
+from bbselect.landscape.ela.nearest_better import NO_POINT, nearest_better
 from bbselect.landscape.neighbours import nearest_neighbours
 from tests.landscape.cases import clustered, grid, rugged, uniform
 

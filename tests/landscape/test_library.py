@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from bbselect.errors import InputError
-from bbselect.landscape.features import FEATURE_NAMES, ela_features
-from bbselect.landscape.library import library_features
+from bbselect.landscape.ela.features import FEATURE_NAMES, ela_features
+from bbselect.landscape.ela.library import library_features
 from tests.landscape.cases import CASES, rugged, uniform
 
 needs_pflacco = pytest.mark.skipif(not find_spec("pflacco"), reason="pflacco is not installed")

@@ -14,10 +14,10 @@ import gomea
 import ioh
 import numpy as np
 
-from bbselect.assessment.drivers import run_on_callable
-from bbselect.optimizers import gomea as ours
-from bbselect.optimizers import gomea_generation
+from bbselect.optimizers.gomea import generation as gomea_generation
+from bbselect.optimizers.gomea import optimizer as ours
 from bbselect.optimizers.nevergrad_space import bounce
+from bbselect.running.driver import run_on_callable
 
 
 class StandardLibraryRandom:

@@ -3,8 +3,8 @@
 import numba
 import numpy as np
 
-from bbselect.assessment.drivers import run_on_callable
-from bbselect.optimizers import streams
+from bbselect.jit import streams
+from bbselect.running.driver import run_on_callable
 
 _uniform = numba.njit(lambda state: streams.uniform(state, 0))
 _normal = numba.njit(lambda state: streams.normal(state, 0))

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bbselect.optimizers.bfgs import OPTIMIZER
+from bbselect.optimizers.local.bfgs import OPTIMIZER
 from tests.optimizers import nevergrad_replay as library
 from tests.optimizers.replay import visited
 from tests.optimizers.restarts_replay import (

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from bbselect.assessment.solver_driver import run_solver
-from bbselect.optimizers.table import CLASSICS, built_in
+from bbselect.optimizers.registry import CLASSICS, built_in
+from bbselect.running.solvers import run_solver
 
 pytestmark = pytest.mark.parametrize("name", CLASSICS)
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bbselect.optimizers.cobyla import OPTIMIZER
+from bbselect.optimizers.local.cobyla import OPTIMIZER
 from tests.optimizers.make_cobyla_fixture import FIXTURE, RUNS, SEED
 from tests.optimizers.replay import Stream, visited
 from tests.optimizers.restarts_replay import assert_survives, awkward_values, replayed

@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 import pytest
 
-from bbselect.assessment.drivers import run_on_probe
-from bbselect.assessment.solver_driver import run_solver
-from bbselect.optimizers.table import PORTFOLIO, built_in
+from bbselect.optimizers.registry import PORTFOLIO, built_in
+from bbselect.running.driver import run_on_probe
+from bbselect.running.solvers import run_solver
 from tests.libraries import needs_modcma
 
 DIMENSION = 3

@@ -7,7 +7,7 @@ import nevergrad as ng
 import numpy as np
 import pytest
 
-from bbselect.optimizers.diagonal_cma import OPTIMIZER
+from bbselect.optimizers.cma.diagonal import OPTIMIZER
 from tests.optimizers.replay import Stream, visited
 
 pytestmark = pytest.mark.filterwarnings("ignore")

@@ -2,7 +2,7 @@ import nevergrad as ng
 import numpy as np
 import pytest
 
-from bbselect.optimizers.differential_evolution import OPTIMIZER
+from bbselect.optimizers.de.current_to_best import OPTIMIZER
 from tests.optimizers import nevergrad_replay as library
 from tests.optimizers.replay import visited
 

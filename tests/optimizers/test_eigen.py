@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from bbselect.optimizers import eigen
+from bbselect.optimizers.cma import eigen
 
 TOLERANCE = 1e-13  # relative to the largest entry
 

@@ -10,11 +10,11 @@ import numpy as np
 import pytest
 from scipy.stats import ks_2samp
 
-from bbselect.assessment.drivers import run_on_callable
-from bbselect.assessment.progress import no_progress, record_all
-from bbselect.optimizers.gomea import OPTIMIZER
+from bbselect.optimizers.gomea.optimizer import OPTIMIZER
 from bbselect.optimizers.libraries import gomea_solver
 from bbselect.optimizers.protocol import RunOver
+from bbselect.running.driver import run_on_callable
+from bbselect.running.recorders import no_progress, record_all
 from tests.optimizers.replay import visited
 
 ROUNDING = 1e-12  # we sum the selection in another order

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
-from bbselect.optimizers.gomea_selection import select_best
+from bbselect.optimizers.gomea.selection import select_best
 
 
 @numba.njit

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy.optimize._linesearch import scalar_search_wolfe1, scalar_search_wolfe2
 
-from bbselect.optimizers import line_search
-from bbselect.optimizers.line_samples import ACCEPTED, FAILED, NEED_VALUE, SEARCH
+from bbselect.optimizers.local import line_search
+from bbselect.optimizers.local.line_samples import ACCEPTED, FAILED, NEED_VALUE, SEARCH
 
 _begin = numba.njit(lambda searches, *start: line_search.begin(searches[0], *start))
 _advance = numba.njit(lambda searches: line_search.advance(searches[0]))

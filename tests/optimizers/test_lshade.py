@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bbselect.optimizers.lshade import OPTIMIZER
+from bbselect.optimizers.de.lshade import OPTIMIZER
 from tests.optimizers.modde_replay import ReplayedState, bbob, library_points
 from tests.optimizers.replay import visited
 

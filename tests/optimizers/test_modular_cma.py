@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import scipy.linalg
 
-from bbselect.optimizers.modular_cma import OPTIMIZER
+from bbselect.optimizers.cma.modular import OPTIMIZER
 from tests.optimizers.replay import Stream, visited
 
 modcma = pytest.importorskip("modcma")

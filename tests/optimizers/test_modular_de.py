@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from bbselect.optimizers.modular_de import OPTIMIZER
+from bbselect.optimizers.de.modular import OPTIMIZER
 from tests.optimizers.modde_replay import ReplayedState, bbob, library_points
 from tests.optimizers.replay import visited
 

@@ -3,7 +3,7 @@ import numba
 import numpy as np
 import pytest
 
-from bbselect.optimizers.nevergrad_archive import empty_archive, remember
+from bbselect.optimizers.de.archive import empty_archive, remember
 
 _remember = numba.njit(lambda archive, point, loss: remember(archive, 0, point, loss))
 

@@ -7,8 +7,8 @@ import nevergrad as ng
 import numpy as np
 import pytest
 
-from bbselect.assessment.solver_driver import run_solver
 from bbselect.optimizers.libraries.nevergrad_solver import solve
+from bbselect.running.solvers import run_solver
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 

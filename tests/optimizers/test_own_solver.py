@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import bbselect as bb
-from bbselect.optimizers.own_code import OwnCode
 from bbselect.pipelines.solver_parameters import SolverParameters
+from bbselect.running.own_code import OwnCode
 from tests.libraries import needs_modcma
 
 PROBLEM = bb.ManyAffine(np.eye(24)[0], np.ones(24, int), [1.0, 2.0])

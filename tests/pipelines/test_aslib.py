@@ -5,8 +5,8 @@ import pytest
 import yaml
 
 from bbselect.configuration import LayeredConfigLoader
-from bbselect.datasets.aslib_reader import read_scenario
 from bbselect.errors import InputError
+from bbselect.formats.aslib_reader import read_scenario
 from bbselect.pipelines.export.nodes import export_aslib
 from bbselect.pipelines.own_data.nodes import import_tables
 from bbselect.pipelines.own_data.parameters import OwnDataParameters

@@ -8,11 +8,10 @@ import yaml
 from asf.scenario.aslib_reader import read_aslib_scenario
 from pydantic import ValidationError
 
-from bbselect.assessment.benchmark import benchmark
 from bbselect.datasets.folders import FolderDataset, write_nothing
-from bbselect.datasets.logged_results import read_result_folders
 from bbselect.datasets.result_folders import ResultFoldersDataset
 from bbselect.errors import InputError
+from bbselect.formats.logs.folders import read_result_folders
 from bbselect.pipelines.benchmarking.coco_shards import run_cocopp, unpack_coco_folders
 from bbselect.pipelines.benchmarking.experiment import gather_runs, plan_runs
 from bbselect.pipelines.benchmarking.nodes import (
@@ -26,6 +25,7 @@ from bbselect.pipelines.benchmarking.parameters import BenchmarkingParameters
 from bbselect.problems.outliers import Outliers
 from bbselect.problems.sampling import rescaled_bbob
 from bbselect.reports.page import drawings
+from bbselect.running.benchmark import benchmark
 from tests.datasets.logs import log_coco_suite, log_ioh_problems
 from tests.shards import computed
 

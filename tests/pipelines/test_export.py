@@ -9,14 +9,14 @@ from asf.scenario.aslib_reader import read_aslib_scenario
 from asf.selectors import PairwiseClassifier
 from sklearn.tree import DecisionTreeClassifier
 
-from bbselect.assessment.benchmark import benchmark
 from bbselect.assessment.runtimes import Trials
-from bbselect.assessment.targets import HITTING_TIME_COLUMNS, TARGETS
-from bbselect.datasets.logged_results import read_result_folders
 from bbselect.errors import InputError
+from bbselect.formats.logs.folders import read_result_folders
 from bbselect.pipelines.export.nodes import export_aslib, export_iohanalyzer
 from bbselect.pipelines.problem_table import to_table
 from bbselect.problems.sampling import random_problem, rescaled_bbob
+from bbselect.running.benchmark import benchmark
+from bbselect.running.targets import HITTING_TIME_COLUMNS, TARGETS
 
 BUDGET = 400
 TARGET_STEP = 0.02  # on AOCC's scale

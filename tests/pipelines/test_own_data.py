@@ -4,13 +4,13 @@ import pytest
 
 from bbselect.configuration import LayeredConfigLoader
 from bbselect.errors import InputError
+from bbselect.formats.user_tables import read_user_table
 from bbselect.pipelines.feature_selection.nodes import normalise_features, prune_features
 from bbselect.pipelines.feature_selection.parameters import FeatureSelectionParameters
 from bbselect.pipelines.modeling.nodes import tabulate_portfolio
 from bbselect.pipelines.modeling.parameters import ModelingParameters
 from bbselect.pipelines.own_data.nodes import import_tables
 from bbselect.pipelines.own_data.parameters import OwnDataParameters
-from bbselect.user_tables import read_user_table
 
 FEATURES = pd.DataFrame({"problem": ["a", "b", "c"], "size": [1.0, 2, 3], "skew": [6.0, 5, 4]})
 SCORES = pd.DataFrame({"problem": ["a", "b", "c"], "A": [1.0, 10, 100], "B": [10.0, 1, 1000]})

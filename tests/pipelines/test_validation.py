@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from bbselect.datasets.published import PublishedDataset
-from bbselect.landscape.features import FEATURE_NAMES
+from bbselect.landscape.ela.features import FEATURE_NAMES
 from bbselect.pipelines.validation import features, optimizers, report
 from bbselect.pipelines.validation.functions import ROUNDING_REGION, compare_functions
 from bbselect.pipelines.validation.parameters import ValidationParameters

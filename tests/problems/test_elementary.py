@@ -1,9 +1,9 @@
 import numba
 import numpy as np
 
-from bbselect.problems import elementary
-from bbselect.problems.lanes import WIDTH
-from bbselect.problems.memory import after, as_table, cells, gather, stack_block
+from bbselect.jit import elementary
+from bbselect.jit.lanes import WIDTH
+from bbselect.jit.memory import after, as_table, cells, gather, stack_block
 
 TOLERANCE = 1e-15
 UNIT = np.linspace(-1, 1, 4001)

@@ -4,7 +4,7 @@ import pytest
 from numpy import inf
 
 from bbselect.assessment.runtimes import Trials
-from bbselect.optimizers.table import CLASSICS, PORTFOLIO
+from bbselect.optimizers.registry import CLASSICS, PORTFOLIO
 from bbselect.reports.runtime_plots import convergence, ert_figure, looks, scaling_figure
 from tests.assessment.made_up_runs import runs_that_hit
 

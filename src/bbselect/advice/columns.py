@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from bbselect.errors import InputError, listing
-from bbselect.user_tables import UNNAMED, find_column, numeric_columns
+from bbselect.formats.user_tables import UNNAMED, find_column, numeric_columns
 
 _VALUE_SYMBOLS = {"f", "f(x)", "fx", "y"}  # these name parameters too, as F does in DE
 _VALUE_WORDS = {"value", "objective", "fitness", "loss", "cost"}

@@ -9,7 +9,7 @@ from bbselect.advice.box import Box
 from bbselect.advice.samples import split
 from bbselect.arrays import Floats
 from bbselect.errors import InputError
-from bbselect.user_tables import place
+from bbselect.formats.user_tables import place
 
 _REPEATS = 4  # further calls after a mismatch, which tell noise from another function
 _NOISE_RANGES = 10  # how far a noisy function's old value may lie from its new ones

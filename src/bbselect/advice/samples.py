@@ -11,8 +11,8 @@ from bbselect.advice.box import Box
 from bbselect.advice.columns import choose_columns
 from bbselect.arrays import Floats
 from bbselect.errors import InputError
+from bbselect.formats.user_tables import numeric_columns, place, read_user_table
 from bbselect.problems.box import UPPER
-from bbselect.user_tables import numeric_columns, place, read_user_table
 
 Given: TypeAlias = pd.DataFrame | Path | str
 

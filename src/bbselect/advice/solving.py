@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 from bbselect.advice.box import Box
 from bbselect.advice.evaluation import Function, as_number
 from bbselect.arrays import Floats
-from bbselect.assessment.solver_driver import run_solver
 from bbselect.errors import InputError, check_whole
-from bbselect.optimizers.table import LibraryAlgorithm
+from bbselect.optimizers.registry import LibraryAlgorithm
+from bbselect.running.solvers import run_solver
 
 __all__ = ["LibraryAlgorithm", "solve"]
 

@@ -1,1 +1,1 @@
-"""Running optimizers, and the measures of their progress."""
+"""From finished runs to ERT, ECDFs and significance tests. Nothing here runs an optimizer."""

@@ -10,8 +10,8 @@ from bbselect.arrays import Floats
 from bbselect.assessment.function_groups import function_name, group_of, title_of
 from bbselect.assessment.runtimes import Trials, ecdf_table
 from bbselect.assessment.significance import rank_sum_p_value
-from bbselect.assessment.targets import LOG_TARGETS, TARGETS
 from bbselect.errors import InputError
+from bbselect.running.targets import LOG_TARGETS, TARGETS
 
 ALL_FUNCTIONS = "all functions"
 SIGNIFICANCE_LEVEL = 0.05

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from bbselect.arrays import Floats, Ints
-from bbselect.assessment.targets import HITTING_TIME_COLUMNS, LOG_TARGETS
+from bbselect.running.targets import HITTING_TIME_COLUMNS, LOG_TARGETS
 
 BUDGET_FACTORS = 10 ** (np.arange(161) / 20)
 """Where distributions are read: 1 to 1e8 evaluations a dimension."""

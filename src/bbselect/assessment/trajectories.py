@@ -3,7 +3,7 @@
 import numpy as np
 
 from bbselect.arrays import Floats, Ints
-from bbselect.assessment.targets import LOG_TARGETS, TARGETS
+from bbselect.running.targets import LOG_TARGETS, TARGETS
 
 _ABOVE_ALL_TARGETS = 10 ** float(2 * LOG_TARGETS[0] - LOG_TARGETS[1])
 

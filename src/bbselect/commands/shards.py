@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from bbselect.datasets.shards import MANIFEST, ShardDataset
-from bbselect.datasets.storage import exclusive
 from bbselect.errors import InputError
+from bbselect.workflow.storage import exclusive
 
 _LAYERS = "0[1-8]_*"  # so not the folders of other environments, such as data/smoke
 

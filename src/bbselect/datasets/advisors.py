@@ -6,7 +6,7 @@ from pathlib import Path
 from bbselect.advice.advisor import Advisor
 from bbselect.advice.store import file_name, read_advisor, stored, write_advisor
 from bbselect.datasets.base import LocalDataset
-from bbselect.datasets.storage import replacing
+from bbselect.workflow.storage import replacing
 
 Advisors = Mapping[int, Advisor]
 """By dimension."""

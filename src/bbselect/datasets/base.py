@@ -8,7 +8,7 @@ from typing import Any, NewType, TypeVar
 import pandas as pd
 from kedro.io import AbstractDataset, DatasetError
 
-from bbselect.datasets.ownership import claim, foreign_among
+from bbselect.workflow.ownership import claim, foreign_among
 
 # kedro-viz tells how to show a preview by the name of the method's return type.
 TablePreview = NewType("TablePreview", dict)

@@ -4,7 +4,7 @@ import pandas as pd
 from kedro.io import DatasetError
 
 from bbselect.datasets.base import LocalDataset
-from bbselect.datasets.storage import DamagedFileError, read_table
+from bbselect.workflow.storage import DamagedFileError, read_table
 
 
 class EarlierTableDataset(LocalDataset[None, pd.DataFrame | None]):

@@ -9,9 +9,9 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from bbselect.datasets.base import ImagePreview, LocalDataset
-from bbselect.datasets.ownership import check_is_ours
-from bbselect.datasets.storage import replacing
 from bbselect.reports.style import Drawing, file_stem, render
+from bbselect.workflow.ownership import check_is_ours
+from bbselect.workflow.storage import replacing
 
 _MANIFEST = ".figures.json"
 _KINDS = ("png", "pdf")

@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bbselect.datasets.base import LocalDataset
-from bbselect.datasets.ownership import check_is_ours, claim
-from bbselect.datasets.storage import writing
+from bbselect.workflow.ownership import check_is_ours, claim
+from bbselect.workflow.storage import writing
 
 _log = logging.getLogger(__name__)
 _OF_FILE_MANAGERS = (".DS_Store", ".directory", "Thumbs.db", "desktop.ini")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from bbselect.datasets.base import HTMLPreview, LocalDataset, TablePreview, table_preview
-from bbselect.datasets.storage import replacing
+from bbselect.workflow.storage import replacing
 
 _log = logging.getLogger(__name__)
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")

@@ -10,10 +10,16 @@ import pandas as pd
 
 from bbselect.datasets.base import GivenDataset
 from bbselect.errors import InputError, listing
+from bbselect.formats.user_tables import (
+    UNNAMED,
+    label_column,
+    numeric_columns,
+    place,
+    read_user_table,
+)
 from bbselect.problems.box import LOWER, UPPER
 from bbselect.problems.many_affine import ManyAffine
 from bbselect.problems.sampling import FUNCTIONS
-from bbselect.user_tables import UNNAMED, label_column, numeric_columns, place, read_user_table
 
 _OPTIMA = "opt_locs.csv"
 FILES = ("weights.csv", "iids.csv", _OPTIMA)

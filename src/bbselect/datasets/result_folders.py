@@ -8,8 +8,8 @@ import pandas as pd
 from kedro.io import AbstractDataset, DatasetError
 from pydantic import FiniteFloat, TypeAdapter, ValidationError
 
-from bbselect.datasets.logged_results import read_result_folders
 from bbselect.errors import InputError
+from bbselect.formats.logs.folders import read_result_folders
 
 _OPTIMA = TypeAdapter(dict[str, FiniteFloat], config={"coerce_numbers_to_str": True})
 

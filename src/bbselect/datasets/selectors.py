@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from bbselect.datasets.base import LocalDataset, TablePreview, table_preview
-from bbselect.datasets.storage import read_table, replacing, write_table
 from bbselect.selection.classifier import ClassifierSelector
 from bbselect.selection.estimators import EstimatorSelector
 from bbselect.selection.instances import SET_KEY
 from bbselect.selection.regression import RegressionSelector
 from bbselect.selection.selectors import CLASSIFIER, REGRESSION, Selector
+from bbselect.workflow.storage import read_table, replacing, write_table
 
 SetLabel = tuple[int, str, int, int]
 

@@ -12,9 +12,11 @@ import pandas as pd
 import pyarrow as pa
 
 from bbselect.datasets.base import LocalDataset, TablePreview, table_preview
-from bbselect.datasets.execution import Shard, compute
-from bbselect.datasets.ownership import ForeignFileError
-from bbselect.datasets.storage import (
+from bbselect.errors import InputError
+from bbselect.running.own_files import FileStates, changed_files, file_state
+from bbselect.workflow.execution import Shard, compute
+from bbselect.workflow.ownership import ForeignFileError
+from bbselect.workflow.storage import (
     DamagedFileError,
     atomically,
     read_arrow,
@@ -24,8 +26,6 @@ from bbselect.datasets.storage import (
     write_record,
     write_table,
 )
-from bbselect.errors import InputError
-from bbselect.optimizers.own_files import FileStates, changed_files, file_state
 
 MANIFEST = "manifest.json"
 FILES_READ = "files_read"  # in a shard's `attrs`: the user's files that computing it read

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from bbselect.datasets.base import JSONPreview, LocalDataset, TablePreview, table_preview
-from bbselect.datasets.storage import read_record, read_table, replacing, write_record, write_table
+from bbselect.workflow.storage import read_record, read_table, replacing, write_record, write_table
 
 
 class TableDataset(LocalDataset[pd.DataFrame, pd.DataFrame]):

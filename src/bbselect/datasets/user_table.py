@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from bbselect.datasets.aslib_reader import Scenario, read_scenario
 from bbselect.datasets.base import GivenDataset
-from bbselect.user_tables import read_user_table
+from bbselect.formats.aslib_reader import Scenario, read_scenario
+from bbselect.formats.user_tables import read_user_table
 
 
 class UserTableDataset(GivenDataset[pd.DataFrame | Scenario]):

@@ -8,11 +8,11 @@ from kedro.io import DataCatalog
 from kedro.pipeline import Pipeline
 
 from bbselect.errors import InputError
-from bbselect.landscape.design import MAX_POINTS
-from bbselect.optimizers.own_solver import OwnSolver
+from bbselect.landscape.ela.design import MAX_POINTS
 from bbselect.pipelines.features.parameters import FeatureParameters
 from bbselect.pipelines.performance.parameters import PerformanceParameters
 from bbselect.pipelines.run_shards import call_own_solver
+from bbselect.running.own_solver import OwnSolver
 
 _MADE_BY_EVALUATING = {"runs", "feature_shards", "black_box_features", "unscaled_runs"}
 

@@ -9,11 +9,11 @@ from kedro.io import DataCatalog
 from kedro.pipeline import Pipeline
 
 from bbselect.datasets.base import GivenDataset, LocalDataset
-from bbselect.datasets.origins import files_of, is_as_recorded
-from bbselect.datasets.ownership import ForeignFileError
 from bbselect.datasets.result_folders import ResultFoldersDataset
 from bbselect.errors import InputError
 from bbselect.hooks.configured import run_settings
+from bbselect.workflow.ownership import ForeignFileError
+from bbselect.workflow.provenance import files_of, is_as_recorded
 
 
 class OwnershipHooks:

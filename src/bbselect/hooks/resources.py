@@ -11,11 +11,11 @@ from kedro.framework.context import KedroContext
 from kedro.framework.hooks import hook_impl
 from threadpoolctl import threadpool_limits
 
-from bbselect.datasets.cluster import close_clusters
-from bbselect.datasets.storage import exclusive
 from bbselect.errors import InputError
 from bbselect.hooks.configured import run_settings
-from bbselect.interpreters import end_processes
+from bbselect.subprocesses import end_processes
+from bbselect.workflow.cluster import close_clusters
+from bbselect.workflow.storage import exclusive
 
 
 class ResourceHooks:

@@ -12,7 +12,6 @@ from kedro.io import DataCatalog, MemoryDataset
 from kedro.pipeline import Node, Pipeline
 from pydantic_core import to_jsonable_python
 
-from bbselect.datasets.origins import Doubt, Origin, Origins, Settings
 from bbselect.datasets.shards import ShardDataset
 from bbselect.errors import InputError, listing
 from bbselect.fingerprints import fingerprint
@@ -20,6 +19,7 @@ from bbselect.hooks.configured import parameter_models, run_settings
 from bbselect.pipeline_registry import STUDY
 from bbselect.pipelines.performance.nodes import NO_SET_YET, set_members
 from bbselect.pipelines.solver_parameters import AlgorithmParameters
+from bbselect.workflow.provenance import Doubt, Origin, Origins, Settings
 
 _EARLIER_SETS = "earlier_instance_sets"
 _SHIPPED = "shipped_"  # these travel to other folders, where they count as given

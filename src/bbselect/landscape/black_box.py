@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike
 
 from bbselect.arrays import Floats
 from bbselect.errors import InputError
-from bbselect.landscape.black_box_design import BlackBoxDesign
-from bbselect.landscape.black_box_global import fits, location, profile
-from bbselect.landscape.black_box_local import basin, slopes, texture
-from bbselect.landscape.black_box_samples import Features, Samples
-from bbselect.landscape.black_box_walks import walks
+from bbselect.landscape.invariant.basin import basin, slopes, texture
+from bbselect.landscape.invariant.design import BlackBoxDesign
+from bbselect.landscape.invariant.samples import Features, Samples
+from bbselect.landscape.invariant.walks import walks
+from bbselect.landscape.invariant.whole_box import fits, location, profile
 from bbselect.problems.box import LOWER, UPPER
 
 FEWEST_POINTS_PER_DIMENSION = 10

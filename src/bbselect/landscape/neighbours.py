@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bbselect.arrays import Floats, Ints
-from bbselect.compilation import lean_kernel
-from bbselect.landscape.design import Design
+from bbselect.jit.decorators import lean_kernel
+from bbselect.landscape.ela.design import Design
 
 # Searches that exhaust the list look at all points, so its length changes speed only.
 _LISTED = 12

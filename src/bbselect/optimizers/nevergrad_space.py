@@ -1,6 +1,6 @@
 """What nevergrad does to the points and values of every optimizer that it drives."""
 
-from bbselect.compilation import inline
+from bbselect.jit.decorators import inline
 from bbselect.problems.box import LOWER, UPPER
 
 LARGEST_LOSS = 5e20

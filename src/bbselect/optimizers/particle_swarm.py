@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from bbselect.arrays import Floats, Ints
-from bbselect.compilation import inline
+from bbselect.jit.decorators import inline
+from bbselect.jit.streams import Streams, normal, uniform
 from bbselect.optimizers.nevergrad_space import bounce, clip_loss
 from bbselect.optimizers.protocol import CompiledOptimizer
-from bbselect.optimizers.streams import Streams, normal, uniform
 from bbselect.problems.box import LOWER, UPPER
 
 PARTICLES = 40

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bbselect.arrays import Floats
-from bbselect.optimizers.streams import Streams
+from bbselect.jit.streams import Streams
 
 Objective = Callable[[Floats], float]
 

@@ -1,7 +1,7 @@
 """Ranking a population without allocating."""
 
 from bbselect.arrays import Floats, Ints
-from bbselect.compilation import routine
+from bbselect.jit.decorators import routine
 
 
 @routine

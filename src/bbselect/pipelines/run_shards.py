@@ -6,18 +6,18 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from bbselect.assessment.benchmark import benchmark, benchmark_by_name
 from bbselect.code_versions import job_key
-from bbselect.datasets.execution import Shard
 from bbselect.datasets.shards import FILES_READ
-from bbselect.interpreters import call_apart, call_in
-from bbselect.optimizers.own_code import OwnCode
-from bbselect.optimizers.own_files import files_read
-from bbselect.optimizers.own_solver import OwnSolver
-from bbselect.optimizers.table import Algorithm
+from bbselect.optimizers.registry import Algorithm
 from bbselect.pipelines.problem_table import chunks
 from bbselect.problems.many_affine import ManyAffine
 from bbselect.problems.outliers import Outliers
+from bbselect.running.benchmark import benchmark, benchmark_by_name
+from bbselect.running.own_code import OwnCode
+from bbselect.running.own_files import files_read
+from bbselect.running.own_solver import OwnSolver
+from bbselect.subprocesses import call_apart, call_in
+from bbselect.workflow.execution import Shard
 
 T = TypeVar("T")
 

@@ -5,9 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, JsonValue, PositiveInt, model_validator
 
 from bbselect.errors import InputError, unknown
-from bbselect.optimizers.own_code import OwnCode
-from bbselect.optimizers.own_solver import OwnSolver
-from bbselect.optimizers.table import (
+from bbselect.optimizers.registry import (
     BUILT_IN,
     CLASSICS,
     Algorithm,
@@ -16,6 +14,8 @@ from bbselect.optimizers.table import (
     built_in,
 )
 from bbselect.pipelines.parameters import Parameters, SetOf
+from bbselect.running.own_code import OwnCode
+from bbselect.running.own_solver import OwnSolver
 
 Settings = dict[str, JsonValue]
 

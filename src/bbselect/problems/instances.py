@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from bbselect.arrays import Floats
-from bbselect.compilation import kernel
 from bbselect.errors import InputError
+from bbselect.jit.decorators import kernel
 
 FUNCTIONS = 24
 MIN_DIMENSION = 2

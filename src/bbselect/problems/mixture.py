@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from bbselect.arrays import Floats, Ints
-from bbselect.compilation import inline, lean_kernel
+from bbselect.jit.decorators import inline, lean_kernel
+from bbselect.jit.elementary import exp2, log2
+from bbselect.jit.lanes import WIDTH, Lanes, absolute, broadcast, fma, maximum, minimum
+from bbselect.jit.memory import Block, Table, after, as_table, cells, gather, stack_block
 from bbselect.problems.bbob.suite import function_table, function_value, penalty_factor
 from bbselect.problems.box import UPPER
-from bbselect.problems.elementary import exp2, log2
 from bbselect.problems.instances import FUNCTIONS, MAX_DIMENSION, Instance
-from bbselect.problems.lanes import WIDTH, Lanes, absolute, broadcast, fma, maximum, minimum
-from bbselect.problems.memory import Block, Table, after, as_table, cells, gather, stack_block
 
 # The decades that each function spans, from Vermetten et al. (2023), as in ioh.
 SCALE_FACTORS = np.array([

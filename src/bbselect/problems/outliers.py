@@ -8,7 +8,9 @@ import math
 from typing import NamedTuple
 
 from bbselect.arrays import Floats
-from bbselect.compilation import inline, lean_kernel, routine
+from bbselect.jit.decorators import inline, lean_kernel, routine
+from bbselect.jit.lanes import WIDTH, Lanes, trunc, where
+from bbselect.jit.memory import Block, Table, after, cells, stack_block
 from bbselect.problems.instances import (
     INSTEAD_OF_ZERO,
     MODULUS,
@@ -17,8 +19,6 @@ from bbselect.problems.instances import (
     SLOT_WIDTH,
     WARM_UP,
 )
-from bbselect.problems.lanes import WIDTH, Lanes, trunc, where
-from bbselect.problems.memory import Block, Table, after, cells, stack_block
 
 _QUOTIENT, _REMAINDER = divmod(MODULUS, MULTIPLIER)  # for Schrage's method
 _DISCARDED_DRAWS = 2

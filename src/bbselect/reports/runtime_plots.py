@@ -15,9 +15,9 @@ from matplotlib.ticker import MaxNLocator
 
 from bbselect.arrays import Floats
 from bbselect.assessment.runtimes import Trials, order_statistic
-from bbselect.assessment.targets import LOG_TARGETS
-from bbselect.optimizers.table import CLASSICS
+from bbselect.optimizers.registry import CLASSICS
 from bbselect.reports.style import colour, marker, new_figure, plain
+from bbselect.running.targets import LOG_TARGETS
 
 T = TypeVar("T")
 Panels = Mapping[str, Mapping[str, T]]

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from kedro.config import OmegaConfigLoader
 
-from bbselect.optimizers.table import PORTFOLIO
+from bbselect.optimizers.registry import PORTFOLIO
 from bbselect.pipelines.generation.parameters import GenerationParameters
 from bbselect.pipelines.reporting.crowding import find_crowded_sets
 from bbselect.reports.page import Plot, Table

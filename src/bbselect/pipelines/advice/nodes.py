@@ -9,12 +9,11 @@ from bbselect.advice.advisor import Advisor, Measurement
 from bbselect.advice.design import POINTS_FACTOR, shifted, to_cells
 from bbselect.arrays import Bools, Floats, Ints
 from bbselect.datasets.advisors import Advisors
-from bbselect.datasets.execution import Shard
 from bbselect.errors import InputError
 from bbselect.fingerprints import fingerprint
 from bbselect.landscape.black_box import black_box_features
 from bbselect.landscape.sampling import sobol_points
-from bbselect.optimizers.table import LibraryAlgorithm, built_in
+from bbselect.optimizers.registry import LibraryAlgorithm, built_in
 from bbselect.pipelines.advice.parameters import FEWEST_PROBLEMS, AdviceParameters
 from bbselect.pipelines.performance.nodes import average_runs, run_optimizers
 from bbselect.pipelines.performance.parameters import PerformanceParameters
@@ -24,6 +23,7 @@ from bbselect.problems.box import LOWER, UPPER
 from bbselect.problems.many_affine import ManyAffine
 from bbselect.problems.mixture import SCALE_FACTORS
 from bbselect.problems.sampling import FUNCTIONS, INSTANCES
+from bbselect.workflow.execution import Shard
 
 UNSCALED = "unscaled"
 

@@ -10,12 +10,12 @@ from bbselect.advice.box import Box
 from bbselect.advice.design import POINTS_FACTOR, shifted
 from bbselect.advice.resolution import probe_points, probe_size, resolves_steps
 from bbselect.arrays import Floats, Ints
-from bbselect.assessment.progress import no_progress, record_all
 from bbselect.datasets.advisors import Advisors
 from bbselect.pipelines.advice.nodes import Cases, samples
 from bbselect.pipelines.advice.parameters import AdviceParameters
 from bbselect.pipelines.splits import group_of
 from bbselect.problems.box import LOWER, UPPER
+from bbselect.running.recorders import no_progress, record_all
 from bbselect.selection.gap import achieved, charged
 
 _UNSEEN_DESIGNS = 1000  # the first seed of those that trained nothing

@@ -9,15 +9,15 @@ from zipfile import ZipFile
 
 import pandas as pd
 
-from bbselect.assessment.coco_logs import PACKED_LOG, run_with_packed_log
-from bbselect.datasets.cocopp_process import postprocess
-from bbselect.datasets.execution import Shard
-from bbselect.datasets.extras import require
 from bbselect.datasets.folders import FolderWriter, write_nothing
+from bbselect.formats.cocopp import postprocess
+from bbselect.formats.extras import require
 from bbselect.pipelines.benchmarking.parameters import BenchmarkingParameters
 from bbselect.pipelines.run_shards import run_shard
 from bbselect.problems.outliers import Outliers
 from bbselect.reports.style import file_stem
+from bbselect.running.coco_logs import PACKED_LOG, run_with_packed_log
+from bbselect.workflow.execution import Shard
 
 
 def name_at_level(algorithm: str, level: float) -> str:

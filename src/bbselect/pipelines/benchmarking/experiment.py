@@ -6,11 +6,9 @@ from typing import Any
 import pandas as pd
 
 from bbselect.assessment.function_groups import FIRST_MIXTURE, function_name
-from bbselect.assessment.targets import HITTING_TIME_COLUMNS
-from bbselect.datasets.execution import Shard
-from bbselect.datasets.extras import require
 from bbselect.errors import InputError
 from bbselect.fingerprints import fingerprint
+from bbselect.formats.extras import require
 from bbselect.pipelines.benchmarking.coco_shards import coco_shards
 from bbselect.pipelines.benchmarking.parameters import MA_BBOB, BenchmarkingParameters
 from bbselect.pipelines.run_shards import run_shards
@@ -18,6 +16,8 @@ from bbselect.problems.library import spot_check
 from bbselect.problems.many_affine import ManyAffine
 from bbselect.problems.outliers import Outliers
 from bbselect.problems.sampling import random_problem, rescaled_bbob
+from bbselect.running.targets import HITTING_TIME_COLUMNS
+from bbselect.workflow.execution import Shard
 
 LOADED = "loaded"  # in place of an engine
 _COLUMNS = [

@@ -7,10 +7,9 @@ import pandas as pd
 
 from bbselect.assessment.function_groups import group_of
 from bbselect.assessment.runtimes import Trials
-from bbselect.assessment.targets import LOG_TARGETS
-from bbselect.datasets.aslib import write_aslib
 from bbselect.datasets.folders import FolderWriter, write_nothing
-from bbselect.datasets.iohanalyzer import write_iohanalyzer
+from bbselect.formats.aslib import write_aslib
+from bbselect.formats.iohanalyzer import write_iohanalyzer
 from bbselect.pipelines.benchmarking.coco_shards import name_at_level
 from bbselect.pipelines.benchmarking.experiment import LOADED
 from bbselect.pipelines.benchmarking.loaded_section import loaded_section
@@ -19,6 +18,7 @@ from bbselect.pipelines.benchmarking.parameters import MA_BBOB, BenchmarkingPara
 from bbselect.pipelines.benchmarking.runtime_sections import runtime_sections
 from bbselect.reports.page import Section, Table, render_page, settings_section
 from bbselect.reports.style import file_stem
+from bbselect.running.targets import LOG_TARGETS
 
 _TITLE = "Optimizers by their runtimes"
 _RUNTIMES = (

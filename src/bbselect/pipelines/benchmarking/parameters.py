@@ -4,13 +4,13 @@ from pydantic import Field, PositiveInt, field_validator, model_validator
 
 from bbselect.assessment.comparison import target_index
 from bbselect.assessment.function_groups import FIRST_MIXTURE
-from bbselect.assessment.targets import LARGEST_BUDGET
 from bbselect.errors import listing, unknown
 from bbselect.pipelines.parameters import Seed, SetOf
 from bbselect.pipelines.performance.parameters import Runs, Share
 from bbselect.pipelines.solver_parameters import AlgorithmParameters
 from bbselect.problems.coco import SUITES, UNSUPPORTED, Suite
 from bbselect.problems.instances import FUNCTIONS, MAX_DIMENSION, MIN_DIMENSION
+from bbselect.running.targets import LARGEST_BUDGET
 
 MA_BBOB = "ma-bbob"
 _SUITES = {

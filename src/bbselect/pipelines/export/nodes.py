@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from bbselect.assessment.function_groups import FIRST_MIXTURE, FUNCTION_NAMES
-from bbselect.datasets.aslib import write_aslib
 from bbselect.datasets.folders import FolderWriter
-from bbselect.datasets.iohanalyzer import write_iohanalyzer
 from bbselect.datasets.pages import write_csv
+from bbselect.formats.aslib import write_aslib
+from bbselect.formats.iohanalyzer import write_iohanalyzer
 from bbselect.pipelines.problem_table import INSTANCES, KEY
 
 

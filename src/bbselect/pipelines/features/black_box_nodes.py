@@ -5,10 +5,10 @@ from functools import partial
 import pandas as pd
 
 from bbselect.code_versions import job_key
-from bbselect.datasets.execution import Shard
-from bbselect.landscape.black_box_pooled import pooled_feature_table
+from bbselect.landscape.invariant.pooled import pooled_feature_table
 from bbselect.pipelines.features.parameters import FeatureParameters
 from bbselect.pipelines.problem_table import chunks, families
+from bbselect.workflow.execution import Shard
 
 SMALL_POINTS_FACTOR = 50
 

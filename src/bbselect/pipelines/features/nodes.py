@@ -3,11 +3,11 @@ from functools import partial
 import pandas as pd
 
 from bbselect.code_versions import job_key
-from bbselect.datasets.execution import Shard
-from bbselect.landscape.averaged import mean_feature_table
+from bbselect.landscape.ela.averaged import mean_feature_table
 from bbselect.pipelines.engine_check import spot_check_problems
 from bbselect.pipelines.features.parameters import FeatureParameters
 from bbselect.pipelines.problem_table import KEY, chunks, families
+from bbselect.workflow.execution import Shard
 
 _PROBLEMS_PER_SHARD = {"compiled": 250, "libraries": 2}
 _PACKAGES = {"compiled": ["scipy"], "libraries": ["ioh", "pflacco", "scikit-learn", "scipy"]}

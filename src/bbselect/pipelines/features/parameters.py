@@ -2,7 +2,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt
 
-from bbselect.optimizers.table import Engine
+from bbselect.optimizers.registry import Engine
 from bbselect.pipelines.parameters import Parameters, Seed
 
 

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from bbselect.datasets.execution import Shard
 from bbselect.datasets.selectors import Selectors, SetLabel
 from bbselect.errors import InputError, listing
 from bbselect.pipelines.feature_selection.nodes import with_gaps_filled
@@ -19,6 +18,7 @@ from bbselect.pipelines.splits import group_of
 from bbselect.selection.gap import achieved, gap_closed
 from bbselect.selection.instances import SET_KEY, UNSEEN
 from bbselect.selection.selectors import CLASSIFIER, REGRESSION, fit_selector
+from bbselect.workflow.execution import Shard
 
 _log = logging.getLogger(__name__)
 

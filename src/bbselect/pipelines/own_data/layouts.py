@@ -8,9 +8,7 @@ from fnmatch import fnmatchcase
 import pandas as pd
 
 from bbselect.errors import InputError, listing
-from bbselect.pipelines.own_data.parameters import TableLayout
-from bbselect.pipelines.problem_table import KEY, NO_DIMENSION, named
-from bbselect.user_tables import (
+from bbselect.formats.user_tables import (
     UNNAMED,
     find_column,
     find_summary,
@@ -20,6 +18,8 @@ from bbselect.user_tables import (
     place,
     whole_column,
 )
+from bbselect.pipelines.own_data.parameters import TableLayout
+from bbselect.pipelines.problem_table import KEY, NO_DIMENSION, named
 
 _FIELD = re.compile(r"\{([^{}]+)\}")
 RESERVED = [*KEY, "engine"]

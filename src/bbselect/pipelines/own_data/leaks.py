@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from bbselect.errors import InputError, listing
+from bbselect.formats.user_tables import find_column, label_column, loose_numbers
 from bbselect.pipelines.own_data.layouts import Source, by_problem, matching
 from bbselect.selection.leakage import Leak, find_leaks
-from bbselect.user_tables import find_column, label_column, loose_numbers
 
 _log = logging.getLogger(__name__)
 

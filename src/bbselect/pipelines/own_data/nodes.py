@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from bbselect.datasets.aslib_reader import Scenario
 from bbselect.errors import InputError, listing
+from bbselect.formats.aslib_reader import Scenario
+from bbselect.formats.user_tables import find_column, label_column
 from bbselect.pipelines.own_data import leaks
 from bbselect.pipelines.own_data.layouts import Source, by_problem
 from bbselect.pipelines.own_data.parameters import OwnDataParameters
@@ -14,7 +15,6 @@ from bbselect.pipelines.own_data.scenarios import scenario_tables
 from bbselect.pipelines.problem_table import IMPORTED, KEY, named
 from bbselect.problems.sampling import FUNCTIONS
 from bbselect.selection.leakage import Leak
-from bbselect.user_tables import find_column, label_column
 
 _log = logging.getLogger(__name__)
 

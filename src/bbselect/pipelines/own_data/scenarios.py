@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from bbselect.datasets.aslib_reader import Scenario
 from bbselect.errors import InputError
+from bbselect.formats.aslib_reader import Scenario
 from bbselect.pipelines.own_data.layouts import RESERVED, chosen_columns
 from bbselect.pipelines.own_data.parameters import OwnDataParameters, TableLayout
 from bbselect.pipelines.problem_table import KEY, NO_DIMENSION

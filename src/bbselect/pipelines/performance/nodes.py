@@ -1,8 +1,6 @@
 import numpy as np
 import pandas as pd
 
-from bbselect.assessment.targets import FINAL_TARGET, LOG_TARGETS
-from bbselect.datasets.execution import Shard
 from bbselect.errors import InputError, listing
 from bbselect.pipelines.engine_check import spot_check_problems
 from bbselect.pipelines.performance.parameters import PerformanceParameters
@@ -10,7 +8,9 @@ from bbselect.pipelines.problem_table import KEY, families
 from bbselect.pipelines.run_shards import run_shards
 from bbselect.pipelines.solver_parameters import InstanceSet
 from bbselect.problems.outliers import Outliers
+from bbselect.running.targets import FINAL_TARGET, LOG_TARGETS
 from bbselect.selection.complementarity import portfolio_gaps
+from bbselect.workflow.execution import Shard
 
 NO_SET_YET = "`only_on` needs them, so first run once with --params performance.solvers=null"
 

@@ -2,10 +2,10 @@ from typing import Annotated
 
 from pydantic import Field, PositiveInt
 
-from bbselect.assessment.targets import LARGEST_BUDGET
 from bbselect.pipelines.parameters import Seed, SetOf
 from bbselect.pipelines.solver_parameters import AlgorithmParameters
 from bbselect.problems.instances import MAX_DIMENSION
+from bbselect.running.targets import LARGEST_BUDGET
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Runs = Annotated[int, Field(ge=1, le=1000)]

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from bbselect.assessment.runtimes import Trials, ecdf_table, ert_table
-from bbselect.assessment.targets import HITTING_TIME_COLUMNS
+from bbselect.running.targets import HITTING_TIME_COLUMNS
 
 _LABELS = ["dimension", "kind", "algorithm"]
 

@@ -3,13 +3,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bbselect.datasets.execution import Shard
 from bbselect.errors import InputError, listing
 from bbselect.pipelines.features.parameters import FeatureParameters
 from bbselect.pipelines.generation.parameters import GenerationParameters
 from bbselect.pipelines.performance.nodes import average_runs, run_optimizers
 from bbselect.pipelines.performance.parameters import PerformanceParameters
 from bbselect.pipelines.shipping.nodes import describe_method
+from bbselect.workflow.execution import Shard
 
 # These say what to run beside the shipped results, not how those were made.
 _FREE_SETTINGS = {"algorithms", "solvers", "run_timeout"}

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import stats
 
 from bbselect.arrays import Floats
-from bbselect.optimizers.table import PORTFOLIO
+from bbselect.optimizers.registry import PORTFOLIO
 from bbselect.selection.complementarity import SEPARATOR
 
 CLOSE = 0.15  # of the paper's value

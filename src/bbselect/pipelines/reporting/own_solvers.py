@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from bbselect.assessment.function_groups import GROUPS, group_of
-from bbselect.optimizers.table import PORTFOLIO
+from bbselect.optimizers.registry import PORTFOLIO
 from bbselect.pipelines.reporting import panels, views
 from bbselect.pipelines.reporting.wording import AOCC, PERCENT, counted, joined, percent, spelt
 from bbselect.reports.page import Block, Heading, Plot, Section, Table

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from bbselect.optimizers.table import PORTFOLIO
+from bbselect.optimizers.registry import PORTFOLIO
 from bbselect.pipelines.performance.parameters import PerformanceParameters
 from bbselect.pipelines.reporting import claims
 from bbselect.pipelines.reporting.crowding import without_crowded

@@ -8,9 +8,8 @@ import pandas as pd
 from bbselect.advice.advisor import Verdict
 from bbselect.advice.design import POINTS_FACTOR
 from bbselect.advice.doubts import FALSE_ALARMS
-from bbselect.datasets.execution import Shard
 from bbselect.fingerprints import fingerprint
-from bbselect.optimizers.table import LibraryAlgorithm
+from bbselect.optimizers.registry import LibraryAlgorithm
 from bbselect.pipelines.advice.nodes import UNSCALED
 from bbselect.pipelines.advice.parameters import AdviceParameters
 from bbselect.pipelines.performance.parameters import PerformanceParameters
@@ -21,6 +20,7 @@ from bbselect.pipelines.splits import is_held_out
 from bbselect.problems.outliers import Outliers
 from bbselect.reports.page import UNDEFINED, Block, Section, Table
 from bbselect.selection.gap import resampled_gap_closed
+from bbselect.workflow.execution import Shard
 
 _TITLE = "Advice for one function"
 _NGOPT = LibraryAlgorithm("NGOpt", "nevergrad", {"name": "NGOpt"})

@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from bbselect.datasets.execution import Shard
 from bbselect.datasets.published import Published
-from bbselect.landscape.features import FEATURE_NAMES
+from bbselect.landscape.ela.features import FEATURE_NAMES
 from bbselect.pipelines.features.nodes import sample_landscapes
 from bbselect.pipelines.features.parameters import FeatureParameters
 from bbselect.pipelines.problem_table import KEY
 from bbselect.pipelines.validation.parameters import ValidationParameters
+from bbselect.workflow.execution import Shard
 
 TOLERANCE = 1e-6
 

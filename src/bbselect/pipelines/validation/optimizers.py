@@ -6,14 +6,14 @@ from typing import cast
 import numpy as np
 import pandas as pd
 
-from bbselect.datasets.execution import Shard
 from bbselect.datasets.published import Published
-from bbselect.optimizers.table import Algorithm, LibraryAlgorithm, built_in
+from bbselect.optimizers.registry import Algorithm, LibraryAlgorithm, built_in
 from bbselect.pipelines.generation.nodes import generate_problems
 from bbselect.pipelines.problem_table import KEY, families
 from bbselect.pipelines.run_shards import run_shards
 from bbselect.pipelines.validation.parameters import ValidationParameters
 from bbselect.problems.outliers import Outliers
+from bbselect.workflow.execution import Shard
 
 DETUNED = " (detuned)"
 ALLOWED_BIAS = 0.01  # plus two standard errors

@@ -3,7 +3,7 @@ from typing import Any, Self
 from pydantic import Field, PositiveInt, model_validator
 
 from bbselect.errors import unknown
-from bbselect.optimizers.table import BUILT_IN
+from bbselect.optimizers.registry import BUILT_IN
 from bbselect.pipelines.generation.parameters import GenerationParameters
 from bbselect.pipelines.parameters import Dimension, Parameters, Seed, SetOf
 from bbselect.pipelines.performance.parameters import BudgetFactor, Runs

@@ -3,13 +3,13 @@
 import numpy as np
 
 from bbselect.arrays import Floats
-from bbselect.compilation import inline
+from bbselect.jit.decorators import inline
+from bbselect.jit.elementary import exp2, log2
+from bbselect.jit.lanes import Lanes, fma, sqrt
+from bbselect.jit.memory import Block, Table, after
 from bbselect.problems.bbob.separable import ellipsoid
 from bbselect.problems.bbob.transforms import multiply, skew, squares
-from bbselect.problems.elementary import exp2, log2
 from bbselect.problems.instances import Instance
-from bbselect.problems.lanes import Lanes, fma, sqrt
-from bbselect.problems.memory import Block, Table, after
 
 
 def rotated_ellipsoid_table(instance: Instance) -> list[Floats]:

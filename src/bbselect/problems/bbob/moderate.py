@@ -3,12 +3,12 @@
 import numpy as np
 
 from bbselect.arrays import Floats
-from bbselect.compilation import inline
+from bbselect.jit.decorators import inline
+from bbselect.jit.elementary import exp2, log2
+from bbselect.jit.lanes import Lanes, absolute, broadcast, floor, maximum, where
+from bbselect.jit.memory import Block, Table, after
 from bbselect.problems.bbob.transforms import multiply, squares, valley, wobble
-from bbselect.problems.elementary import exp2, log2
 from bbselect.problems.instances import Instance
-from bbselect.problems.lanes import Lanes, absolute, broadcast, floor, maximum, where
-from bbselect.problems.memory import Block, Table, after
 
 
 def attractive_sector_table(instance: Instance) -> list[Floats]:

@@ -3,12 +3,12 @@
 import math
 
 from bbselect.arrays import Floats
-from bbselect.compilation import inline
+from bbselect.jit.decorators import inline
+from bbselect.jit.elementary import exp2, haversine, log2
+from bbselect.jit.lanes import Lanes, broadcast, fma, sqrt
+from bbselect.jit.memory import Block, Table, after
 from bbselect.problems.bbob.transforms import multiply, oscillate, ripples, skew, squares, valley
-from bbselect.problems.elementary import exp2, haversine, log2
 from bbselect.problems.instances import Instance
-from bbselect.problems.lanes import Lanes, broadcast, fma, sqrt
-from bbselect.problems.memory import Block, Table, after
 
 _HALF_OF_THE_WAVES = 6
 

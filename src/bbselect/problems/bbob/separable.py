@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from bbselect.arrays import Floats
-from bbselect.compilation import inline
+from bbselect.jit.decorators import inline
+from bbselect.jit.lanes import Lanes, broadcast, fma, minimum, where
+from bbselect.jit.memory import Block, Table
 from bbselect.problems.bbob.transforms import oscillate, ripples, skew, squares, weighted_squares
 from bbselect.problems.box import UPPER
 from bbselect.problems.instances import Instance
-from bbselect.problems.lanes import Lanes, broadcast, fma, minimum, where
-from bbselect.problems.memory import Block, Table
 
 
 @inline

@@ -1,7 +1,9 @@
 """The functions and their tables by BBOB's numbers."""
 
 from bbselect.arrays import Floats
-from bbselect.compilation import inline
+from bbselect.jit.decorators import inline
+from bbselect.jit.lanes import Lanes
+from bbselect.jit.memory import Block, Table
 from bbselect.problems.bbob import (
     ill_conditioned,
     moderate,
@@ -10,8 +12,6 @@ from bbselect.problems.bbob import (
     weakly_structured,
 )
 from bbselect.problems.instances import Instance
-from bbselect.problems.lanes import Lanes
-from bbselect.problems.memory import Block, Table
 
 _TABLES = {
     2: separable.ellipsoid_table,

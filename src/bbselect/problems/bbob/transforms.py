@@ -2,10 +2,10 @@
 
 import math
 
-from bbselect.compilation import inline
-from bbselect.problems.elementary import exp2, haversine, log2, sine, small_exp2
-from bbselect.problems.lanes import Lanes, broadcast, fma, sqrt, where
-from bbselect.problems.memory import Block, Table, after
+from bbselect.jit.decorators import inline
+from bbselect.jit.elementary import exp2, haversine, log2, sine, small_exp2
+from bbselect.jit.lanes import Lanes, broadcast, fma, sqrt, where
+from bbselect.jit.memory import Block, Table, after
 
 # T_osz's amplitude and frequencies, for logarithms to base 2 and angles in turns.
 _AMPLITUDE = 0.049 / math.log(2)

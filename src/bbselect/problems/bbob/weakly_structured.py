@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from bbselect.arrays import Floats
-from bbselect.compilation import inline
+from bbselect.jit.decorators import inline
+from bbselect.jit.elementary import exp2, log2, sine
+from bbselect.jit.lanes import Lanes, absolute, broadcast, fma, maximum, minimum, rint, sqrt
+from bbselect.jit.memory import Block, Table, after
 from bbselect.problems.bbob.transforms import multiply, oscillate, ripples, squares
-from bbselect.problems.elementary import exp2, log2, sine
 from bbselect.problems.instances import LUNACEK_OPTIMUM, SCHWEFEL_OPTIMUM, Instance, uniform
-from bbselect.problems.lanes import Lanes, absolute, broadcast, fma, maximum, minimum, rint, sqrt
-from bbselect.problems.memory import Block, Table, after
 
 _SCHWEFEL_DEPTH = 418.9828872724339
 _HIGHEST_PEAK = 10.0

@@ -1,0 +1,1 @@
+"""Read the runs that COCO and IOHexperimenter have logged."""

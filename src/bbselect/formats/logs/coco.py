@@ -1,0 +1,194 @@
+"""Read the runs that COCO logged.
+
+cocopp is not used for this, because it passes over missing files and merges data sets by the
+algorithm's name alone. The tests compare the runtimes with cocopp's.
+"""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from bbselect.arrays import Floats
+from bbselect.assessment.function_groups import function_name
+from bbselect.assessment.trajectories import hitting_times
+from bbselect.errors import InputError
+from bbselect.formats.logs.common import (
+    LEAST_PRECISION,
+    RESTORE,
+    LoggedRun,
+    least,
+    read_data_file,
+    read_text,
+    wrong_number_of_runs,
+)
+
+_SETTING = re.compile(r"""(\w+)\s*=\s*(?:'(.*?)'|"(.*?)"|([^,]*?))\s*(?:,|$)""")
+_RUN = re.compile(r"(\d+)(?::(\d+)\|\S+)?")  # instance:evaluations|precision, or an unfinished one
+_FIRST_NOISY_FUNCTION = 101
+_ROUNDING = 1 - 1e-14  # COCO's reference algorithms log the targets themselves, to 16 digits
+_RENAMED_SUITES = {"sbox-cost": "bbob-boxed"}
+
+
+@dataclass(frozen=True)
+class _Entry:
+    """What an index file says about one run."""
+
+    index_file: Path
+    data_file: Path
+    suite: str
+    algorithm: str
+    comment: str
+    dimension: int
+    function: int
+    instance: int
+    evaluations: int | None  # of the objective; None if the experiment stopped during the run
+    is_biobjective: bool
+    counts_constraints: bool
+
+
+def read_coco_runs(index_files: Sequence[Path]) -> Iterator[LoggedRun]:
+    """The runs that these .info files list."""
+    entries = defaultdict(list)
+    for file in index_files:
+        for entry in _read_index(file):
+            entries[entry.data_file].append(entry)
+    for of_one_file in entries.values():
+        yield from _read_runs(of_one_file)
+
+
+def _read_index(file: Path) -> list[_Entry]:
+    entries: list[_Entry] = []
+    header: dict[str, str] = {}
+    comment = ""
+    for number, line in enumerate(map(str.strip, read_text(file).splitlines()), 1):
+        if line.startswith("%"):
+            comment = line.lstrip("% ")
+        elif {"algId", "algorithm"} & _settings(line).keys():
+            header, comment = _settings(line), ""
+        elif line:
+            if "maximization" in header or file.name.startswith("IOHprofiler"):
+                raise InputError(
+                    f"{file} is in the old format of IOHprofiler, which does not say whether its "
+                    "values are precisions, and is not read. Log the runs with a current ioh."
+                )
+            try:
+                entries += _entries(file, header | _settings(line), comment, line)
+            except (KeyError, ValueError):
+                raise InputError(
+                    f"Line {number} of {file} is not a line of COCO's index files: {line[:60]!r}. "
+                    "Restore the file, or move it away if it is not COCO's."
+                ) from None
+    if not entries:
+        raise InputError(f"{file} lists no runs. {RESTORE}")
+    return entries
+
+
+def _settings(line: str) -> dict[str, str]:
+    return {name: "".join(value) for name, *value in _SETTING.findall(line)}
+
+
+def _entries(file: Path, settings: dict[str, str], comment: str, line: str) -> Iterator[_Entry]:
+    """From a line such as `data_f1/f1_DIM2.dat, 1:100|3.0e+00, 2:80|1.0e-09`."""
+    function = int(settings.get("funcId") or settings["function"])
+    is_biobjective = "indicator" in settings
+    suite = settings.get("suite") or _implied_suite(function, is_biobjective)
+    data_file = None
+    for field in map(str.strip, line.split(",")):
+        if field.endswith("dat"):
+            data_file = file.parent / settings.get("folder", "") / field.replace("\\", "/")
+        elif data_file and (run := _RUN.fullmatch(field)):
+            yield _Entry(
+                index_file=file,
+                data_file=data_file.with_suffix(".dat"),
+                suite=_RENAMED_SUITES.get(suite, suite),
+                algorithm=settings.get("algId", settings.get("algorithm", "")),
+                comment=comment,
+                dimension=int(settings.get("DIM") or settings["dim"]),
+                function=function,
+                instance=int(run[1]),
+                evaluations=int(run[2]) if run[2] else None,
+                is_biobjective=is_biobjective,
+                counts_constraints=settings.get("data_format", "").startswith("bbob-new"),
+            )
+        elif field and "=" not in field:
+            raise ValueError(field)
+
+
+def _implied_suite(function: int, is_biobjective: bool) -> str:
+    """COCO's early logs do not name their suite."""
+    if is_biobjective:
+        return "bbob-biobj"
+    return "bbob-noisy" if function >= _FIRST_NOISY_FUNCTION else "bbob"
+
+
+def _read_runs(entries: list[_Entry]) -> Iterator[LoggedRun]:
+    """The .dat file has a row for each target that a run reached."""
+    logs = _read_logs(entries[0].data_file, entries)
+    ends = [log[-1] for log in logs]
+    # Early versions of COCO log a run's last evaluation only in the .tdat file.
+    timed_file = entries[0].data_file.with_suffix(".tdat")
+    lacks_end = any(end[0] != entry.evaluations for end, entry in zip(ends, entries, strict=True))
+    if lacks_end and timed_file.is_file():
+        timed = _read_logs(timed_file, entries)
+        ends = [max(end, log[-1], key=_evaluation) for end, log in zip(ends, timed, strict=True)]
+    _check_last_run_is_whole(entries[-1], logs[-1], ends[-1])
+    for entry, log, end in zip(entries, logs, ends, strict=True):
+        moments, constraint_evaluations, precisions = np.vstack([log, end]).T
+        precision = least(precisions)
+        if entry.is_biobjective:  # a run may beat COCO's reference value
+            precision = max(precision, 0.0)
+        elif precision < LEAST_PRECISION:
+            raise InputError(
+                f"{entry.data_file} holds the value {precision:g}, which is negative and so is not "
+                "a distance to the optimal value. Was the function's optimum known to the logger?"
+            )
+        spent = max(moments[-1], entry.evaluations or 0) + constraint_evaluations[-1]
+        yield LoggedRun(
+            index_file=entry.index_file,
+            data_file=entry.data_file,
+            suite=entry.suite,
+            algorithm=entry.algorithm,
+            description=entry.comment,
+            dimension=entry.dimension,
+            function=entry.function,
+            function_name=function_name(entry.suite, entry.function),
+            instance=entry.instance,
+            evaluations=math.ceil(spent),
+            precision=precision,
+            hitting_times=hitting_times(moments + constraint_evaluations, precisions * _ROUNDING),
+        )
+
+
+def _evaluation(row: Floats) -> float:
+    return float(row[0])
+
+
+def _read_logs(file: Path, entries: list[_Entry]) -> list[Floats]:
+    """For each run, rows of evaluations of the objective, of the constraints, and the precision."""
+    first = entries[0]
+    columns = (0, 1, 1 if first.is_biobjective else 2)
+    logs = read_data_file(file, lambda line: columns if line.startswith("%") else None)
+    if len(logs) != len(entries):
+        raise wrong_number_of_runs(file, len(logs), first.index_file, len(entries))
+    if not first.counts_constraints:
+        for log in logs:
+            log[:, 1] = 0
+    return logs
+
+
+def _check_last_run_is_whole(entry: _Entry, log: Floats, end: Floats) -> None:
+    """A file that was cut within its last run still has the right number of runs."""
+    if entry.evaluations is None:
+        return
+    moments, _, precisions = np.vstack([log, end]).T
+    lacks_a_target = (hitting_times(moments, precisions) == end[0]).any() and end[0] > log[-1, 0]
+    if lacks_a_target or end[0] < entry.evaluations:
+        raise InputError(
+            f"{entry.data_file} is cut short: its last run ends at evaluation {log[-1, 0]:.0f} of "
+            f"{entry.evaluations}. {RESTORE}"
+        )

@@ -1,0 +1,29 @@
+"""The one reader of tables that users bring: Parquet, ARFF, or CSV as people save it.
+
+`read_user_table` finds the header and keeps each cell of a CSV file as text, so that an id such as
+007 survives. `numeric_columns` then turns the columns that should be numbers into numbers.
+"""
+
+from bbselect.formats.user_tables.columns import (
+    find_column,
+    label_column,
+    loose_numbers,
+    numeric_columns,
+    place,
+    whole_column,
+)
+from bbselect.formats.user_tables.delimited import UNNAMED
+from bbselect.formats.user_tables.files import read_user_table
+from bbselect.formats.user_tables.summaries import find_summary
+
+__all__ = [
+    "UNNAMED",
+    "find_column",
+    "find_summary",
+    "label_column",
+    "loose_numbers",
+    "numeric_columns",
+    "place",
+    "read_user_table",
+    "whole_column",
+]

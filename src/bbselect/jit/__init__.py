@@ -1,0 +1,1 @@
+"""The tools of the compiled engine, and the only calls into Numba's internals."""

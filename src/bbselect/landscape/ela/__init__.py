@@ -1,0 +1,1 @@
+"""Exploratory landscape analysis: pflacco's feature sets, one file each."""

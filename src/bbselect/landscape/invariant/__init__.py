@@ -1,0 +1,1 @@
+"""Our own features, which a shift or a positive scale of the values leaves unchanged."""

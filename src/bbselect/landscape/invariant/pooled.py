@@ -1,0 +1,42 @@
+"""The black-box features of MA-BBOB problems, on Sobol designs pooled into one sample."""
+
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bbselect.arrays import Floats
+from bbselect.landscape.black_box import MOST_POINTS, black_box_design, features_on
+from bbselect.landscape.invariant.design import BlackBoxDesign
+from bbselect.landscape.sampling import sobol_points
+from bbselect.problems.library import ioh_problem
+from bbselect.problems.many_affine import ManyAffine
+
+
+def pooled_feature_table(
+    problems: Mapping[str, ManyAffine], samples: Mapping[str, Mapping[str, Any]]
+) -> pd.DataFrame:
+    """The rows of one shard: `pooled_features` of named problems, for each named sample."""
+    dimension, tables = next(iter(problems.values())).dimension, []
+    for sample, settings in samples.items():
+        labels = {"dimension": dimension, "problem": list(problems), "sample": sample}
+        tables.append(pd.DataFrame(labels).join(pooled_features(problems.values(), **settings)))
+    return pd.concat(tables, ignore_index=True)
+
+
+def pooled_features(
+    problems: Collection[ManyAffine], *, engine: str, points_factor: int, repeats: int, seed: int
+) -> pd.DataFrame:
+    """A row a problem, for problems of one dimension."""
+    (dimension,) = {problem.dimension for problem in problems}
+    functions = problems if engine == "compiled" else map(ioh_problem, problems)
+    points, design = _design(dimension, points_factor * dimension, repeats, seed)
+    return features_on(design, np.array([function(points) for function in functions]))
+
+
+@lru_cache(maxsize=4)
+def _design(dimension: int, count: int, repeats: int, seed: int) -> tuple[Floats, BlackBoxDesign]:
+    points = np.vstack([sobol_points(dimension, count, seed + repeat) for repeat in range(repeats)])
+    return points[:MOST_POINTS], black_box_design(points[:MOST_POINTS])

@@ -1,0 +1,1 @@
+"""Variants of the covariance matrix adaptation evolution strategy (CMA-ES)."""

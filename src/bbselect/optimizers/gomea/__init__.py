@@ -1,0 +1,1 @@
+"""The gene-pool optimal mixing evolutionary algorithm, for real variables."""

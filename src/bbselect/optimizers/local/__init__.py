@@ -1,0 +1,1 @@
+"""Local searches with restarts: BFGS and COBYLA."""

@@ -1,0 +1,134 @@
+"""A user's function as text: it is hashed, sent to workers and run from the very same bytes."""
+
+import ast
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from importlib import abc, util
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from bbselect.code_versions import code_version, imported_names, with_parents, without_docstrings
+from bbselect.errors import InputError
+from bbselect.fingerprints import fingerprint
+from bbselect.running.own_files import INSTALLED, releases, watch_files
+
+
+@dataclass(frozen=True)
+class _Module:
+    path: Path  # of a folder if it is a package without `__init__.py`
+    source: bytes
+    is_package: bool
+
+
+@dataclass(frozen=True)
+class OwnCode:
+    """`module:function`, with the local modules that its import statements reach."""
+
+    reference: str
+    modules: Mapping[str, _Module]
+    version: str
+    borrowed: tuple[str, ...]  # the names that it imports from bbselect
+
+    @classmethod
+    def read(cls, reference: str) -> "OwnCode":
+        """Nothing is imported. Comments, docstrings and layout do not count for the version."""
+        first = reference.partition(":")[0]
+        modules, statements, installed = {}, {}, set()
+        pending = list(with_parents(first))
+        while pending:
+            name = pending.pop()
+            package = name.partition(".")[0]
+            if name in modules:
+                continue
+            if (root := _local_root(package)) is None:
+                installed.add(name)
+            elif module := _read_module(root, name):
+                tree = _parse(module)
+                modules[name], statements[name] = module, ast.unparse(tree)
+                parent = name if module.is_package else name.rpartition(".")[0]
+                pending += imported_names(tree, parent)
+        if first not in modules and not _is_installed(first.partition(".")[0]):
+            hint = " Leave out the .py." * first.endswith(".py")
+            raise InputError(f"There is no module {first}, installed or in {Path.cwd()}.{hint}")
+        version = fingerprint(reference, statements, releases(installed))
+        borrowed = sorted(name for name in installed if name.startswith("bbselect."))
+        return cls(reference, modules, version, tuple(borrowed))
+
+    @property
+    def key(self) -> str:
+        return fingerprint(self.version, list(map(code_version, self.borrowed)))
+
+    def load(self) -> Callable[..., Any]:
+        """For a process apart only: these modules take the place of any others of their names."""
+        watch_files()
+        _IMPORTER.serve(self.modules)
+        return resolve_name(self.reference)
+
+
+def _local_root(package: str) -> Path | None:
+    """The folder that holds a top-level module, unless it is installed or unknown."""
+    here = Path.cwd()
+    if package == "bbselect" or package in sys.stdlib_module_names:
+        return None
+    if (here / f"{package}.py").is_file() or (here / package / "__init__.py").is_file():
+        return here
+    if (spec := util.find_spec(package)) is None:
+        return here if (here / package).is_dir() else None
+    place = Path(next(iter(spec.submodule_search_locations or [spec.origin or ""])))
+    return None if any(map(place.is_relative_to, INSTALLED)) else place.parent
+
+
+def _is_installed(package: str) -> bool:
+    return _local_root(package) is None and util.find_spec(package) is not None
+
+
+def _read_module(root: Path, name: str) -> _Module | None:
+    stem = root.joinpath(*name.split("."))
+    for path, is_package in ((stem / "__init__.py", True), (stem.with_suffix(".py"), False)):
+        if path.is_file():
+            return _Module(path, path.read_bytes(), is_package)
+    return _Module(stem, b"", True) if stem.is_dir() else None
+
+
+def _parse(module: _Module) -> ast.Module:
+    try:
+        return without_docstrings(ast.parse(module.source))
+    except SyntaxError as error:
+        raise InputError(f"{module.path}, line {error.lineno}: {error.msg}.") from None
+
+
+class _Importer(abc.MetaPathFinder, abc.SourceLoader):  # type: ignore[misc]
+    def __init__(self) -> None:
+        self._modules: Mapping[str, _Module] = {}
+
+    def serve(self, modules: Mapping[str, _Module]) -> None:
+        if self not in sys.meta_path:
+            sys.meta_path.insert(0, self)
+        changed = (self._modules.get(name, module) != module for name, module in modules.items())
+        if any(changed):  # the others may hold on to its old parts
+            for name in self._modules:
+                sys.modules.pop(name, None)
+        self._modules = {**self._modules, **modules}
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: Any = None) -> Any:
+        if (module := self._modules.get(name)) is None:
+            return None
+        spec = ModuleSpec(name, self, origin=str(module.path), is_package=module.is_package)
+        spec.has_location = True
+        if module.is_package:  # for its compiled extensions, which cannot travel
+            folder = module.path.parent if module.path.suffix else module.path
+            spec.submodule_search_locations = [str(folder)]
+        return spec
+
+    def get_filename(self, fullname: str) -> str:
+        return str(self._modules[fullname].path)
+
+    def get_data(self, path: str) -> bytes:
+        sources = {str(module.path): module.source for module in self._modules.values()}
+        return sources[path] if path in sources else Path(path).read_bytes()
+
+
+_IMPORTER = _Importer()
