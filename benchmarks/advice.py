@@ -14,11 +14,12 @@ import numpy as np
 import pandas as pd
 
 import bbselect as bb
-from bbselect.advice.box import Box
 from bbselect.arrays import Floats
 from bbselect.optimizers.registry import PORTFOLIO, built_in
-from bbselect.running.lockstep import empty_batch, stepper
-from bbselect.running.recorders import no_progress
+from bbselect.problems.box import Box
+from bbselect.running.driver import run
+from bbselect.running.recorders import HittingTimes
+from bbselect.running.targets import FINAL_TARGET
 
 RUNS, SAMPLES, BUDGET_FACTOR = 5, 10, 2000
 _OFF_CENTRE = 0.3  # of the box's width, at most: three solvers start at the centre
@@ -60,14 +61,10 @@ FUNCTIONS: dict[str, tuple[Function, float]] = {
 
 
 def mean_aocc(algorithm: str, function: Function, box: Box) -> float:
-    optimizer, budget = built_in(algorithm).load(), BUDGET_FACTOR * box.dimension
-    state = optimizer.start(np.arange(RUNS, dtype=np.uint64), box.dimension, budget)
-    batch = empty_batch(RUNS, optimizer.largest_batch(box.dimension, budget), box.dimension)
-    progress, step = no_progress(RUNS, budget), stepper(optimizer)
-    while size := step(state, batch, progress):
-        values = function(box.from_study(batch.points[:size]))
-        batch.precisions[:size] = batch.observed[:size] = values
-    return float(progress.aocc.mean())
+    problem = bb.Problem(function, box.lower, box.upper, vectorized=True)
+    hits = HittingTimes(RUNS, budget := BUDGET_FACTOR * box.dimension)
+    run(problem, built_in(algorithm).load(), budget, range(RUNS), [hits], FINAL_TARGET)
+    return float(hits.aocc.mean())
 
 
 def box_of(name: str, dimension: int) -> Box:

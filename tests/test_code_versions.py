@@ -20,7 +20,7 @@ from bbselect.pipelines.problem_table import to_table
 from bbselect.problems.sampling import random_problem
 from tests.commands import ROOT, output_of
 
-# Prints the modules that a fresh process needs for the innermost job of a shard.
+# Prints the modules that a fresh process needs for the job of a shard.
 MODULES_USED = """
 import pickle, sys
 pickle.load(open(sys.argv[1], "rb"))()
@@ -123,11 +123,9 @@ def test_a_key_changes_with_each_module_that_its_shard_uses(kind, source, tmp_pa
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine.py").write_text(SOLVER)
     plan = PLANS[kind]()
-    ((key, shard),) = plan().items()
-    job = shard.compute
-    while job.args and hasattr(job.args[-1], "func"):  # past what only chooses a process
-        job = job.args[-1]
-    (tmp_path / "job").write_bytes(pickle.dumps(job))
+    (shard,) = plan()
+    key = shard.key()
+    (tmp_path / "job").write_bytes(pickle.dumps(shard.job))
     printed = output_of(sys.executable, "-P", "-c", MODULES_USED, "job", cwd=tmp_path)
     used = set(printed.rpartition("used:")[2].split()) - code_versions._DECIDE_NO_RESULT
     assert len(used) > 15
@@ -139,4 +137,4 @@ def test_a_key_changes_with_each_module_that_its_shard_uses(kind, source, tmp_pa
     }
     for module in sorted(used | unused):
         with mutated(module, monkeypatch):
-            assert (key in plan()) == (module in unused), module
+            assert (key == plan()[0].key()) == (module in unused), module

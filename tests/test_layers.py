@@ -9,8 +9,8 @@ import bbselect
 
 ROOT = Path(bbselect.__file__).parent
 LAYERS = [
-    *("commands", "hooks", "pipelines", "datasets", "reports", "advice"),
-    *("selection", "landscape", "assessment", "optimizers", "problems"),
+    *("commands", "hooks", "pipelines", "datasets", "workflow", "reports", "advice", "formats"),
+    *("selection", "landscape", "assessment", "running", "optimizers", "problems", "jit"),
 ]
 
 

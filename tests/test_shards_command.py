@@ -4,7 +4,6 @@ from kedro.io import DatasetError
 
 from bbselect.cli import cli
 from bbselect.datasets.shards import ShardDataset
-from bbselect.workflow.execution import Shard
 from bbselect.workflow.storage import exclusive
 from tests.datasets import toy_run
 
@@ -16,11 +15,11 @@ def shards_command(*arguments):
 def test_only_unused_shards_are_deleted_and_only_when_asked(tmp_path):
     table = ShardDataset(str(tmp_path / "03_primary/runs"), workers=1)
     other_study = ShardDataset(str(tmp_path / "smoke/03_primary/runs"), workers=1)
-    shards = list(toy_run.shards(tmp_path).items())
+    shards = toy_run.shards(tmp_path)
     for dataset in (table, other_study):
-        dataset.save(dict(shards[:4]))
+        dataset.save(shards[:4])
         with pytest.raises(DatasetError):
-            dataset.save(dict(shards[3:5]) | {toy_run.key(99): Shard("bad", lambda: 1 / 0)})
+            dataset.save([*shards[3:5], toy_run.numbered(99, "bad", lambda: 1 / 0)])
     (table.path / "mine.parquet").touch()
     (table.path / f".{toy_run.key(7)}.parquet.7.draft").touch()
     (table.path / f"{'a' * 16}.parquet").write_text("mine, and named like a shard")

@@ -6,22 +6,28 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from bbselect.advice.recommendation import recommend, recommend_from_sample
     from bbselect.landscape.ela.features import ela_features
+    from bbselect.problems.function import Problem
     from bbselect.problems.many_affine import ManyAffine
+    from bbselect.problems.suites import suite
     from bbselect.running.benchmark import benchmark
     from bbselect.running.own_solver import OwnSolver
 
 __all__ = [
     "ManyAffine",
     "OwnSolver",
+    "Problem",
     "benchmark",
     "ela_features",
     "recommend",
     "recommend_from_sample",
+    "suite",
 ]
 
 _HOMES = {
     "ManyAffine": "bbselect.problems.many_affine",
     "OwnSolver": "bbselect.running.own_solver",
+    "Problem": "bbselect.problems.function",
+    "suite": "bbselect.problems.suites",
     "benchmark": "bbselect.running.benchmark",
     "ela_features": "bbselect.landscape.ela.features",
     "recommend": "bbselect.advice.recommendation",

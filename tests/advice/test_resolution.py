@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import bbselect as bb
-from bbselect.advice.box import Box
 from bbselect.advice.resolution import DIFFERENCING_SOLVERS, probe_points, resolves_steps
 from bbselect.advice.store import SHIPPED, read_advisor
+from bbselect.problems.box import Box
 from tests.advice.functions import Counted, valley
 from tests.libraries import needs_modcma
 

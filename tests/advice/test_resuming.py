@@ -3,11 +3,11 @@ import pandas as pd
 import pytest
 
 import bbselect as bb
-from bbselect.advice.box import Box
 from bbselect.advice.design import shifted
 from bbselect.advice.samples import sample_table
 from bbselect.advice.store import SHIPPED, read_advisor
 from bbselect.errors import InputError
+from bbselect.problems.box import Box
 from tests.advice.functions import Counted, valley
 
 BOX = ([-2, -2], [2, 2])
@@ -84,7 +84,7 @@ def test_an_interrupted_probe_is_finished(journal, tmp_path, rows):
 
 def test_a_journal_of_the_first_release_resumes(tmp_path):
     """It has a whole design, its first point again, and no probe."""
-    design = Box.of(*BOX).from_study(shifted(read_advisor(SHIPPED / "2d.npz").cells, seed=0))
+    design = Box.of(*BOX).from_standard(shifted(read_advisor(SHIPPED / "2d.npz").cells, seed=0))
     table_of(np.vstack([design, design[:1]])).to_csv(path := tmp_path / "old.csv", index=False)
     before = path.read_bytes()
     advice = bb.recommend(valley, *BOX, journal=path)

@@ -2,12 +2,13 @@ import numpy as np
 import pytest
 
 from bbselect.advice.answer import running_code
-from bbselect.advice.box import Box
 from bbselect.advice.solving import solve
 from bbselect.advice.store import SHIPPED, read_advisor
 from bbselect.optimizers.registry import PORTFOLIO, built_in
-from bbselect.running.solvers import run_solver
+from bbselect.problems.box import Box
+from bbselect.running.driver import run
 from tests.advice.functions import Counted
+from tests.driving import Watched
 from tests.libraries import needs_modcma
 
 BOX = Box.of([100, -0.002], [300, 0.001])
@@ -15,7 +16,7 @@ BUDGET = 60
 
 
 def bowl(x):
-    return float(np.square(BOX.to_study(x) - 1).sum()) - 1000
+    return float(np.square(BOX.to_standard(x) - 1).sum()) - 1000
 
 
 @pytest.fixture(scope="module")
@@ -33,11 +34,11 @@ def test_the_code_makes_the_studys_run_on_the_users_box(advisor, name):
     scope = {"f": Counted(lambda x: -bowl(x))}
     exec(code.replace("budget=4000", f"budget={BUDGET}"), scope)
 
-    study = Counted(lambda z: (1.0, bowl(BOX.from_study(z))))
-    run_solver(built_in(name, "libraries").load(), study, 2, BUDGET, [3])
+    study = Watched(lambda z: bowl(BOX.from_standard(z)), 2)
+    run(study, built_in(name, "libraries").load(), BUDGET, [3])
     points = np.array(scope["f"].points)
     assert len(points) == BUDGET
-    assert np.array_equal(points, BOX.from_study(np.array(study.points)))
+    assert np.array_equal(points, BOX.from_standard(np.array(study.points)))
     assert scope["best_y"] == -bowl(scope["best_x"]) == -min(map(bowl, points))
 
 

@@ -16,7 +16,6 @@ from kedro.io import DatasetError
 from bbselect.datasets.shards import ShardDataset
 from bbselect.errors import InputError
 from bbselect.workflow import execution
-from bbselect.workflow.execution import Shard
 from bbselect.workflow.storage import exclusive, read_record, write_record
 from tests.datasets import toy_run
 from tests.processes import has_ended, started, wait_until
@@ -143,8 +142,10 @@ def test_a_newer_format_is_refused_and_not_overwritten(tmp_path, monkeypatch):
 
 def test_a_failing_label_is_tried_once_and_the_others_are_stored(tmp_path):
     attempts = []
-    bad = Shard("clumsy", lambda: attempts.append(1) or 1 / 0)
-    shards = {toy_run.key(100 + n): bad for n in range(20)} | toy_run.shards(tmp_path)
+    bad = [
+        toy_run.numbered(100 + n, "clumsy", lambda: attempts.append(1) or 1 / 0) for n in range(20)
+    ]
+    shards = bad + toy_run.shards(tmp_path)
     with pytest.raises(DatasetError, match="clumsy failed: ZeroDivisionError"):
         dataset(tmp_path).save(shards)
     assert len(attempts) == 1

@@ -14,7 +14,7 @@ import pandas as pd
 from threadpoolctl import threadpool_info
 
 from bbselect.datasets.shards import ShardDataset
-from bbselect.workflow.execution import Shard
+from bbselect.workflow.shard import Shard
 from bbselect.workflow.storage import exclusive
 
 COUNT = 12
@@ -35,8 +35,15 @@ def whole():
     return pd.concat(map(rows, range(COUNT)), ignore_index=True)
 
 
+def numbered(number, label, job):
+    """A shard whose key is its number, which also decides its turn."""
+    shard = Shard(label, job)
+    vars(shard)["key"] = partial(key, number)
+    return shard
+
+
 def shards(folder):
-    return {key(n): Shard("toy", partial(_compute, folder, n)) for n in range(COUNT)}
+    return [numbered(n, "toy", partial(_compute, folder, n)) for n in range(COUNT)]
 
 
 def _compute(folder, number):

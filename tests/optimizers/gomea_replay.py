@@ -17,7 +17,8 @@ import numpy as np
 from bbselect.optimizers.gomea import generation as gomea_generation
 from bbselect.optimizers.gomea import optimizer as ours
 from bbselect.optimizers.nevergrad_space import bounce
-from bbselect.running.driver import run_on_callable
+from bbselect.problems.function import Problem
+from bbselect.running.driver import run
 
 
 class StandardLibraryRandom:
@@ -87,7 +88,8 @@ def our_points(function, dimension, budget, seed):
         mock.patch.multiple(gomea_generation, **draws),
         mock.patch.object(ours, "scatter", scatter),
     ):
-        run_on_callable(replace(ours.OPTIMIZER, start=start), objective, dimension, budget, [0])
+        problem = Problem(objective, -5, 5, dimension=dimension)
+        run(problem, replace(ours.OPTIMIZER, start=start), budget, [0])
     return np.array(points)
 
 

@@ -4,7 +4,7 @@ import numba
 import numpy as np
 
 from bbselect.jit import streams
-from bbselect.running.driver import run_on_callable
+from tests.driving import drive
 
 _uniform = numba.njit(lambda state: streams.uniform(state, 0))
 _normal = numba.njit(lambda state: streams.normal(state, 0))
@@ -29,11 +29,4 @@ class Stream:
 
 def visited(optimizer, function, dimension, budget, seed):
     """The points of one compiled run, (n, d). The run ends early if a value reaches 1e-8."""
-    points = []
-
-    def objective(point):
-        points.append(point.copy())
-        return function(point)
-
-    run_on_callable(optimizer, objective, dimension, budget, [seed])
-    return np.array(points)
+    return drive(optimizer, function, dimension, budget, [seed])[1]

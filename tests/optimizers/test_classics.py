@@ -4,19 +4,13 @@ import numpy as np
 import pytest
 
 from bbselect.optimizers.registry import CLASSICS, built_in
-from bbselect.running.solvers import run_solver
+from tests.driving import drive
 
 pytestmark = pytest.mark.parametrize("name", CLASSICS)
 
 
 def run(name, function, budget, seed=1):
-    points = []
-
-    def probe(x):
-        points.append(x.copy())
-        return function(x), function(x)
-
-    return run_solver(built_in(name).load(), probe, 2, budget, [seed]), np.array(points)
+    return drive(built_in(name).load(), function, 2, budget, [seed])
 
 
 def bowl(x):

@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 from bbselect.optimizers.registry import PORTFOLIO, built_in
-from bbselect.running.driver import run_on_probe
-from bbselect.running.solvers import run_solver
+from tests.driving import drive
 from tests.libraries import needs_modcma
 
 DIMENSION = 3
@@ -29,16 +28,7 @@ def bumpy(x):
 
 def run(name, engine, function, budget=BUDGET, seeds=(1,), dimension=DIMENSION):
     """The runs' progress, and every point that the function was asked."""
-    points = []
-
-    def probe(x):
-        points.append(x.copy())
-        value = function(x)
-        return value, value
-
-    driver = run_on_probe if engine == "compiled" else run_solver
-    progress = driver(built_in(name, engine).load(), probe, dimension, budget, seeds)
-    return progress, np.array(points)
+    return drive(built_in(name, engine).load(), function, dimension, budget, seeds)
 
 
 @pytest.mark.parametrize("budget", [1, 5, BUDGET])
@@ -87,7 +77,7 @@ def test_survives_a_function_without_information(name, engine, value, aocc):
 def test_stops_at_the_last_target(name, engine):
     values = iter([1.0] * 9)
     progress, _ = run(name, engine, lambda _: next(values, 1e-9))
-    assert progress.evaluations[0] == progress.hitting_times[0, -1] == 10
+    assert progress.evaluations[0] == progress.times[0, -1] == 10
 
 
 def test_an_error_in_the_function_comes_out_and_leaves_no_thread(name, engine):

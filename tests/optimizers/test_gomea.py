@@ -13,8 +13,8 @@ from scipy.stats import ks_2samp
 from bbselect.optimizers.gomea.optimizer import OPTIMIZER
 from bbselect.optimizers.libraries import gomea_solver
 from bbselect.optimizers.protocol import RunOver
-from bbselect.running.driver import run_on_callable
-from bbselect.running.recorders import no_progress, record_all
+from bbselect.running.recorders import hitting_times_of
+from tests.driving import drive
 from tests.optimizers.replay import visited
 
 ROUNDING = 1e-12  # we sum the selection in another order
@@ -41,7 +41,7 @@ def test_visits_the_very_points_of_the_package():
 
 
 def package_aocc(function, dimension, budget, runs):
-    progress, values = no_progress(runs, budget), []
+    whole, values = np.full((runs, budget), np.inf), []
 
     def objective(point):
         values.append(function(point))
@@ -53,8 +53,8 @@ def package_aocc(function, dimension, budget, runs):
         values.clear()
         with pytest.raises(RunOver):
             gomea_solver.solve(objective, dimension, budget, run + 1)
-        record_all(progress, run, np.array(values))
-    return progress.aocc
+        whole[run, : len(values)] = values
+    return hitting_times_of(whole).aocc
 
 
 @pytest.mark.parametrize(("number", "dimension"), [(1, 5), (3, 2), (8, 2)])
@@ -65,7 +65,7 @@ def test_aocc_is_distributed_like_that_of_the_package(number, dimension):
     def precision(point):
         return problem(point) - least
 
-    ours = run_on_callable(OPTIMIZER, precision, dimension, budget, range(runs)).aocc
+    ours = drive(OPTIMIZER, precision, dimension, budget, range(runs))[0].aocc
     assert ks_2samp(ours, package_aocc(precision, dimension, budget, runs)).pvalue > SIGNIFICANCE
 
 

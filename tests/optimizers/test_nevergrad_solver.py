@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from bbselect.optimizers.libraries.nevergrad_solver import solve
-from bbselect.running.solvers import run_solver
+from tests.driving import drive
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -18,14 +18,7 @@ def ellipsoid(x):
 
 
 def visited(name, budget=50, seed=1, function=ellipsoid):
-    points = []
-
-    def probe(x):
-        points.append(x.copy())
-        return function(x), function(x)
-
-    run_solver(partial(solve, name=name), probe, 2, budget, [seed])
-    return np.array(points)
+    return drive(partial(solve, name=name), function, 2, budget, [seed])[1]
 
 
 @pytest.mark.parametrize(("name", "budget"), [("MetaModel", 50), ("NGOpt", 400)])

@@ -122,7 +122,7 @@ def test_the_section_sets_recommend_beside_ngopt_on_the_same_problems(trained):
     shards = run_ngopt(
         trained.table("problems"), RUNS.model_copy(update={"budget_factor": 5}), ADVICE, STUDY
     )
-    ngopt = pd.concat(shard.compute() for shard in shards.values())
+    ngopt = pd.concat(shard.compute() for shard in shards)
     trials = trained.table("advice_trials")
     section = assess_recommend(trials, trained.table("advice_oddities"), ngopt, STUDY)
     same = trials.set_index("problem").loc[ngopt["problem"]]

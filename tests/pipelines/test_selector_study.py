@@ -151,7 +151,7 @@ def test_without_a_gap_the_page_says_so(tmp_path):
 
 def test_the_full_sample_pools_the_papers_designs():
     problem = PROBLEMS["p000"]
-    (shard,) = sample_black_box(to_table({"p000": problem}, "generated"), SAMPLING).values()
+    (shard,) = sample_black_box(to_table({"p000": problem}, "generated"), SAMPLING)
     table = shard.compute().drop(columns=KEY).set_index("sample")
     pooled = np.vstack([sobol_points(2, 200, seed) for seed in (0, 1)])
     for sample, X in ("full", pooled), ("small", pooled[:100]):

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from bbselect.errors import InputError
 from bbselect.problems.library import ioh_problem
-from bbselect.problems.many_affine import ManyAffine, evaluate
+from bbselect.problems.many_affine import ManyAffine
+from bbselect.problems.mixture import evaluate
 
 DIMENSIONS = [2, 3, 5, 10, 40]
 ALL = range(1, 25)
@@ -109,7 +110,7 @@ def test_huge_points_have_large_finite_values():
 
 def test_the_kernel_writes_only_its_own_values():
     values = np.full(20, -1.0)
-    evaluate(make_problem(ALL, 2).mixture, cube(5, 2, count=3), values[:3])
+    evaluate(make_problem(ALL, 2).kernel.data, cube(5, 2, count=3), values[:3])
     assert (values[:3] > 0).all()
     assert (values[3:] == -1).all()
 
@@ -149,7 +150,7 @@ def test_the_key_ignores_unused_instances_only():
     assert problem.key != ManyAffine(weights, [8] * 24, [0, 1]).key
     assert problem.key != ManyAffine(weights, [7] * 24, [1, 0]).key
     assert problem.key != ManyAffine(weights / 2, [7] * 24, [0, 1]).key
-    assert "mixture" not in vars(problem)
+    assert "kernel" not in vars(problem)
 
 
 def test_the_definition_is_a_read_only_copy():

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from bbselect.advice.advisor import Advisor
-from bbselect.advice.box import Box
 from bbselect.arrays import Floats
+from bbselect.problems.box import Box
 
 _LINE_WIDTH = 88
 _CAVEATS = {

@@ -7,11 +7,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bbselect.advice.box import Box
 from bbselect.advice.resolution import probe_size
 from bbselect.arrays import Bools, Floats, Ints
 from bbselect.landscape.distances import distances
-from bbselect.problems.box import LOWER, UPPER
+from bbselect.problems.box import LOWER, UPPER, Box
 
 POINTS_FACTOR = 50
 FEWEST_POINTS_FACTOR = 30
@@ -47,10 +46,10 @@ def planned_points(cells: Ints, seed: int, evaluations: int) -> Floats:
 def is_design_point(points: Floats, box: Box) -> Bools:
     """Marks the points of this box that a design of any seed can have: the centres of cells."""
     width = (UPPER - LOWER) / _CELLS
-    in_study = box.to_study(points)
-    off_centre = np.abs((in_study - LOWER) % width - width / 2)
+    in_standard = box.to_standard(points)
+    off_centre = np.abs((in_standard - LOWER) % width - width / 2)
     rounding = 8 * np.spacing(np.maximum(np.abs(box.lower), np.abs(box.upper))) / box.unit
-    return ((off_centre <= rounding) & (np.abs(in_study) <= UPPER + rounding)).all(axis=1)
+    return ((off_centre <= rounding) & (np.abs(in_standard) <= UPPER + rounding)).all(axis=1)
 
 
 def even_parts(points: Floats, cells: Ints, seed: int) -> Iterator[Ints]:

@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bbselect.advice.box import Box
 from bbselect.advice.design import MOST_FAILURES
 from bbselect.advice.journal import Journal
 from bbselect.advice.resolution import probe_points, probe_size
 from bbselect.advice.same_function import check_same_function
 from bbselect.advice.samples import sample_table, split
 from bbselect.arrays import Floats
+from bbselect.problems.box import Box
 
 Function = Callable[[Floats], Any]
 
@@ -68,13 +68,13 @@ class Evaluations:
         missing = planned[np.isnan(self._values_near(planned))]
         reserve = probe_size(self._box.dimension)
         tolerated = MOST_FAILURES * (len(self._rows) + len(missing) + reserve)
-        for point in self._box.from_study(missing[: most - self.spent - reserve]):
+        for point in self._box.from_standard(missing[: most - self.spent - reserve]):
             self._record(point)
             if len(self.failures) > tolerated:
                 return
         losses = self._values_near(planned) * (-1 if maximize else 1)
         if not np.isnan(losses).all():
-            self._probe(self._box.from_study(planned[np.nanargmin(losses)]))
+            self._probe(self._box.from_standard(planned[np.nanargmin(losses)]))
 
     def _probe(self, anchor: Floats) -> None:
         known = set(map(tuple, split(self.sample)[0]))
@@ -86,9 +86,9 @@ class Evaluations:
     def _values_near(self, planned: Floats) -> Floats:
         """The first known value at each point of the study's box, or NaN."""
         points, values = split(self.sample.dropna())
-        points = self._box.to_study(points)
+        points = self._box.to_standard(points)
         # Far from the origin, the box's own coordinates cannot hold a planned point exactly.
-        planned = self._box.to_study(self._box.from_study(planned))
+        planned = self._box.to_standard(self._box.from_standard(planned))
         matches = (values[np.abs(points - point).max(axis=1) < _SAME_POINT] for point in planned)
         return np.array([match[0] if len(match) else math.nan for match in matches])
 

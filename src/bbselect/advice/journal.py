@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from bbselect.advice.box import Box
 from bbselect.advice.design import is_design_point
 from bbselect.advice.resolution import probe_points
 from bbselect.advice.samples import read_sample, sample_table, split
 from bbselect.arrays import Floats
 from bbselect.errors import InputError
+from bbselect.problems.box import Box
 
 
 @dataclass(frozen=True)

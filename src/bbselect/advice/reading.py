@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from bbselect.advice.advisor import Advisor, Judgement, Verdict
-from bbselect.advice.box import Box
 from bbselect.advice.design import FEWEST_POINTS_FACTOR, MOST_FAILURES, even_parts, fewest_usable
 from bbselect.advice.doubts import FALSE_ALARMS
 from bbselect.advice.resolution import Probe, find_probes, is_probe_step, resolves_steps
 from bbselect.arrays import Floats
+from bbselect.problems.box import Box
 
 _ROUNDING = 1e-10  # of a value's size: two values of one point may differ this much
 _NOT_RESOLVED = (
@@ -46,7 +46,7 @@ def read(advisor: Advisor, box: Box, points: Floats, values: Floats, seed: int) 
     probes = find_probes(distinct, box)
     is_resolved = _is_resolved(probes, lowest)
     is_spread = ~is_probe_step(probes, len(distinct))
-    distinct, lowest = box.to_study(distinct[is_spread]), lowest[is_spread]
+    distinct, lowest = box.to_standard(distinct[is_spread]), lowest[is_spread]
     has_value = ~np.isnan(lowest)
     failures, count = int((~has_value).sum()), int(has_value.sum())
     if failures > MOST_FAILURES * len(points):

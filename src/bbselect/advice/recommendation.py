@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 
 from bbselect.advice.advisor import Advisor
 from bbselect.advice.answer import Advice, running_code
-from bbselect.advice.box import Box, declared_by
 from bbselect.advice.design import FEWEST_POINTS_FACTOR, POINTS_FACTOR, planned_points
 from bbselect.advice.evaluation import Evaluations, Function
 from bbselect.advice.journal import Journal
@@ -18,6 +17,8 @@ from bbselect.advice.reading import abstention, read
 from bbselect.advice.samples import Given, check_inside, read_sample, split
 from bbselect.advice.store import available, read_advisor, training_advice
 from bbselect.errors import InputError, check_whole, listing
+from bbselect.problems.box import Box
+from bbselect.problems.foreign import declared_by
 
 
 def recommend(

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bbselect.advice.box import Box
 from bbselect.arrays import Bools, Floats, Ints
+from bbselect.problems.box import Box
 
 # These build a gradient or a linear model from differences between close points.
 DIFFERENCING_SOLVERS = frozenset({"MultiBFGS", "BFGS", "RCobyla"})
@@ -39,7 +39,7 @@ def probe_size(dimension: int) -> int:
 
 def probe_points(anchors: Floats, box: Box) -> Floats:
     """The points (..., steps, d) around anchors (..., d). Every step leads into the box."""
-    inwards = np.where(box.to_study(anchors) > 0, -box.unit, box.unit)
+    inwards = np.where(box.to_standard(anchors) > 0, -box.unit, box.unit)
     return anchors[..., None, :] + _steps(box.dimension) * inwards[..., None, :]
 
 

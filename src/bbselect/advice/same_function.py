@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from bbselect.advice.box import Box
 from bbselect.advice.samples import split
 from bbselect.arrays import Floats
 from bbselect.errors import InputError
 from bbselect.formats.user_tables import place
+from bbselect.problems.box import Box
 
 _REPEATS = 4  # further calls after a mismatch, which tell noise from another function
 _NOISE_RANGES = 10  # how far a noisy function's old value may lie from its new ones

@@ -7,12 +7,11 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from bbselect.advice.box import Box
 from bbselect.advice.columns import choose_columns
 from bbselect.arrays import Floats
 from bbselect.errors import InputError
 from bbselect.formats.user_tables import numeric_columns, place, read_user_table
-from bbselect.problems.box import UPPER
+from bbselect.problems.box import UPPER, Box
 
 Given: TypeAlias = pd.DataFrame | Path | str
 
@@ -58,7 +57,7 @@ def check_inside(sample: pd.DataFrame, box: Box) -> None:
         raise InputError(
             f"{sample.attrs['source']} has {points.shape[1]} coordinates, not {box.dimension}."
         )
-    for row, axis in np.argwhere(np.abs(box.to_study(points)) > UPPER * (1 + _OVERSHOOT)):
+    for row, axis in np.argwhere(np.abs(box.to_standard(points)) > UPPER * (1 + _OVERSHOOT)):
         raise InputError(
             f"{place(sample, sample.index[row])}: {sample.columns[axis]!r} is "
             f"{points[row, axis]:g}, outside {box.lower[axis]:g} to {box.upper[axis]:g}."

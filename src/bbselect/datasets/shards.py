@@ -14,8 +14,9 @@ import pyarrow as pa
 from bbselect.datasets.base import LocalDataset, TablePreview, table_preview
 from bbselect.errors import InputError
 from bbselect.running.own_files import FileStates, changed_files, file_state
-from bbselect.workflow.execution import Shard, compute
+from bbselect.workflow.execution import compute
 from bbselect.workflow.ownership import ForeignFileError
+from bbselect.workflow.shard import FILES_READ, Shard
 from bbselect.workflow.storage import (
     DamagedFileError,
     atomically,
@@ -28,17 +29,15 @@ from bbselect.workflow.storage import (
 )
 
 MANIFEST = "manifest.json"
-FILES_READ = "files_read"  # in a shard's `attrs`: the user's files that computing it read
-
 _FILES_READ_NOTE = b"bbselect.files_read"
 _SHARD_FILES = "[0-9a-f]" * 16 + ".parquet"
 _DRAFTS = (f".{_SHARD_FILES}.*.draft", f".{MANIFEST}.*.draft")
 
 
-class ShardDataset(LocalDataset[Mapping[str, Shard], pd.DataFrame]):
-    """Saving `{key: shard}` computes the shards that are not stored yet; loading joins them.
+class ShardDataset(LocalDataset[Iterable[Shard], pd.DataFrame]):
+    """Saving a list of shards computes those that are not stored yet; loading joins them.
 
-    A key must be a fingerprint of everything that decides the shard's rows. The manifest, which
+    A shard is stored under its key, a fingerprint of all that decides its rows. The manifest, which
     lists the shards of the table, is stored first, and each shard as it arrives. So an unfinished
     table cannot be taken for the one before it, nor its shards for unused ones.
 
@@ -57,9 +56,10 @@ class ShardDataset(LocalDataset[Mapping[str, Shard], pd.DataFrame]):
         self._workers, self._scheduler = workers, scheduler
         self.manifest = self.path / MANIFEST
 
-    def save(self, data: Mapping[str, Shard]) -> None:
+    def save(self, shards: Iterable[Shard]) -> None:
         if foreign := self.foreign_files():
             raise ForeignFileError(foreign)
+        data = {shard.key(): shard for shard in shards}
         is_changed = cache(lambda path, state: file_state(path) != state)
         reads = {
             key: states

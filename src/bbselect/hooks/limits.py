@@ -11,8 +11,8 @@ from bbselect.errors import InputError
 from bbselect.landscape.ela.design import MAX_POINTS
 from bbselect.pipelines.features.parameters import FeatureParameters
 from bbselect.pipelines.performance.parameters import PerformanceParameters
-from bbselect.pipelines.run_shards import call_own_solver
 from bbselect.running.own_solver import OwnSolver
+from bbselect.subprocesses import call_apart
 
 _MADE_BY_EVALUATING = {"runs", "feature_shards", "black_box_features", "unscaled_runs"}
 
@@ -77,6 +77,6 @@ def _check_solvers(parameters: PerformanceParameters, dimension: int) -> None:
         if isinstance(algorithm, OwnSolver):
             try:
                 budget = parameters.budget_factor * dimension
-                call_own_solver(algorithm, partial(algorithm.try_out, dimension, budget))
+                call_apart(partial(algorithm.try_out, dimension, budget), algorithm.owner)
             except InputError as error:
                 raise InputError(f"{algorithm.name} cannot run: {error}") from None

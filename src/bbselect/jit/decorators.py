@@ -32,6 +32,11 @@ def lean_kernel(function: F) -> F:
     return _cached(_jit(function, **_LEAN))
 
 
+def with_python(function: F) -> F:
+    """An entry point that calls back into Python, and so keeps the interpreter's lock."""
+    return _cached(_jit(function, **_ALLOCATING | {"nogil": False}))
+
+
 def routine(function: F) -> F:
     """A part of a kernel. It cannot allocate, return an array, or be called from Python."""
     return cast(F, _jit(function, **_INTERNAL))

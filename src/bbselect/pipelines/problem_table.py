@@ -63,9 +63,3 @@ def families(table: pd.DataFrame) -> Iterator[tuple[int, str, dict[str, ManyAffi
     """
     for (dimension, kind, _), rows in table.groupby(["dimension", "kind", "components"]):
         yield int(dimension), kind, from_table(rows)
-
-
-def chunks(problems: Mapping[str, ManyAffine], size: int) -> Iterator[dict[str, ManyAffine]]:
-    items = list(problems.items())
-    for first in range(0, len(items), size):
-        yield dict(items[first : first + size])

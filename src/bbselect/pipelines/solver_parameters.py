@@ -48,7 +48,7 @@ class SolverParameters(Parameters):
     def resolve(self, name: str, timeout: float | None) -> OwnSolver:
         code: OwnCode | LibraryAlgorithm
         if self.function is not None:
-            code, settings = OwnCode.read(self.function), self.settings
+            code, settings = OwnCode(self.function), self.settings
         else:
             library, settings = self._library()
             code = LibraryAlgorithm(name, library)

@@ -1,19 +1,21 @@
-"""COCO's own suites, evaluated, disturbed and logged by cocoex."""
+"""COCO's own suites, evaluated and logged by cocoex."""
 
 import math
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TextIO
 
-import numpy as np
+from numpy.typing import ArrayLike
 
 from bbselect.arrays import Floats
-from bbselect.problems.outliers import Outliers
+from bbselect.problems.box import Box
+from bbselect.problems.foreign import CocoProblem, bbob_optimum
+from bbselect.problems.protocol import Probe, StatefulProblem
 
-_FAR_OUTSIDE = 1e6
 _PRECISION_FIELD = 2  # of a line in a .dat file
 
 
@@ -50,13 +52,11 @@ class Experiment:
     That folder is made in `parent`, which must be empty.
     """
 
-    def __init__(
-        self, function: CocoFunction, outliers: Outliers, algorithm_id: str, parent: Path
-    ) -> None:
+    def __init__(self, function: CocoFunction, algorithm_id: str, parent: Path) -> None:
         import cocoex
 
         cocoex.log_level("warning")
-        self._function, self._outliers = function, outliers
+        self.function = function
         # A suite for each instance, because cocoex ends the process on a long list of them. All are
         # made before the first run, because making one starts the noise of bbob-noisy over.
         dimension = f"dimensions: {function.dimension}"
@@ -69,65 +69,62 @@ class Experiment:
         options = f'algorithm_name: {algorithm_id} result_folder: log outer_folder: "{parent}"'
         self._observer = cocoex.Observer("bbob", os.fsencode(options))
 
+    def problems(self) -> list["ObservedProblem"]:
+        return [ObservedProblem(self, instance) for instance in self.function.instances]
+
     @contextmanager
-    def run(
-        self, instance: int, final_target: float
-    ) -> Iterator[Callable[[Floats], tuple[float, float]]]:
-        """A probe for one run. Past the final target it evaluates, and so logs, nothing more."""
+    def opened(self, instance: int, observed: bool) -> Iterator[CocoProblem]:
+        """COCO ends a run in its log when the problem is freed."""
         problem = self._suites[instance].get_problem_by_function_dimension_instance(
-            self._function.function, self._function.dimension, instance, self._observer
-        )
-        meter: _KnownOptimum | _LoggedPrecision = (
-            _LoggedPrecision(self.folder)
-            if SUITES[self._function.suite].is_noisy
-            else _KnownOptimum(self._function.function, instance)
+            self.function.function,
+            self.function.dimension,
+            instance,
+            self._observer if observed else None,
         )
         try:
-            with closing(meter):
-                yield _Probe(problem, meter, self._outliers, final_target)
+            yield CocoProblem(problem)
         finally:
             problem.free()
 
 
-class _Probe:
-    def __init__(
-        self, problem: Any, meter: Callable[[float], float], outliers: Outliers, final: float
-    ) -> None:
-        from cocoex.noiser import Noisifier
+class ObservedProblem(StatefulProblem):
+    """One instance of an experiment. Each run on it gets its own entry in COCO's log."""
 
-        self._problem, self._meter, self._final_target = problem, meter, final
-        self._precision = math.inf
-        p_subtract = outliers.level * outliers.good_share
-        noisifier = Noisifier(p_add=outliers.level - p_subtract, p_subtract=p_subtract)
-        self._disturbed = noisifier.noisify(self._measure)
+    def __init__(self, experiment: Experiment, instance: int) -> None:
+        self._experiment, self._instance = experiment, instance
+        self._is_noisy = SUITES[experiment.function.suite].is_noisy
 
-    def __call__(self, point: Floats) -> tuple[float, float]:
-        if self._precision <= self._final_target:
-            return math.inf, math.inf
-        if not np.isfinite(point).all():  # COCO would not count it as an evaluation, and we do
-            point = np.full(len(point), _FAR_OUTSIDE)
-        observed = self._disturbed(point)
-        return self._precision, observed
+    @property
+    def box(self) -> Box:
+        return Box.standard(self._experiment.function.dimension)
 
-    def _measure(self, point: Floats) -> float:
-        value = float(self._problem(point))
-        self._precision = self._meter(value)
-        return value
+    @property
+    def key(self) -> str:
+        chosen = self._experiment.function
+        return f"{chosen.suite} {chosen.function} {chosen.dimension} {self._instance}"
 
+    @cached_property
+    def least_value(self) -> float:
+        """The true values of a noisy function are only known as precisions."""
+        function = self._experiment.function.function
+        return 0.0 if self._is_noisy else bbob_optimum(function, self._instance)
 
-class _KnownOptimum:
-    """The noiseless suites share BBOB's optimal values, which do not depend on the dimension."""
+    def __call__(self, X: ArrayLike) -> Any:
+        with self._experiment.opened(self._instance, observed=False) as problem:
+            return problem(X)
 
-    def __init__(self, function: int, instance: int) -> None:
-        from cocoex import BareProblem
+    @contextmanager
+    def one_run(self) -> Iterator[Probe]:
+        with (
+            self._experiment.opened(self._instance, observed=True) as problem,
+            closing(_LoggedPrecision(self._experiment.folder)) as logged,
+        ):
 
-        self._optimum = BareProblem("bbob", function, 2, instance).best_value()
+            def probe(point: Floats) -> tuple[float, float]:
+                value = problem.value(point)
+                return logged.precision() if self._is_noisy else value, value
 
-    def __call__(self, value: float) -> float:
-        return value - self._optimum
-
-    def close(self) -> None:
-        pass
+            yield probe
 
 
 class _LoggedPrecision:
@@ -138,7 +135,7 @@ class _LoggedPrecision:
         self._earlier = sum(file.stat().st_size for file in folder.glob("*/*.dat"))
         self._log: TextIO | None = None
 
-    def __call__(self, value: float) -> float:
+    def precision(self) -> float:
         """The precision if the last evaluation reached one of COCO's fine targets, or else inf."""
         if self._log is None:  # the first evaluation makes the file
             (file,) = self._folder.glob("*/*.dat")

@@ -6,8 +6,11 @@ import ioh
 import numpy as np
 
 from bbselect.arrays import Floats
+from bbselect.problems.bbob.problem import BBOB
 from bbselect.problems.box import LOWER, UPPER
+from bbselect.problems.foreign import IohProblem
 from bbselect.problems.many_affine import ManyAffine
+from bbselect.problems.protocol import ProblemLike
 
 RELATIVE_TOLERANCE = 1e-6
 _CHECKED_POINTS = 32
@@ -24,6 +27,15 @@ def ioh_problem(problem: ManyAffine) -> ioh.problem.ManyAffine:
         instances=np.maximum(problem.instances, 1).tolist(),
         n_variables=problem.dimension,
     )
+
+
+def as_in_library(problem: ProblemLike) -> ProblemLike:
+    """The same problem as ioh evaluates it, where we have compiled one of ioh's."""
+    if isinstance(problem, ManyAffine):
+        return IohProblem(ioh_problem(problem), problem.least_value)
+    if isinstance(problem, BBOB):
+        return IohProblem(ioh.get_problem(problem.function, problem.instance, problem.dimension))
+    return problem
 
 
 def relative_error(problem: ManyAffine, points: Floats) -> Floats:

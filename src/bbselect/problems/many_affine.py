@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from bbselect.arrays import Floats, Ints
 from bbselect.errors import InputError
 from bbselect.fingerprints import fingerprint
+from bbselect.problems.box import Box
 from bbselect.problems.instances import (
     FUNCTIONS,
     MAX_DIMENSION,
@@ -16,12 +17,11 @@ from bbselect.problems.instances import (
     MIN_DIMENSION,
     whole_number,
 )
-from bbselect.problems.mixture import Mixture, evaluate, mix
+from bbselect.problems.mixture import evaluate, mix
+from bbselect.problems.protocol import Kernel, ProblemLike, as_numbers, evaluate_with
 
-__all__ = ["ManyAffine", "Mixture", "evaluate"]
 
-
-class ManyAffine:
+class ManyAffine(ProblemLike):
     """An MA-BBOB problem, with the values of `ioh.problem.ManyAffine`.
 
     Args:
@@ -29,13 +29,21 @@ class ManyAffine:
             when they sum to 1, the minimum is below 1e-8.
         instances: The BBOB instance of each function. Those of unused functions are ignored.
         optimum: Where the minimum is, in 2 to 40 dimensions. The search box is [-5, 5]^d.
+
+    Examples:
+        >>> weights = np.zeros(24)
+        >>> weights[[0, 14]] = 0.5  # half sphere, half Rastrigin
+        >>> problem = bb.ManyAffine(weights, instances=np.ones(24), optimum=[1.0, -2.0])
+        >>> problem([1.0, -2.0]) < 1e-8
+        True
+        >>> problem(np.zeros((3, 2))).shape
+        (3,)
     """
 
     def __init__(self, weights: ArrayLike, instances: ArrayLike, optimum: ArrayLike) -> None:
         self.weights = _checked_weights(weights)
         self.instances = _checked_instances(instances, self.weights)
         self.optimum = _checked_optimum(optimum)
-        self.dimension = len(self.optimum)
         for array in self.weights, self.instances, self.optimum:
             array.flags.writeable = False
 
@@ -44,23 +52,25 @@ class ManyAffine:
         """The fingerprint of everything that decides the values."""
         return fingerprint(self.weights, self.instances * (self.weights > 0), self.optimum)
 
+    @property
+    def box(self) -> Box:
+        return Box.standard(len(self.optimum))
+
+    @property
+    def least_value(self) -> float:
+        """As in ioh, the values count as precisions, although the minimum is slightly above 0."""
+        return 0.0
+
     @cached_property
-    def mixture(self) -> Mixture:
-        """The problem as `evaluate` takes it."""
-        return mix(self.weights, self.instances, self.optimum)
+    def kernel(self) -> Kernel:
+        return Kernel(evaluate, mix(self.weights, self.instances, self.optimum))
 
     def __call__(self, X: ArrayLike) -> Any:
         """The values (n,) of points (n, d), or the float of one point (d,).
 
         A point with a coordinate that is not finite has the value NaN.
         """
-        points = _numbers("The points", X)
-        if points.ndim not in (1, 2) or points.shape[-1] != self.dimension:
-            d = self.dimension
-            raise InputError(f"The points must have shape (n, {d}) or ({d},), not {points.shape}.")
-        values = np.empty(points.size // self.dimension)
-        evaluate(self.mixture, points.reshape(-1, self.dimension), values)
-        return values if points.ndim == 2 else float(values[0])
+        return evaluate_with(self.kernel, X, self.dimension)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.weights, self.instances, self.optimum)
@@ -70,16 +80,8 @@ class ManyAffine:
         return f"<ManyAffine of {functions} in {self.dimension}d>"
 
 
-def _numbers(name: str, given: ArrayLike) -> Floats:
-    """A writable C-contiguous copy, so that the kernel meets one array type only."""
-    try:
-        return np.array(given, np.float64, order="C")
-    except (TypeError, ValueError) as error:
-        raise InputError(f"{name} must be an array of numbers: {error}") from error
-
-
 def _one_per_function(name: str, given: ArrayLike) -> Floats:
-    numbers = _numbers(name, given)
+    numbers = as_numbers(name, given)
     if numbers.shape != (FUNCTIONS,):
         raise InputError(
             f"{name} must be {FUNCTIONS} numbers, one per BBOB function, "
@@ -107,7 +109,7 @@ def _checked_instances(given: ArrayLike, weights: Floats) -> Ints:
 
 
 def _checked_optimum(given: ArrayLike) -> Floats:
-    optimum = _numbers("The optimum", given)
+    optimum = as_numbers("The optimum", given)
     if optimum.ndim != 1 or not MIN_DIMENSION <= len(optimum) <= MAX_DIMENSION:
         raise InputError(
             f"The optimum must be {MIN_DIMENSION} to {MAX_DIMENSION} numbers, one per dimension, "

@@ -35,6 +35,7 @@ class Mixture(NamedTuple):
 
     components: Ints  # (k, 2): the BBOB function, and where its component starts in `numbers`
     numbers: Floats
+    is_rescaled: bool  # False for one BBOB function with its own values
 
 
 def mix(weights: Floats, instances: Ints, optimum: Floats) -> Mixture:
@@ -43,7 +44,14 @@ def mix(weights: Floats, instances: Ints, optimum: Floats) -> Mixture:
     parts = [optimum, 10 * weights[active] / SCALE_FACTORS[active]]
     parts += [_component(i + 1, instances.item(i), len(optimum)) for i in active.tolist()]
     starts = np.cumsum([len(part) for part in parts])[1:-1]
-    return Mixture(np.column_stack([active + 1, starts]), np.concatenate(parts))
+    return Mixture(np.column_stack([active + 1, starts]), np.concatenate(parts), True)
+
+
+def unmixed(instance: Instance) -> Mixture:
+    """One function alone, with its optimum and its values as BBOB has them."""
+    weights = np.arange(1, FUNCTIONS + 1) == instance.function
+    mixture = mix(weights, np.full(FUNCTIONS, instance.number), instance.optimum)
+    return mixture._replace(is_rescaled=False)
 
 
 @lru_cache(_CACHED_COMPONENTS)
@@ -113,5 +121,7 @@ def _evaluate(mixture: Mixture, points: Floats, values: Floats, d: int) -> None:
             precision = maximum(minimum(precisions[k], GREATEST_PRECISION), LEAST_PRECISION)
             logarithm = fma(exponents[k], log2(precision) - _LOG2_TARGET, logarithm)
         x[0] = exp2(logarithm) + zero_or_nan
+        if not mixture.is_rescaled:
+            x[0] = precisions[0] + optimum[components[0, 1]] + zero_or_nan
         for lane in range(count):
             values[first + lane] = cells(x)[lane]

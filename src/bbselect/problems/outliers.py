@@ -38,9 +38,13 @@ class Outliers(NamedTuple):
     good_share: float = 0.0  # the share of outliers that are subtracted, not added
 
 
+NO_OUTLIERS = Outliers()
+
+
 @inline
 def _seed(points: Floats, row: int, use: float) -> float:
-    frozen = abs(use * (1 + 1.23468 * points[row, 0] + 2.34579 * points[row, 1]))
+    second = points[row, 1] if points.shape[1] > 1 else 0.0
+    frozen = abs(use * (1 + 1.23468 * points[row, 0] + 2.34579 * second))
     seed = frozen + 1 / (frozen + 136247e-22)
     if not math.isfinite(seed):
         return 1.0

@@ -1,74 +1,79 @@
-"""Run algorithms on MA-BBOB problems, on either engine."""
+"""`bb.benchmark`: any algorithms on any problems."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from bbselect.arrays import Floats
 from bbselect.errors import InputError, check_whole
 from bbselect.optimizers.protocol import Solver
-from bbselect.optimizers.registry import Algorithm, CompiledAlgorithm, built_in
-from bbselect.problems.library import ioh_problem
-from bbselect.problems.many_affine import ManyAffine
-from bbselect.problems.outliers import Outliers, disturb
+from bbselect.optimizers.registry import Algorithm, built_in
+from bbselect.problems.foreign import as_problems
+from bbselect.problems.outliers import NO_OUTLIERS, Outliers
+from bbselect.problems.protocol import ProblemLike
 from bbselect.running.capacity import check_runs_fit
-from bbselect.running.driver import NO_OUTLIERS, run_compiled
-from bbselect.running.own_solver import OwnSolver, SolverError
-from bbselect.running.recorders import Probe, Progress
-from bbselect.running.runs import run_seeds, runs_table
-from bbselect.running.solvers import run_solver
+from bbselect.running.own_solver import OwnSolver
+from bbselect.running.runs import Benchmark
 from bbselect.running.targets import LARGEST_BUDGET
 
 _Entrant = str | Algorithm | OwnSolver | Solver
 
 
 def benchmark(
-    problems: ManyAffine | Iterable[ManyAffine],
+    problems: Any,
     algorithms: _Entrant | Iterable[_Entrant],
     runs: int = 15,
     budget_factor: int = 2000,
     seed: int = 0,
     engine: str = "compiled",
     outliers: Outliers = NO_OUTLIERS,
+    history: bool = False,
 ) -> pd.DataFrame:
-    """Run each algorithm on each problem, for `budget_factor` evaluations a dimension.
+    """Run each algorithm several times on each problem, and measure its progress.
 
-    An algorithm is a built-in name, a function `(objective, dimension, budget, seed)`, or an
-    `OwnSolver`. A function that raises, or does not use exactly its budget, is a `ValueError`.
+    Progress is measured as precision: the best value so far, less the problem's optimal value. A
+    run ends when its budget is spent or its precision reaches 1e-8. Where the optimal value is not
+    known, every run uses its whole budget, and the best value that any run found takes its place.
 
-    Returns one row a run: `problem` (its position), `algorithm`, `engine`, `run`, `aocc`,
-    `precision`, `evaluations`, and the evaluation that first hit each target, `hit_+2.0` to
-    `hit_-8.0` by its exponent (inf if none did). A run ends early at a precision of 1e-8.
+    Args:
+        problems: One problem or several: a `Problem`, a `ManyAffine`, those of a `suite`, or
+            problems and suites of ioh and cocoex as they are.
+        algorithms: One algorithm or several: a built-in name, an optimizer with its settings, an
+            `OwnSolver`, or a function `(objective, dimension, budget, seed)`.
+        runs: How many times each algorithm runs on each problem.
+        budget_factor: The budget of a run, in evaluations per dimension.
+        seed: Seeds all runs. A run does not depend on which others are made beside it.
+        engine: `compiled`, or `libraries` to run the built-in algorithms from their own packages.
+        outliers: The share of points whose value is disturbed, and the share of those that look
+            better than they are.
+        history: Whether to add the column `history`, which holds for each run a Series of its
+            improving values by evaluation.
+
+    Returns:
+        A row for each run. `problem` is the problem's position, and `aocc` the area over the
+        convergence curve, from 0 to 1. `best_value` and `best_point` are the run's result.
+        `precision` is measured against `reference_value`, which the column `reference` says is the
+        `optimum` or the `best found`. The columns `hit_+2.0` to `hit_-8.0` give the evaluation
+        that first reached a precision of ten to that power, or inf if none did.
+
+    Raises:
+        ValueError: If an argument cannot be used, or a solver of yours raises or misses its budget.
+
+    Examples:
+        >>> bowl = bb.Problem(lambda x: ((x - 30) ** 2).sum(), 0, 100, optimum=0, dimension=2)
+        >>> runs = bb.benchmark(bowl, ["modcma", "RCobyla"], runs=3)
+        >>> len(runs), bool((runs["precision"] <= 1e-8).all())
+        (6, True)
+        >>> np.round(runs["best_point"][0], 2)
+        array([30., 30.])
     """
-    problems = list(problems) if isinstance(problems, Iterable) else [problems]
     is_many = isinstance(algorithms, Iterable) and not isinstance(algorithms, str)
     entrants: Any = algorithms if is_many else [algorithms]
-    chosen = [_resolve(entrant, engine) for entrant in entrants]
+    chosen, problems = [_resolve(entrant, engine) for entrant in entrants], as_problems(problems)
     _check(problems, chosen, runs, budget_factor)
-    labels, results = [], []
-    for position, problem in enumerate(problems):
-        for algorithm in chosen:
-            seeds = run_seeds(seed, problem.key, algorithm.name, runs)
-            budget = budget_factor * problem.dimension
-            results.append(_run(algorithm, problem, budget, seeds, outliers))
-            labels.append((position, algorithm.name, algorithm.engine))
-    return runs_table(pd.DataFrame(labels, columns=["problem", "algorithm", "engine"]), results)
-
-
-def benchmark_by_name(
-    problems: Mapping[str, ManyAffine],
-    algorithm: Algorithm | OwnSolver,
-    labels: Mapping[str, Any],
-    **settings: Any,
-) -> pd.DataFrame:
-    """The rows of one shard: runs on named problems of one dimension, with `labels` as columns."""
-    table = benchmark(problems.values(), [algorithm], **settings)
-    table["problem"] = table["problem"].map(dict(enumerate(problems)))
-    table.insert(0, "dimension", next(iter(problems.values())).dimension)
-    return table.assign(**labels)
+    rules = Benchmark(runs, budget_factor, seed, outliers, keeps_best=True, keeps_history=history)
+    return rules.table(problems, chosen)
 
 
 def _resolve(entrant: _Entrant, engine: str) -> Algorithm | OwnSolver:
@@ -82,7 +87,7 @@ def _resolve(entrant: _Entrant, engine: str) -> Algorithm | OwnSolver:
 
 
 def _check(
-    problems: list[ManyAffine],
+    problems: list[ProblemLike],
     algorithms: list[Algorithm | OwnSolver],
     runs: int,
     budget_factor: int,
@@ -92,42 +97,9 @@ def _check(
     for name, count in Counter(algorithm.name for algorithm in algorithms).items():
         if count > 1 and any(isinstance(it, OwnSolver) and it.name == name for it in algorithms):
             raise InputError(f"Two algorithms are called {name}. Use OwnSolver(name, function).")
-    for problem in problems:
-        if not isinstance(problem, ManyAffine):
-            raise InputError(f"Problems must be ManyAffine, not {type(problem).__name__}.")
     check_whole("runs", runs, least=1)
     check_whole("budget_factor", budget_factor, least=1)
     dimension = max(problem.dimension for problem in problems)
     if budget_factor * dimension > LARGEST_BUDGET:
         raise InputError(f"budget_factor times the dimension is at most {LARGEST_BUDGET:,}.")
     check_runs_fit(runs, len(problems), algorithms, dimension, budget_factor * dimension)
-
-
-def _run(
-    algorithm: Algorithm | OwnSolver,
-    problem: ManyAffine,
-    budget: int,
-    seeds: list[int],
-    outliers: Outliers,
-) -> Progress:
-    if isinstance(algorithm, CompiledAlgorithm):
-        return run_compiled(algorithm.load(), problem, budget, seeds, outliers)
-    probe = _ioh_probe(problem, outliers)
-    try:
-        return run_solver(algorithm.load(), probe, problem.dimension, budget, seeds)
-    except SolverError as error:
-        raise SolverError(f"{algorithm.name} failed: {error}") from error.__cause__
-
-
-def _ioh_probe(problem: ManyAffine, outliers: Outliers) -> Probe:
-    function = ioh_problem(problem)
-
-    def probe(point: Floats) -> tuple[float, float]:
-        value = function(point)
-        if not outliers.level:
-            return value, value
-        observed = np.empty(1)
-        disturb(outliers, np.array([point]), np.array([value]), observed)
-        return value, float(observed[0])
-
-    return probe

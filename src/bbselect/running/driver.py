@@ -1,95 +1,151 @@
-"""Feed a compiled optimizer with values until its runs are over."""
+"""The one way to run any optimizer on any problem."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
-from typing import Any
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass
+from functools import partial
 
-import numba
 import numpy as np
 
-from bbselect.jit.decorators import lean_kernel
-from bbselect.optimizers.protocol import CompiledOptimizer, Objective
-from bbselect.problems.many_affine import ManyAffine, evaluate
-from bbselect.problems.outliers import Outliers, disturb
-from bbselect.running.lockstep import Batch, empty_batch, stepper
-from bbselect.running.recorders import Probe, Progress, no_progress
+from bbselect.arrays import Floats, Ints
+from bbselect.jit.callables import call_back, calling_back
+from bbselect.jit.global_generators import seeded_generators
+from bbselect.optimizers.protocol import CompiledOptimizer, RunOver, Solver
+from bbselect.problems.outliers import NO_OUTLIERS, Outliers
+from bbselect.problems.protocol import Kernel, Probe, ProblemLike
+from bbselect.running.evaluation import (
+    Books,
+    new_batch,
+    new_log,
+    new_placement,
+    new_tally,
+    place,
+)
+from bbselect.running.lockstep import advance
+from bbselect.running.objective import LARGEST_BATCH, CountingObjective
+from bbselect.running.recorders import Evaluations, Recorder
 
-NO_OUTLIERS = Outliers()
+_LARGEST_SEED = 2**31 - 1  # what every library accepts; to pycma, 0 would mean the clock
+_SPARE_LOG_ENTRIES = 4096
 
 
-def run_compiled(
-    optimizer: CompiledOptimizer,
-    problem: ManyAffine,
+def run(
+    problem: ProblemLike,
+    optimizer: CompiledOptimizer | Solver,
     budget: int,
     seeds: Sequence[int],
+    recorders: Sequence[Recorder] = (),
+    target: float = -math.inf,
     outliers: Outliers = NO_OUTLIERS,
-) -> Progress:
-    """One run per seed on an MA-BBOB problem, without leaving compiled code."""
-    state, batch, progress = _prepare(optimizer, problem.dimension, budget, seeds)
-    step = stepper(optimizer)
-    data = (state, batch, progress, problem.mixture, Outliers(*map(float, outliers)))
-    _linked_loop(step, tuple(map(numba.typeof, data)))(step, evaluate, disturb, *data)
-    return progress
+) -> Ints:
+    """Do one run for each seed, and return how many evaluations each has used.
+
+    A run ends when its budget is spent, or once a value is at most `target`. The recorders have
+    seen all evaluations up to then, even if an error or Ctrl-C cuts the runs short.
+    """
+    setup = _Setup(problem, budget, recorders, target, Outliers(*map(float, outliers)))
+    one_run = getattr(problem, "one_run", None)
+    if isinstance(optimizer, CompiledOptimizer) and one_run is None:
+        return _run_in_lockstep(setup, optimizer, seeds, first_run=0, probe=None)
+    evaluations = []
+    for number, seed in enumerate(seeds):
+        with one_run() if one_run else nullcontext() as probe:
+            evaluations.append(
+                _run_in_lockstep(setup, optimizer, [seed], number, probe)
+                if isinstance(optimizer, CompiledOptimizer)
+                else _run_solver(setup, optimizer, seed, number, probe)
+            )
+    return np.concatenate(evaluations)
 
 
-def run_on_probe(
-    optimizer: CompiledOptimizer, probe: Probe, dimension: int, budget: int, seeds: Sequence[int]
-) -> Progress:
-    """One run per seed, in Python. The batch that hits the last target is evaluated whole."""
-    state, batch, progress = _prepare(optimizer, dimension, budget, seeds)
-    step = stepper(optimizer)
-    while size := step(state, batch, progress):
-        for row in range(size):
-            batch.precisions[row], batch.observed[row] = probe(batch.points[row].copy())
-    return progress
+@dataclass(frozen=True)
+class _Setup:
+    """What the runs of one call have in common."""
+
+    problem: ProblemLike
+    budget: int
+    recorders: Sequence[Recorder]
+    target: float
+    outliers: Outliers
+
+    def open_books(self, runs: int, rows: int, log_entries: int, probe: Probe | None) -> Books:
+        dimension = self.problem.dimension
+        needs_points = any(recorder.needs_points for recorder in self.recorders)
+        needs_all = any(recorder.needs_every_evaluation for recorder in self.recorders)
+        return Books(
+            new_batch(runs, rows, dimension, is_noisy=probe is not None),
+            new_tally(runs, self.budget, self.target),
+            new_log(rows + log_entries, dimension if needs_points else 0, needs_all),
+            new_placement(self.problem, rows),
+            self.outliers,
+        )
+
+    def empty_log(self, books: Books, first_run: int) -> None:
+        """Hand the logged evaluations to the recorders, with points in the problem's own box."""
+        log, size = books.log, int(books.log.size[0])
+        log.size[0], points = 0, log.points[:size]
+        if books.placement.is_needed:
+            place(books.placement.frame, points, points)
+        runs = log.runs[:size] + first_run
+        for recorder in self.recorders:
+            recorder.record(Evaluations(runs, log.evaluations[:size], log.values[:size], points))
+
+    def in_python(self, books: Books, probe: Probe | None) -> Callable[[Floats, Floats], None]:
+        """A function that writes the values of points, for a problem that has no kernel."""
+
+        def all_at_once(points: Floats, values: Floats) -> None:
+            values[:] = self.problem(points)
+
+        def one_by_one(probe: Probe, points: Floats, values: Floats) -> None:
+            for row, point in enumerate(points):
+                value, books.batch.observed[row] = probe(point)
+                values[row] = value
+                if -math.inf < value <= self.target:  # the problem must not log what follows
+                    break
+
+        return partial(one_by_one, probe) if probe else all_at_once
+
+    @contextmanager
+    def as_compiled(self, books: Books, probe: Probe | None) -> Iterator[Kernel]:
+        if kernel := self.problem.kernel:
+            yield kernel
+        else:
+            with calling_back(self.in_python(books, probe)) as handle:
+                yield Kernel(call_back, handle)
 
 
-def run_on_callable(
+def _run_in_lockstep(
+    setup: _Setup,
     optimizer: CompiledOptimizer,
-    objective: Objective,
-    dimension: int,
-    budget: int,
     seeds: Sequence[int],
-) -> Progress:
-    """One run per seed on any function whose least value is 0."""
-    return run_on_probe(optimizer, lambda x: (y := objective(x), y), dimension, budget, seeds)
+    first_run: int,
+    probe: Probe | None,
+) -> Ints:
+    dimension = setup.problem.dimension
+    state = optimizer.start(np.array(seeds, np.uint64), dimension, setup.budget)
+    rows = len(seeds) * optimizer.largest_batch(dimension, setup.budget)
+    books = setup.open_books(len(seeds), rows, _SPARE_LOG_ENTRIES, probe)
+    with setup.as_compiled(books, probe) as kernel:
+        is_over = False
+        while not is_over:
+            try:
+                is_over = advance(optimizer, state, kernel, books)
+            finally:
+                setup.empty_log(books, first_run)
+    return books.tally.evaluations
 
 
-def _prepare(
-    optimizer: CompiledOptimizer, dimension: int, budget: int, seeds: Sequence[int]
-) -> tuple[Any, Batch, Progress]:
-    state = optimizer.start(np.array(seeds, np.uint64), dimension, budget)
-    batch = empty_batch(len(seeds), optimizer.largest_batch(dimension, budget), dimension)
-    return state, batch, no_progress(len(seeds), budget)
-
-
-def _loop(
-    step: Any,
-    evaluate: Any,
-    disturb: Any,
-    state: Any,
-    batch: Batch,
-    progress: Progress,
-    mixture: Any,
-    outliers: Outliers,
-) -> None:
-    size = step(state, batch, progress)
-    while size > 0:
-        points, precisions = batch.points[:size], batch.precisions[:size]
-        evaluate(mixture, points, precisions)
-        disturb(outliers, points, precisions, batch.observed[:size])
-        size = step(state, batch, progress)
-
-
-@cache
-def _linked_loop(step: Any, types: tuple[Any, ...]) -> Callable[..., None]:
-    """The loop, calling its kernels by pointer: the functions compile once, not per optimizer."""
-    state, batch, progress, mixture, outliers = types
-    points, values = numba.float64[:, ::1], numba.float64[::1]
-    pointers = (
-        numba.types.FunctionType(numba.int64(state, batch, progress)),
-        numba.types.FunctionType(numba.void(mixture, points, values)),
-        numba.types.FunctionType(numba.void(outliers, points, values, values)),
-    )
-    loop: Any = lean_kernel(_loop)
-    return loop.compile(numba.void(*pointers, *types))
+def _run_solver(setup: _Setup, solver: Solver, seed: int, number: int, probe: Probe | None) -> Ints:
+    # A compiled solver cannot pause for the log to be emptied. Entries that stay unused are free.
+    books = setup.open_books(1, LARGEST_BATCH, setup.budget, probe)
+    evaluate = setup.in_python(books, probe)
+    kernel = setup.problem.kernel or Kernel(lambda _, points, values: evaluate(points, values), 0)
+    objective = CountingObjective(kernel, partial(setup.as_compiled, books, probe), books)
+    small_seed = int(seed) % _LARGEST_SEED + 1
+    try:
+        with suppress(RunOver), seeded_generators(small_seed):
+            solver(objective, setup.problem.dimension, setup.budget, small_seed)
+    finally:
+        setup.empty_log(books, number)
+    return books.tally.evaluations

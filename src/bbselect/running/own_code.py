@@ -4,11 +4,12 @@ import ast
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import abc, util
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, NamedTuple
 
 from bbselect.code_versions import code_version, imported_names, with_parents, without_docstrings
 from bbselect.errors import InputError
@@ -23,18 +24,29 @@ class _Module:
     is_package: bool
 
 
-@dataclass(frozen=True)
-class OwnCode:
-    """`module:function`, with the local modules that its import statements reach."""
-
-    reference: str
+class _Source(NamedTuple):
     modules: Mapping[str, _Module]
     version: str
-    borrowed: tuple[str, ...]  # the names that it imports from bbselect
+    borrowed: list[str]  # the names that it imports from bbselect
 
-    @classmethod
-    def read(cls, reference: str) -> "OwnCode":
-        """Nothing is imported. Comments, docstrings and layout do not count for the version."""
+
+@dataclass(frozen=True)
+class OwnCode:
+    """`module:function`, with the local modules that its import statements reach.
+
+    They are read when the version is first asked for, and then travel with this object.
+    """
+
+    reference: str
+
+    @property
+    def version(self) -> str:
+        """Comments, docstrings and layout do not count."""
+        return self._source.version
+
+    @cached_property
+    def _source(self) -> _Source:
+        reference = self.reference
         first = reference.partition(":")[0]
         modules, statements, installed = {}, {}, set()
         pending = list(with_parents(first))
@@ -55,16 +67,16 @@ class OwnCode:
             raise InputError(f"There is no module {first}, installed or in {Path.cwd()}.{hint}")
         version = fingerprint(reference, statements, releases(installed))
         borrowed = sorted(name for name in installed if name.startswith("bbselect."))
-        return cls(reference, modules, version, tuple(borrowed))
+        return _Source(modules, version, borrowed)
 
     @property
     def key(self) -> str:
-        return fingerprint(self.version, list(map(code_version, self.borrowed)))
+        return fingerprint(self.version, list(map(code_version, self._source.borrowed)))
 
     def load(self) -> Callable[..., Any]:
         """For a process apart only: these modules take the place of any others of their names."""
         watch_files()
-        _IMPORTER.serve(self.modules)
+        _IMPORTER.serve(self._source.modules)
         return resolve_name(self.reference)
 
 

@@ -15,12 +15,17 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numba.extending import is_jitted
 
 from bbselect.arrays import Floats
 from bbselect.errors import InputError
 from bbselect.fingerprints import fingerprint
-from bbselect.optimizers.protocol import Objective, RunOver, Solver
+from bbselect.optimizers.protocol import RunOver, Solver
 from bbselect.optimizers.registry import Engine, LibraryAlgorithm
+from bbselect.problems.box import LOWER, UPPER
+from bbselect.problems.function import Problem
+from bbselect.running.driver import run
+from bbselect.running.objective import CountingObjective
 from bbselect.running.own_code import OwnCode
 from bbselect.subprocesses import time_limit
 
@@ -68,56 +73,80 @@ class OwnSolver:
     def key(self) -> str:
         return fingerprint(self.name, self.version, self.code)
 
+    @property
+    def owner(self) -> str:
+        """Each module of the user's gets a process, so that the files read there are its own."""
+        return self.code.reference.partition(":")[0] if isinstance(self.code, OwnCode) else ""
+
     def load(self) -> Solver:
         return partial(self._guarded, self._function())
 
     def try_out(self, dimension: int, budget: int) -> None:
         """Refuse what does not import or takes other arguments, and a library's bad settings."""
         solve = self._function()
-        if isinstance(self.code, LibraryAlgorithm):
-            sphere = _short_sphere(min(budget, _TRIAL_EVALUATIONS))
-            self._guarded(solve, sphere, dimension, budget, seed=1)
-            if self.code.library == "scipy":
-                _check_scipy_options(**self.settings)
+        if not isinstance(self.code, LibraryAlgorithm):
+            self._arguments(solve)
             return
+
+        def briefly(objective: Any, dimension: int, _: int, seed: int) -> None:
+            self._guarded(solve, objective, dimension, budget, seed)
+
+        sphere = Problem(lambda x: float(x @ x), LOWER, UPPER, dimension=dimension)
+        run(sphere, briefly, min(budget, _TRIAL_EVALUATIONS), seeds=[0])
+        if self.code.library == "scipy":
+            _check_scipy_options(**self.settings)
+
+    def _function(self) -> Callable[..., object]:
         try:
-            signature(solve).bind(None, dimension, budget, 1)
+            with time_limit(self.timeout and max(self.timeout, _IMPORT_SECONDS)):
+                return self.code if callable(self.code) else self.code.load()
+        except (Exception, SystemExit) as error:
+            raise SolverError(f"it cannot be loaded: {self._describe(error)}") from error
+
+    def _arguments(self, solve: Callable[..., object]) -> list[Any]:
+        """The values of all arguments after the first four, in order."""
+        try:
+            bound = signature(getattr(solve, "py_func", solve)).bind(*range(4), **self.settings)
         except (TypeError, ValueError) as error:
             raise SolverError(
                 f"it must take (objective, dimension, budget, seed) and its settings: {error}."
             ) from None
+        bound.apply_defaults()
+        return list(_with_arrays(bound.arguments).values())[4:]
 
-    def _function(self) -> Solver:
-        try:
-            with time_limit(self.timeout and max(self.timeout, _IMPORT_SECONDS)):
-                function = self.code if callable(self.code) else self.code.load()
-            if isinstance(self.code, LibraryAlgorithm):
-                return partial(function, **_for_library(self.settings))
-            return partial(function, **self.settings)
-        except (Exception, SystemExit) as error:
-            raise SolverError(f"it cannot be loaded: {self._describe(error)}") from error
+    def _call(self, solve: Any, objective: Any, dimension: int, budget: int, seed: int) -> None:
+        if is_jitted(solve):
+            objective.run_compiled(solve, budget, seed, *self._arguments(solve))
+        elif isinstance(self.code, LibraryAlgorithm):
+            solve(objective, dimension, budget, seed, **_with_arrays(self.settings))
+        else:
+            solve(objective, dimension, budget, seed, **self.settings)
 
     def _guarded(
-        self, solve: Solver, objective: Objective, dimension: int, budget: int, seed: int
+        self,
+        solve: Callable[..., object],
+        objective: CountingObjective,
+        dimension: int,
+        budget: int,
+        seed: int,
     ) -> None:
-        watched = _Watched(objective, budget)
         try:
             with suppress(RunOver), time_limit(self.timeout):
-                solve(watched, dimension, budget, seed)
+                self._call(solve, objective, dimension, budget, seed)
         except (Exception, SystemExit) as error:
-            if not watched.was_stopped:  # else it only tripped over `RunOver`
+            if not objective.was_asked_too_often:  # else it only tripped over the end of its run
                 raise SolverError(self._describe(error)) from error
-        if watched.overshot and not self.may_overshoot:
+        if objective.overshot and not self.may_overshoot:
             raise SolverError(
                 f"it asked for more than its {budget:,} evaluations. "
                 "Set `may_overshoot` to have it cut off there."
             )
-        if not (self.may_return_early or _is_over(objective, dimension)):
+        if not (objective.is_over or self.may_return_early):
             raise SolverError(
-                f"it returned after {watched.evaluations:,} of its {budget:,} evaluations. "
+                f"it returned after {objective.evaluations:,} of its {budget:,} evaluations. "
                 "Restart it, or set `may_return_early` to score the run as it stands."
             )
-        if not watched.saw_a_number:
+        if objective.best_value == math.inf:
             raise SolverError("it evaluated no point that has a finite value.")
 
     def _describe(self, error: BaseException) -> str:
@@ -131,36 +160,8 @@ class OwnSolver:
         return f"{type(error).__name__}: {error}{place}\n{''.join(calls)}".rstrip()
 
 
-class _Watched:
-    """The objective, with a note of how it was used that no `except` of the solver can undo."""
-
-    def __init__(self, objective: Objective, budget: int) -> None:
-        self._objective, self._budget = objective, budget
-        self.evaluations = 0
-        self.was_stopped = self.overshot = self.saw_a_number = False
-
-    def __call__(self, point: Floats) -> float:
-        try:
-            value = self._objective(point)
-        except RunOver:
-            self.was_stopped, self.overshot = True, self.evaluations >= self._budget
-            raise
-        self.evaluations += 1
-        self.saw_a_number |= math.isfinite(value)
-        return value
-
-
-def _is_over(objective: Objective, dimension: int) -> bool:
-    """Only the objective knows if the last target is hit. If it answers, the run is discarded."""
-    try:
-        objective(np.zeros(dimension))
-    except RunOver:
-        return True
-    return False
-
-
-def _for_library(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """modcma and modde want arrays where YAML has lists."""
+def _with_arrays(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Numba, modcma and modde want arrays where YAML has lists."""
     return {
         name: np.array(value, float) if isinstance(value, list) else value
         for name, value in settings.items()
@@ -172,18 +173,11 @@ def _check_scipy_options(method: str, **options: Any) -> None:
     from scipy.optimize import OptimizeWarning, minimize
 
     with warnings.catch_warnings(record=True, action="always") as raised, suppress(RunOver):
-        minimize(_short_sphere(0), np.zeros(2), method=method, options=options)
+        minimize(_stop_at_once, np.zeros(2), method=method, options=options)
     for warning in raised:
         if warning.category is OptimizeWarning:
             raise SolverError(f"{warning.message}.")
 
 
-def _short_sphere(evaluations: int) -> Objective:
-    left = iter(range(evaluations))
-
-    def sphere(point: Floats) -> float:
-        if next(left, None) is None:
-            raise RunOver
-        return float(np.sum(np.square(point)))
-
-    return sphere
+def _stop_at_once(_: Floats) -> float:
+    raise RunOver

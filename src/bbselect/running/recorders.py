@@ -1,76 +1,126 @@
-"""The measures of a run, kept up as it goes, so that no trajectory is stored."""
+"""What is kept of runs: hitting times, the best point, or the history."""
 
 import math
-from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from bbselect.arrays import Floats, Ints
-from bbselect.jit.decorators import inline, lean_kernel, routine
+from bbselect.jit.decorators import lean_kernel
 from bbselect.running.targets import FINAL_TARGET, LOG_TARGETS, TARGETS
 
 _LOG_WORST, _LOG_BEST = float(LOG_TARGETS[0]), float(LOG_TARGETS[-1])
 
-Probe = Callable[[Floats], tuple[float, float]]
-"""From a point to its precision, which is measured, and the value that the optimizer sees."""
+
+class Evaluations(NamedTuple):
+    """Evaluations of several runs. Those of one run are in the order in which they were made."""
+
+    runs: Ints  # (n,) the run of each
+    numbers: Ints  # (n,) counted from 1 within the run
+    values: Floats  # (n,)
+    points: Floats  # (n, d), or no columns unless a recorder needs them
 
 
-class Progress(NamedTuple):
-    """The runs of one optimizer on one problem. The measures are final at every moment."""
+class Recorder(Protocol):
+    """Sees at least the evaluations that improve on a run's best value, in batches."""
 
-    budget: int
-    evaluations: Ints  # (runs,)
-    precision: Floats  # (runs,) the best value so far
-    score: Floats  # (runs,) that value on AOCC's scale, from 0 to 1
-    area: Floats  # (runs,) the sum of scores over the budget, if the run improves no more
-    targets_hit: Ints  # (runs,)
-    hitting_times: Floats  # (runs, 51), inf where the target is not hit
+    needs_points: bool = False
+    needs_every_evaluation: bool = False
+
+    def record(self, evaluations: Evaluations) -> None:
+        """The arrays are reused afterwards, so copy what is to be kept."""
+
+
+class HittingTimes(Recorder):
+    """When each run first reached each of the 51 precision targets, and its AOCC."""
+
+    def __init__(self, runs: int, budget: int, least_value: float = 0.0) -> None:
+        self._budget, self._least_value = int(budget), float(least_value)
+        self.precision = np.full(runs, np.inf)  # the best value so far, less the least value
+        self.times = np.full((runs, len(TARGETS)), np.inf)
+        # The precision on AOCC's scale, and its sum over the budget if the run improves no more.
+        self._score, self._area = np.zeros((2, runs))
+        self._targets_hit = np.zeros(runs, np.int64)
 
     @property
     def aocc(self) -> Floats:
-        return np.minimum(self.area / self.budget, 1.0)
+        return np.minimum(self._area / self._budget, 1.0)
+
+    def record(self, evaluations: Evaluations) -> None:
+        precisions = evaluations.values - self._least_value
+        state = self.precision, self._score, self._area, self._targets_hit, self.times
+        _score_improvements(evaluations.runs, evaluations.numbers, precisions, self._budget, *state)
 
 
-def no_progress(runs: int, budget: int) -> Progress:
-    return Progress(
-        budget=budget,
-        evaluations=np.zeros(runs, np.int64),
-        precision=np.full(runs, np.inf),
-        score=np.zeros(runs),
-        area=np.zeros(runs),
-        targets_hit=np.zeros(runs, np.int64),
-        hitting_times=np.full((runs, len(TARGETS)), np.inf),
+def hitting_times_of(precisions: Floats) -> HittingTimes:
+    """The measures of runs whose every precision is given, (runs, budget)."""
+    hits, (runs, numbers) = HittingTimes(*precisions.shape), np.indices(precisions.shape)
+    hits.record(
+        Evaluations(runs.ravel(), numbers.ravel() + 1, precisions.ravel(), np.empty((0, 0)))
     )
-
-
-@inline
-def record(progress: Progress, run: int, precision: float) -> bool:
-    """Count one evaluation, and say whether the run goes on. NaN is never an improvement."""
-    progress.evaluations[run] += 1
-    if precision < progress.precision[run]:
-        _improve(progress, run, precision)
-    return progress.evaluations[run] < progress.budget and progress.precision[run] > FINAL_TARGET
-
-
-@routine
-def _improve(progress: Progress, run: int, precision: float) -> None:
-    now = progress.evaluations[run]
-    log_precision = min(math.log10(max(precision, FINAL_TARGET)), _LOG_WORST)
-    score = (_LOG_WORST - log_precision) / (_LOG_WORST - _LOG_BEST)
-    progress.area[run] += (score - progress.score[run]) * (progress.budget - now + 1)
-    progress.score[run] = score
-    progress.precision[run] = precision
-    target = progress.targets_hit[run]
-    while target < len(TARGETS) and precision <= TARGETS[target]:
-        progress.hitting_times[run, target] = now
-        target += 1
-    progress.targets_hit[run] = target
+    return hits
 
 
 @lean_kernel
-def record_all(progress: Progress, run: int, precisions: Floats) -> None:
-    """Count a run's evaluations, in order, until it is over."""
-    for precision in precisions:
-        if not record(progress, run, precision):
-            break
+def _score_improvements(
+    runs: Ints,
+    numbers: Ints,
+    precisions: Floats,
+    budget: int,
+    best: Floats,
+    scores: Floats,
+    areas: Floats,
+    targets_hit: Ints,
+    times: Floats,
+) -> None:
+    for entry, run in enumerate(runs):
+        precision, now = precisions[entry], numbers[entry]
+        if not -math.inf < precision < best[run]:
+            continue
+        log_precision = min(math.log10(max(precision, FINAL_TARGET)), _LOG_WORST)
+        score = (_LOG_WORST - log_precision) / (_LOG_WORST - _LOG_BEST)
+        areas[run] += (score - scores[run]) * (budget - now + 1)
+        scores[run], best[run] = score, precision
+        while targets_hit[run] < len(TARGETS) and precision <= TARGETS[targets_hit[run]]:
+            times[run, targets_hit[run]] = now
+            targets_hit[run] += 1
+
+
+class BestPoint(Recorder):
+    """Each run's best value and where it was found. They stay inf and NaN if every point fails."""
+
+    needs_points = True
+
+    def __init__(self, runs: int, dimension: int) -> None:
+        self.values, self.points = np.full(runs, np.inf), np.full((runs, dimension), np.nan)
+
+    def record(self, evaluations: Evaluations) -> None:
+        _keep_best(evaluations, self.values, self.points)
+
+
+@lean_kernel
+def _keep_best(evaluations: Evaluations, values: Floats, points: Floats) -> None:
+    for entry, run in enumerate(evaluations.runs):
+        if -math.inf < evaluations.values[entry] < values[run]:
+            values[run] = evaluations.values[entry]
+            for j in range(points.shape[1]):
+                points[run, j] = evaluations.points[entry, j]
+
+
+class History(Recorder):
+    """The improvements of all runs or, if asked, every evaluation and every point."""
+
+    def __init__(self, every_evaluation: bool = False, points: bool = False) -> None:
+        self.needs_every_evaluation, self.needs_points = every_evaluation, points
+        self._parts: list[Evaluations] = []
+
+    def record(self, evaluations: Evaluations) -> None:
+        points = evaluations.points if self.needs_points else evaluations.points[:, :0]
+        self._parts.append(Evaluations(*map(np.copy, evaluations._replace(points=points))))
+
+    @property
+    def evaluations(self) -> Evaluations:
+        """Run after run."""
+        whole = Evaluations(*map(np.concatenate, zip(*self._parts, strict=True)))
+        order = np.argsort(whole.runs, kind="stable")
+        return Evaluations(*(part[order] for part in whole))

@@ -1,13 +1,115 @@
-"""What identifies a run, and its row in a table of runs."""
+"""The rules of a benchmark: how runs are seeded, when they stop, and what their rows hold."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from bbselect.errors import InputError
 from bbselect.fingerprints import fingerprint
-from bbselect.running.recorders import Progress
-from bbselect.running.targets import HITTING_TIME_COLUMNS
+from bbselect.optimizers.registry import Algorithm, LibraryAlgorithm
+from bbselect.problems.library import as_in_library
+from bbselect.problems.outliers import NO_OUTLIERS, Outliers
+from bbselect.problems.protocol import ProblemLike
+from bbselect.running.driver import run
+from bbselect.running.own_solver import OwnSolver, SolverError
+from bbselect.running.recorders import BestPoint, History, HittingTimes, Recorder
+from bbselect.running.targets import FINAL_TARGET, HITTING_TIME_COLUMNS
+
+OPTIMUM, BEST_FOUND = "optimum", "best found"  # what precision is measured against
+
+Columns = dict[str, Any]
+"""The rows of one algorithm's runs on one problem. A single value stands for all of them."""
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    runs: int
+    budget_factor: int
+    seed: int = 0
+    outliers: Outliers = NO_OUTLIERS
+    keeps_best: bool = False  # adds the columns on the best value and what it is compared with
+    keeps_history: bool = False
+
+    def table(
+        self, problems: Sequence[ProblemLike], algorithms: Sequence[Algorithm | OwnSolver]
+    ) -> pd.DataFrame:
+        """A row a run. The column `problem` holds the problem's position."""
+        return _joined(
+            [
+                {"problem": position, **columns}
+                for position, problem in enumerate(problems)
+                for columns in self._on_problem(problem, algorithms)
+            ],
+            self.runs,
+        )
+
+    def _on_problem(
+        self, problem: ProblemLike, algorithms: Sequence[Algorithm | OwnSolver]
+    ) -> Iterator[Columns]:
+        results = [self._run(problem, algorithm) for algorithm in algorithms]
+        reference = problem.least_value
+        if reference is None:
+            values = [result.history.evaluations.values for result in results]
+            reference = float(np.concatenate(values).min(initial=math.inf))
+            for result in results:
+                result.hits = HittingTimes(self.runs, self._budget(problem), reference)
+                result.hits.record(result.history.evaluations)
+        for algorithm, result in zip(algorithms, results, strict=True):
+            columns: Columns = {
+                "algorithm": algorithm.name,
+                "engine": algorithm.engine,
+                "run": np.arange(self.runs),
+                "aocc": result.hits.aocc,
+                "precision": result.hits.precision,
+                "evaluations": result.evaluations,
+            }
+            if self.keeps_best:
+                columns["dimension"] = problem.dimension
+                columns["best_value"] = result.best.values
+                columns["best_point"] = list(map(tuple, result.best.points.tolist()))
+                columns["reference"] = BEST_FOUND if problem.least_value is None else OPTIMUM
+                columns["reference_value"] = reference
+            if self.keeps_history:
+                columns["history"] = _improvements(result.history, self.runs)
+            yield columns | {"hits": result.hits.times}
+
+    def _run(self, problem: ProblemLike, algorithm: Algorithm | OwnSolver) -> "_Result":
+        least, budget = problem.least_value, self._budget(problem)
+        hits = HittingTimes(self.runs, budget, least or 0.0)
+        best, history = BestPoint(self.runs, problem.dimension), History()
+        recorders: list[Recorder] = [history] if least is None or self.keeps_history else []
+        recorders += [] if least is None else [hits]
+        recorders += [best] if self.keeps_best else []
+        seeds = run_seeds(self.seed, problem.seed_key, algorithm.name, self.runs)
+        target = -math.inf if least is None else final_target(least)
+        is_library = isinstance(getattr(algorithm, "code", algorithm), LibraryAlgorithm)
+        evaluated = as_in_library(problem) if is_library else problem
+        try:
+            used = run(evaluated, algorithm.load(), budget, seeds, recorders, target, self.outliers)
+        except SolverError as error:
+            raise SolverError(f"{algorithm.name} failed: {error}") from error.__cause__
+        if least is not None and hits.precision.min() < -FINAL_TARGET * max(1.0, abs(least)):
+            raise InputError(
+                f"{algorithm.name} found the value {least + hits.precision.min():.12g} on "
+                f"{problem!r}, below its stated optimum of {least:.12g}. Correct the optimum, or "
+                "leave it out."
+            )
+        return _Result(used, hits, best, history)
+
+    def _budget(self, problem: ProblemLike) -> int:
+        return self.budget_factor * problem.dimension
+
+
+@dataclass
+class _Result:
+    evaluations: np.ndarray
+    hits: HittingTimes
+    best: BestPoint
+    history: History
 
 
 def run_seeds(seed: int, problem_key: str, algorithm: str, runs: int) -> list[int]:
@@ -16,12 +118,30 @@ def run_seeds(seed: int, problem_key: str, algorithm: str, runs: int) -> list[in
     return np.random.SeedSequence(entropy).generate_state(runs, np.uint64).tolist()
 
 
-def runs_table(labels: pd.DataFrame, results: Sequence[Progress]) -> pd.DataFrame:
-    """One row a run, from one row of labels for each result."""
-    counts = [len(result.evaluations) for result in results]
-    table = labels.loc[labels.index.repeat(counts)].reset_index(drop=True)
-    table["run"] = np.concatenate([np.arange(count) for count in counts])
-    for measure in ("aocc", "precision", "evaluations"):
-        table[measure] = np.concatenate([getattr(result, measure) for result in results])
-    times = np.concatenate([result.hitting_times for result in results], dtype=np.float32)
-    return table.join(pd.DataFrame(times, columns=HITTING_TIME_COLUMNS))
+def final_target(least_value: float) -> float:
+    """The largest value whose precision reaches the last target, however it is rounded."""
+    value = least_value + FINAL_TARGET
+    while value - least_value > FINAL_TARGET:
+        value = math.nextafter(value, -math.inf)
+    return value
+
+
+def _improvements(history: History, runs: int) -> list[pd.Series]:
+    whole = history.evaluations
+    values = pd.Series(whole.values, pd.Index(whole.numbers, name="evaluation"), name="value")
+    ends = np.searchsorted(whole.runs, np.arange(runs + 1))
+    return [values.iloc[ends[run] : ends[run + 1]] for run in range(runs)]
+
+
+def _joined(parts: list[Columns], runs: int) -> pd.DataFrame:
+    times = np.concatenate([part.pop("hits") for part in parts], dtype=np.float32)
+    columns = {}
+    for name, first in parts[0].items():
+        cells = [part[name] for part in parts]
+        if isinstance(first, np.ndarray):
+            columns[name] = np.concatenate(cells)
+        elif isinstance(first, list):
+            columns[name] = np.fromiter((cell for part in cells for cell in part), object)
+        else:
+            columns[name] = pd.Index(cells).repeat(runs)
+    return pd.DataFrame(columns).join(pd.DataFrame(times, columns=HITTING_TIME_COLUMNS))

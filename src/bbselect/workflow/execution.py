@@ -4,7 +4,6 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import partial
 from typing import TypeAlias
 
@@ -16,6 +15,7 @@ from bbselect.errors import InputError
 from bbselect.failures import portable
 from bbselect.workflow.cluster import is_open, run_on
 from bbselect.workflow.progress_bar import progress_bar
+from bbselect.workflow.shard import Shard
 
 _log = logging.getLogger(__name__)
 _TRIAL_SECONDS = 1.5  # of work in this process, to judge the rest by
@@ -24,16 +24,6 @@ _SMALL_COST = 1e-9
 _process = threading.Lock()  # the libraries' generators and thread limits are process-wide
 
 Outcome: TypeAlias = pd.DataFrame | BaseException
-
-
-@dataclass(frozen=True)
-class Shard:
-    """One part of a long computation."""
-
-    label: str  # names it in messages; once one fails, the others of its label are dropped
-    compute: Callable[[], pd.DataFrame]  # pure and picklable
-    cost: float = 1.0  # in any unit, for the time left
-    warm_up: Callable[[], object] | None = None  # compiles what the shards of this label need
 
 
 class ShardError(InputError):

@@ -23,7 +23,7 @@ from bbselect.problems.box import LOWER, UPPER
 from bbselect.problems.many_affine import ManyAffine
 from bbselect.problems.mixture import SCALE_FACTORS
 from bbselect.problems.sampling import FUNCTIONS, INSTANCES
-from bbselect.workflow.execution import Shard
+from bbselect.workflow.shard import Shard
 
 UNSCALED = "unscaled"
 
@@ -76,11 +76,11 @@ def _unscaled(dimension: int, parameters: AdviceParameters) -> Iterator[tuple[st
             yield name, ManyAffine(weights, instances, optimum)
 
 
-def run_on_unscaled(unscaled: pd.DataFrame, parameters: PerformanceParameters) -> dict[str, Shard]:
+def run_on_unscaled(unscaled: pd.DataFrame, parameters: PerformanceParameters) -> list[Shard]:
     everywhere = {name: own for name, own in parameters.solvers.items() if not own.only_on}
     names = [name for name in parameters.algorithms if name not in parameters.only_on]
     parameters = parameters.model_copy(update={"solvers": everywhere, "algorithms": names})
-    return run_optimizers(unscaled, parameters) if len(unscaled) else {}
+    return run_optimizers(unscaled, parameters) if len(unscaled) else []
 
 
 def gather_cases(

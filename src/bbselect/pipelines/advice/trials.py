@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from bbselect.advice.advisor import Advisor, Judgement
-from bbselect.advice.box import Box
 from bbselect.advice.design import POINTS_FACTOR, shifted
 from bbselect.advice.resolution import probe_points, probe_size, resolves_steps
 from bbselect.arrays import Floats, Ints
@@ -14,8 +13,8 @@ from bbselect.datasets.advisors import Advisors
 from bbselect.pipelines.advice.nodes import Cases, samples
 from bbselect.pipelines.advice.parameters import AdviceParameters
 from bbselect.pipelines.splits import group_of
-from bbselect.problems.box import LOWER, UPPER
-from bbselect.running.recorders import no_progress, record_all
+from bbselect.problems.box import LOWER, UPPER, Box
+from bbselect.running.recorders import hitting_times_of
 from bbselect.selection.gap import achieved, charged
 
 _UNSEEN_DESIGNS = 1000  # the first seed of those that trained nothing
@@ -59,7 +58,7 @@ def _trials(advisor: Advisor, unseen: Cases) -> Iterator[pd.DataFrame]:
                 "verdict": judgement.verdict,
                 "algorithm": judgement.algorithm,
                 "free": free,
-                "charged": charged(free, final, share) + share * _sample_scores(values),
+                "charged": charged(free, final, share) + share * hitting_times_of(values).aocc,
                 "unguarded": achieved(aocc, judgement.expected.idxmax(axis=1)),
                 "sbs": aocc[advisor.sbs].to_numpy(),
                 "vbs": aocc.max(axis=1).to_numpy(),
@@ -86,14 +85,6 @@ def _judge(
         for function, row in zip(functions, values, strict=True)
     ]
     return advisor.guard(advisor.judge([(points, values)]), is_resolved)
-
-
-def _sample_scores(values: Floats) -> Floats:
-    """The AOCC of each sample (m, n) as a run of its own."""
-    progress = no_progress(*values.shape)
-    for run, precisions in enumerate(values):
-        record_all(progress, run, precisions)
-    return progress.aocc
 
 
 def try_oddities(advisors: Advisors, parameters: AdviceParameters) -> pd.DataFrame:

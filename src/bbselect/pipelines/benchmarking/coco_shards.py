@@ -13,11 +13,11 @@ from bbselect.datasets.folders import FolderWriter, write_nothing
 from bbselect.formats.cocopp import postprocess
 from bbselect.formats.extras import require
 from bbselect.pipelines.benchmarking.parameters import BenchmarkingParameters
-from bbselect.pipelines.run_shards import run_shard
 from bbselect.problems.outliers import Outliers
 from bbselect.reports.style import file_stem
-from bbselect.running.coco_logs import PACKED_LOG, run_with_packed_log
-from bbselect.workflow.execution import Shard
+from bbselect.running.shard_jobs import PACKED_LOG, run_with_packed_log
+from bbselect.workflow.run_shards import run_shard
+from bbselect.workflow.shard import Shard
 
 
 def name_at_level(algorithm: str, level: float) -> str:
@@ -27,7 +27,7 @@ def name_at_level(algorithm: str, level: float) -> str:
 
 def coco_shards(
     parameters: BenchmarkingParameters, dimension: int, outliers: Outliers, labels: dict[str, Any]
-) -> dict[str, Shard]:
+) -> list[Shard]:
     """A shard an algorithm and function."""
     require("cocoex", f"The suite {parameters.suite}")
     settings = parameters.model_dump(include={"runs", "budget_factor", "seed"})
@@ -48,7 +48,7 @@ def coco_shards(
         )
         warm_up = partial(job, instances=[1], budget_factor=1)
         shards.append(run_shard(job, algorithm, dimension, warm_up, ["coco-experiment"]))
-    return dict(shards)
+    return shards
 
 
 def unpack_coco_folders(shards: pd.DataFrame) -> FolderWriter:

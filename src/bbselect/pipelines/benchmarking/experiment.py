@@ -7,17 +7,16 @@ import pandas as pd
 
 from bbselect.assessment.function_groups import FIRST_MIXTURE, function_name
 from bbselect.errors import InputError
-from bbselect.fingerprints import fingerprint
 from bbselect.formats.extras import require
 from bbselect.pipelines.benchmarking.coco_shards import coco_shards
 from bbselect.pipelines.benchmarking.parameters import MA_BBOB, BenchmarkingParameters
-from bbselect.pipelines.run_shards import run_shards
 from bbselect.problems.library import spot_check
 from bbselect.problems.many_affine import ManyAffine
 from bbselect.problems.outliers import Outliers
 from bbselect.problems.sampling import random_problem, rescaled_bbob
 from bbselect.running.targets import HITTING_TIME_COLUMNS
-from bbselect.workflow.execution import Shard
+from bbselect.workflow.run_shards import run_shards
+from bbselect.workflow.shard import Shard
 
 LOADED = "loaded"  # in place of an engine
 _COLUMNS = [
@@ -27,7 +26,7 @@ _COLUMNS = [
 ]
 
 
-def plan_runs(parameters: BenchmarkingParameters, loaded: pd.DataFrame) -> dict[str, Shard]:
+def plan_runs(parameters: BenchmarkingParameters, loaded: pd.DataFrame) -> list[Shard]:
     if parameters.cocopp:
         require("cocopp", "benchmarking.cocopp")
     if parameters.export:
@@ -35,24 +34,24 @@ def plan_runs(parameters: BenchmarkingParameters, loaded: pd.DataFrame) -> dict[
     if not parameters.names:
         if loaded.empty:
             raise InputError("Give benchmarking.algorithms, result_folders, or both.")
-        return {fingerprint("no runs"): Shard("no runs", pd.DataFrame)}
+        return []
     plan = _many_affine_shards if parameters.suite == MA_BBOB else coco_shards
-    shards: dict[str, Shard] = {}
+    shards: list[Shard] = []
     for dimension, level in product(parameters.dimensions, parameters.outlier_levels):
         labels = {"suite": parameters.suite, "outlier_level": level}
         outliers = Outliers(level, parameters.good_outlier_share if level else 0.0)
-        shards |= plan(parameters, dimension, outliers, labels)
+        shards += plan(parameters, dimension, outliers, labels)
     return shards
 
 
 def _many_affine_shards(
     parameters: BenchmarkingParameters, dimension: int, outliers: Outliers, labels: dict[str, Any]
-) -> dict[str, Shard]:
+) -> list[Shard]:
     problems = _many_affine_problems(parameters, dimension)
     settings = (parameters.runs, parameters.budget_factor, parameters.seed, outliers)
-    shards: dict[str, Shard] = {}
+    shards: list[Shard] = []
     for algorithm in parameters.resolve():
-        shards |= run_shards(problems, algorithm, *settings, labels=labels)
+        shards += run_shards(problems, algorithm, *settings, labels=labels)
     if outliers.level == parameters.outlier_levels[0]:  # once a dimension
         for problem in list(problems.values())[:: len(parameters.instances)]:
             spot_check(problem)

@@ -18,20 +18,20 @@ from bbselect.pipelines.splits import group_of
 from bbselect.selection.gap import achieved, gap_closed
 from bbselect.selection.instances import SET_KEY, UNSEEN
 from bbselect.selection.selectors import CLASSIFIER, REGRESSION, fit_selector
-from bbselect.workflow.execution import Shard
+from bbselect.workflow.shard import Shard
 
 _log = logging.getLogger(__name__)
 
 
 def sample_for_selector(
     problems: pd.DataFrame, sampling: FeatureParameters, parameters: ModelingParameters
-) -> dict[str, Shard]:
+) -> list[Shard]:
     if parameters.features != "ela" and "components" not in problems:
         raise InputError(
             "Imported problems cannot be sampled. Set modeling.features to ela, which stands "
             "for the imported features."
         )
-    return {} if parameters.features == "ela" else sample_black_box(problems, sampling)
+    return [] if parameters.features == "ela" else sample_black_box(problems, sampling)
 
 
 def gather_features(

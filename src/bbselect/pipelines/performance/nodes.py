@@ -5,12 +5,12 @@ from bbselect.errors import InputError, listing
 from bbselect.pipelines.engine_check import spot_check_problems
 from bbselect.pipelines.performance.parameters import PerformanceParameters
 from bbselect.pipelines.problem_table import KEY, families
-from bbselect.pipelines.run_shards import run_shards
 from bbselect.pipelines.solver_parameters import InstanceSet
 from bbselect.problems.outliers import Outliers
 from bbselect.running.targets import FINAL_TARGET, LOG_TARGETS
 from bbselect.selection.complementarity import portfolio_gaps
-from bbselect.workflow.execution import Shard
+from bbselect.workflow.run_shards import run_shards
+from bbselect.workflow.shard import Shard
 
 NO_SET_YET = "`only_on` needs them, so first run once with --params performance.solvers=null"
 
@@ -19,7 +19,7 @@ def run_optimizers(
     problems: pd.DataFrame,
     parameters: PerformanceParameters,
     instance_sets: pd.DataFrame | None = None,
-) -> dict[str, Shard]:
+) -> list[Shard]:
     """`instance_sets` are those of an earlier run, for the solvers that have `only_on`."""
     algorithms = parameters.resolve()
     if any(algorithm.engine == "compiled" for algorithm in algorithms):
@@ -29,7 +29,7 @@ def run_optimizers(
         name: set(_members_among(problems, instance_sets, name, chosen))
         for name, chosen in parameters.only_on.items()
     }
-    shards: dict[str, Shard] = {}
+    shards: list[Shard] = []
     for dimension, kind, family in families(problems):
         runs = parameters.bbob_runs if kind == "bbob" else parameters.runs
         for algorithm in algorithms:
@@ -37,7 +37,7 @@ def run_optimizers(
             if wanted := members.get(algorithm.name):
                 part = {name: f for name, f in family.items() if (dimension, name) in wanted}
             if part:
-                shards |= run_shards(
+                shards += run_shards(
                     part, algorithm, runs, parameters.budget_factor, parameters.seed, outliers
                 )
     return shards

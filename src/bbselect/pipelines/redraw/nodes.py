@@ -9,7 +9,7 @@ from bbselect.pipelines.generation.parameters import GenerationParameters
 from bbselect.pipelines.performance.nodes import average_runs, run_optimizers
 from bbselect.pipelines.performance.parameters import PerformanceParameters
 from bbselect.pipelines.shipping.nodes import describe_method
-from bbselect.workflow.execution import Shard
+from bbselect.workflow.shard import Shard
 
 # These say what to run beside the shipped results, not how those were made.
 _FREE_SETTINGS = {"algorithms", "solvers", "run_timeout"}
@@ -43,7 +43,7 @@ def run_added_solvers(
     shipped: pd.DataFrame,
     parameters: PerformanceParameters,
     instance_sets: pd.DataFrame | None = None,
-) -> dict[str, Shard]:
+) -> list[Shard]:
     known = set(shipped["algorithm"])
     added = [name for name in parameters.algorithms if name not in known]
     return run_optimizers(

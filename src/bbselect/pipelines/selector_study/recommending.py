@@ -14,13 +14,13 @@ from bbselect.pipelines.advice.nodes import UNSCALED
 from bbselect.pipelines.advice.parameters import AdviceParameters
 from bbselect.pipelines.performance.parameters import PerformanceParameters
 from bbselect.pipelines.problem_table import KEY, from_table
-from bbselect.pipelines.run_shards import run_shards
 from bbselect.pipelines.selector_study.parameters import SelectorStudyParameters
 from bbselect.pipelines.splits import is_held_out
 from bbselect.problems.outliers import Outliers
 from bbselect.reports.page import UNDEFINED, Block, Section, Table
 from bbselect.selection.gap import resampled_gap_closed
-from bbselect.workflow.execution import Shard
+from bbselect.workflow.run_shards import run_shards
+from bbselect.workflow.shard import Shard
 
 _TITLE = "Advice for one function"
 _NGOPT = LibraryAlgorithm("NGOpt", "nevergrad", {"name": "NGOpt"})
@@ -33,16 +33,16 @@ def run_ngopt(
     performance: PerformanceParameters,
     advice: AdviceParameters,
     study: SelectorStudyParameters,
-) -> dict[str, Shard]:
+) -> list[Shard]:
     """One run on each of some test problems. A larger number takes in the same ones."""
     if study.score_on != "test" or not find_spec("nevergrad"):
-        return {}
+        return []
     unseen = problems[is_held_out(problems)]
     shuffled = unseen.sort_values("problem", key=lambda names: names.map(fingerprint))
     outliers = Outliers(performance.outlier_level, performance.good_outlier_share)
-    shards: dict[str, Shard] = {}
+    shards: list[Shard] = []
     for _, row in shuffled.groupby("dimension").head(advice.ngopt_problems).groupby(KEY):
-        shards |= run_shards(
+        shards += run_shards(
             from_table(row), _NGOPT, 1, performance.budget_factor, performance.seed, outliers
         )
     return shards

@@ -9,7 +9,7 @@ from bbselect.pipelines.features.nodes import sample_landscapes
 from bbselect.pipelines.features.parameters import FeatureParameters
 from bbselect.pipelines.problem_table import KEY
 from bbselect.pipelines.validation.parameters import ValidationParameters
-from bbselect.workflow.execution import Shard
+from bbselect.workflow.shard import Shard
 
 TOLERANCE = 1e-6
 
@@ -19,23 +19,21 @@ _PUBLISHED_DESIGNS = {"generated": {"seed": 0, "repeats": 5}, "bbob": {"seed": 4
 _PUBLISHED_TOUR_SEED = 100
 
 
-def sample_on_both_engines(
-    problems: pd.DataFrame, parameters: ValidationParameters
-) -> dict[str, Shard]:
+def sample_on_both_engines(problems: pd.DataFrame, parameters: ValidationParameters) -> list[Shard]:
     shuffled = problems.sample(frac=1, random_state=parameters.seed)
     few = shuffled.groupby("dimension").head(parameters.feature_problems)
     settings = {"points_factor": parameters.points_factor, "repeats": 1, "seed": parameters.seed}
-    shards: dict[str, Shard] = {}
+    shards: list[Shard] = []
     for engine in ("compiled", "libraries"):
         chosen = FeatureParameters.model_validate(
             {"engine": engine, "y_scaling": "min_max", **settings}
         )
-        shards |= sample_landscapes(few, chosen)
+        shards += sample_landscapes(few, chosen)
     return shards
 
 
-def sample_as_published(problems: pd.DataFrame) -> dict[str, Shard]:
-    shards: dict[str, Shard] = {}
+def sample_as_published(problems: pd.DataFrame) -> list[Shard]:
+    shards: list[Shard] = []
     for (dimension, kind), rows in problems.groupby(["dimension", "kind"]):
         count = _PUBLISHED_POINTS_FACTOR * dimension
         chosen = FeatureParameters(
@@ -45,7 +43,7 @@ def sample_as_published(problems: pd.DataFrame) -> dict[str, Shard]:
             ic_start=np.random.RandomState(_PUBLISHED_TOUR_SEED).choice(count),
             **_PUBLISHED_DESIGNS[kind],
         )
-        shards |= sample_landscapes(rows, chosen)
+        shards += sample_landscapes(rows, chosen)
     return shards
 
 

@@ -10,10 +10,10 @@ from bbselect.datasets.published import Published
 from bbselect.optimizers.registry import Algorithm, LibraryAlgorithm, built_in
 from bbselect.pipelines.generation.nodes import generate_problems
 from bbselect.pipelines.problem_table import KEY, families
-from bbselect.pipelines.run_shards import run_shards
 from bbselect.pipelines.validation.parameters import ValidationParameters
 from bbselect.problems.outliers import Outliers
-from bbselect.workflow.execution import Shard
+from bbselect.workflow.run_shards import run_shards
+from bbselect.workflow.shard import Shard
 
 DETUNED = " (detuned)"
 ALLOWED_BIAS = 0.01  # plus two standard errors
@@ -41,8 +41,8 @@ def list_published_problems(
     )
 
 
-def run_libraries(problems: pd.DataFrame, parameters: ValidationParameters) -> dict[str, Shard]:
-    shards: dict[str, Shard] = {}
+def run_libraries(problems: pd.DataFrame, parameters: ValidationParameters) -> list[Shard]:
+    shards: list[Shard] = []
     for name in parameters.algorithms:
         algorithm = cast(LibraryAlgorithm, built_in(name, "libraries"))
         variants = [algorithm]
@@ -52,17 +52,17 @@ def run_libraries(problems: pd.DataFrame, parameters: ValidationParameters) -> d
         python = parameters.cobyla_python if name == "RCobyla" else None
         for variant in variants:
             runs, factor = parameters.library_runs, parameters.budget_factor
-            shards |= _shards(problems, variant, runs, factor, parameters.seed, python)
+            shards += _shards(problems, variant, runs, factor, parameters.seed, python)
     return shards
 
 
-def run_compiled(problems: pd.DataFrame, parameters: ValidationParameters) -> dict[str, Shard]:
+def run_compiled(problems: pd.DataFrame, parameters: ValidationParameters) -> list[Shard]:
     return _compiled_shards(problems, parameters.algorithms, parameters.budget_factor, parameters)
 
 
 def run_as_published(
     problems: pd.DataFrame, published: Published | None, parameters: ValidationParameters
-) -> dict[str, Shard]:
+) -> list[Shard]:
     known = set(published.performance["algorithm"]) if published else set()
     names = [name for name in parameters.algorithms if name in known]
     return _compiled_shards(problems, names, _PUBLISHED_BUDGET_FACTOR, parameters)
@@ -127,11 +127,11 @@ def _agreement(paired: pd.DataFrame) -> pd.DataFrame:
 
 def _compiled_shards(
     problems: pd.DataFrame, names: list[str], budget_factor: int, parameters: ValidationParameters
-) -> dict[str, Shard]:
-    shards: dict[str, Shard] = {}
+) -> list[Shard]:
+    shards: list[Shard] = []
     for name in names:
         runs, seed = parameters.compiled_runs, parameters.seed
-        shards |= _shards(problems, built_in(name), runs, budget_factor, seed)
+        shards += _shards(problems, built_in(name), runs, budget_factor, seed)
     return shards
 
 
@@ -142,8 +142,8 @@ def _shards(
     budget_factor: int,
     seed: int,
     python: str | None = None,
-) -> dict[str, Shard]:
-    shards: dict[str, Shard] = {}
+) -> list[Shard]:
+    shards: list[Shard] = []
     for _, _, family in families(problems):
-        shards |= run_shards(family, algorithm, runs, budget_factor, seed, Outliers(), python)
+        shards += run_shards(family, algorithm, runs, budget_factor, seed, Outliers(), python)
     return shards

@@ -7,7 +7,10 @@ from bbselect.errors import InputError
 from bbselect.optimizers.registry import PORTFOLIO, built_in
 from bbselect.problems.outliers import Outliers
 from bbselect.problems.sampling import random_problem, rescaled_bbob
-from bbselect.running.driver import run_compiled, run_on_callable
+from bbselect.running.driver import run
+from bbselect.running.recorders import HittingTimes
+from bbselect.running.targets import FINAL_TARGET
+from tests.driving import drive
 from tests.libraries import needs_modcma
 
 ENGINES = ["compiled", pytest.param("libraries", marks=needs_modcma)]
@@ -37,12 +40,13 @@ def test_a_run_depends_on_nothing_beside_it():
 
 
 @pytest.mark.parametrize("name", PORTFOLIO)
-def test_the_compiled_driver_equals_the_python_one(name):
+def test_a_kernel_and_a_python_function_give_the_same_runs(name):
     optimizer, problem = built_in(name).load(), PROBLEMS[0]
-    compiled = run_compiled(optimizer, problem, 300, [1, 2, 3])
-    plain = run_on_callable(optimizer, problem, 2, 300, [1, 2, 3])
-    for ours, expected in zip(compiled, plain, strict=True):
-        np.testing.assert_array_equal(ours, expected)
+    hits = HittingTimes(3, 300)
+    run(problem, optimizer, 300, [1, 2, 3], [hits], FINAL_TARGET)
+    plain, _ = drive(optimizer, problem, 2, 300, [1, 2, 3])
+    for measure in ("aocc", "precision", "times"):
+        np.testing.assert_array_equal(getattr(hits, measure), getattr(plain, measure))
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -63,8 +67,8 @@ def test_outliers_mislead_the_optimizer_but_not_the_measure(engine):
         ({"runs": 0}, "runs must be"),
         ({"budget_factor": 2.5}, "budget_factor must be"),
         ({"budget_factor": 10**8}, "at most"),
-        ({"problems": [sum]}, "must be ManyAffine"),
-        ({"problems": sum}, "must be ManyAffine"),
+        ({"problems": [sum]}, "is not a problem. Use bb.Problem"),
+        ({"problems": sum}, "is not a problem. Use bb.Problem"),
         ({"problems": []}, "at least one problem"),
     ],
 )

@@ -3,6 +3,8 @@
 import subprocess
 import sys
 import tempfile
+from io import BytesIO
+from zipfile import ZipFile
 
 import cocoex
 import numpy as np
@@ -15,7 +17,9 @@ from bbselect.formats.logs.folders import read_result_folders
 from bbselect.optimizers.registry import built_in
 from bbselect.problems.coco import SUITES, CocoFunction, Experiment
 from bbselect.problems.outliers import Outliers
-from bbselect.running.coco_runs import run_on_coco
+from bbselect.running import driver
+from bbselect.running.recorders import History
+from bbselect.running.shard_jobs import PACKED_LOG, run_with_packed_log
 from bbselect.running.targets import HITTING_TIME_COLUMNS
 
 # suite, function, dimension, algorithm, outliers
@@ -38,9 +42,19 @@ for folder in sys.argv[1:]:
 """
 
 
-def run(suite, function, dimension, algorithm, outliers):
-    chosen = CocoFunction(suite, function, dimension, [1, 2, 71])
-    return run_on_coco(chosen, built_in(algorithm), 2, 150, 0, outliers, f"{suite}-{function}")
+def run(suite, function, dimension, algorithm, outliers, **settings):
+    """The table of runs, and COCO's files by name."""
+    usual = {"instances": [1, 2, 71], "runs": 2, "budget_factor": 150, "labels": {}}
+    table = run_with_packed_log(
+        suite=suite,
+        function=function,
+        dimension=dimension,
+        algorithm=built_in(algorithm),
+        outliers=outliers,
+        **usual | {"algorithm_id": f"{suite}-{function}"} | settings,
+    )
+    with ZipFile(BytesIO(table.pop(PACKED_LOG)[0])) as archive:
+        return table, {name.split("/", 2)[2]: archive.read(name) for name in archive.namelist()}
 
 
 @pytest.fixture(scope="module")
@@ -95,10 +109,14 @@ def test_the_optimizer_sees_cocos_outliers_and_progress_does_not(tmp_path):
     clean = cocoex.BareProblem("bbob", 8, 2, 3)
     values = np.array([clean(x) for x in points])
     disturbed = Noisifier(p_add=0.3, p_subtract=0.1).noisify(clean)
-    experiment = Experiment(CocoFunction("bbob", 8, 2, [3]), Outliers(0.4, 0.25), "a", tmp_path)
-    with experiment.run(3, 1e-8) as probe:
-        precisions, observed = np.transpose([probe(x) for x in points])
-    np.testing.assert_allclose(precisions, values - clean.best_value())
+    (problem,) = Experiment(CocoFunction("bbob", 8, 2, [3]), "a", tmp_path).problems()
+    history, observed = History(every_evaluation=True), np.empty(200)
+
+    def solver(objective, *_):
+        observed[:] = objective(points)
+
+    driver.run(problem, solver, 200, [0], [history], outliers=Outliers(0.4, 0.25))
+    np.testing.assert_allclose(history.evaluations.values, values)
     np.testing.assert_allclose(observed, [disturbed(x) for x in points])
     assert (observed > values).sum() > (observed < values).sum() > 0
 
@@ -116,8 +134,9 @@ def test_a_hundred_scattered_instances_run_in_any_temporary_folder(suite, tmp_pa
     (scratch := tmp_path / "Jürgen's [tmp]: 1" / ("long" * 50)).mkdir(parents=True)
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
     instances = list(range(99, 10_000, 100))
-    chosen = CocoFunction(suite, SUITES[suite].functions[0], SUITES[suite].dimensions[0], instances)
-    table, files = run_on_coco(chosen, built_in("BFGS"), 1, 1, 0, Outliers(), "a" * 109)
+    chosen = suite, SUITES[suite].functions[0], SUITES[suite].dimensions[0], "BFGS", Outliers()
+    settings = {"runs": 1, "budget_factor": 1, "algorithm_id": "a" * 109}
+    table, files = run(*chosen, instances=instances, **settings)
     for name, content in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_bytes(content)

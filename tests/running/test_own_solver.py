@@ -44,7 +44,7 @@ def test_the_last_target_ends_a_run_whatever_the_solver_does_next(count):
         (repeats(9), "it returned after 9 of its 10"),
         (repeats(11), "it asked for more than its 10"),
         (repeats(10, [np.nan, np.nan]), "it evaluated no point that has a finite value"),
-        (lambda objective, *_: objective([1, 2, 3]), "ValueError: cannot reshape"),
+        (lambda objective, *_: objective([1, 2, 3]), "ValueError: the objective takes a point"),
         (lambda *_: sys.exit(0), "SystemExit"),
     ],
 )
@@ -100,11 +100,11 @@ def test_the_version_follows_the_local_modules_that_are_imported(tmp_path, monke
     for name, source in files.items():
         (tmp_path / name).write_text(source)
     for name, source in files.items():
-        before = OwnCode.read("tools.main:solve").version
+        before = OwnCode("tools.main:solve").version
         (tmp_path / name).write_text(f'"""Words."""\n{source}\n# more words')
-        assert OwnCode.read("tools.main:solve").version == before
+        assert OwnCode("tools.main:solve").version == before
         (tmp_path / name).write_text(f"{source}\nB = 2")
-        assert (OwnCode.read("tools.main:solve").version == before) == ("unrelated" in name)
+        assert (OwnCode("tools.main:solve").version == before) == ("unrelated" in name)
     (tmp_path / "lazily.py").write_text("\ndef")
     with pytest.raises(ValueError, match=r"lazily\.py, line 2"):
-        OwnCode.read("tools.main:solve")
+        _ = OwnCode("tools.main:solve").version

@@ -1,0 +1,92 @@
+"""Calls across the border of compiled code: into it by pointer, and back out into Python."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from itertools import count
+from typing import Any
+
+import numba
+from numba import types
+from numba.core.errors import NumbaError
+from numba.extending import is_jitted, lower_builtin, overload_method
+
+from bbselect.arrays import Floats
+from bbselect.errors import InputError
+from bbselect.jit.decorators import kernel, with_python
+
+POINTS, VALUES = numba.float64[:, ::1], numba.float64[::1]
+
+_callbacks: dict[int, Callable[[Floats, Floats], None]] = {}
+_handles = count()
+
+
+def pointer(result: Any, *arguments: Any) -> Any:
+    """The type of a kernel that is passed by its address, and so not compiled into its caller."""
+    return types.FunctionType(result(*arguments))
+
+
+def overload_of(function: Any, signature: Any) -> Any:
+    """The compiled code for these types. Calling it saves Numba's look at each argument's type."""
+    return function.compile(signature) if is_jitted(function) else function
+
+
+@contextmanager
+def calling_back(function: Callable[[Floats, Floats], None]) -> Iterator[int]:
+    """A handle by which `call_back` finds a Python function of points and values."""
+    _callbacks[handle := next(_handles)] = function
+    try:
+        yield handle
+    finally:
+        del _callbacks[handle]
+
+
+def _call(handle: int, points: Floats, values: Floats) -> None:
+    _callbacks[handle](points, values)
+
+
+@with_python
+def call_back(handle: int, points: Floats, values: Floats) -> None:
+    with numba.objmode():
+        _call(handle, points, values)
+
+
+@lru_cache(maxsize=256)
+def row_by_row(f: Any) -> Callable[[int, Floats, Floats], None]:
+    """A problem's kernel, from a user's compiled function of one point."""
+
+    def evaluate(_: int, points: Floats, values: Floats) -> None:
+        for row in range(len(points)):
+            values[row] = f(points[row])
+
+    compiled: Any = kernel(evaluate)
+    try:
+        compiled.compile((numba.int64, POINTS, VALUES))
+    except (NumbaError, TypeError) as error:
+        raise InputError(
+            f"Numba cannot compile {f.__name__} as a function from one array of floats to one "
+            f"number: {error}"
+        ) from None
+    return compiled
+
+
+_CALLS: dict[type, Callable[[int], Callable[..., Any]]] = {}
+
+
+def callable_tuple(kind: type, by_axes: Callable[[int], Callable[..., Any]]) -> None:
+    """Let compiled code call a named tuple with an array. `by_axes(ndim)` gives the function."""
+    _CALLS[kind] = by_axes
+
+
+@overload_method(types.NamedTuple, "__call__")
+def _type_call(instance, array):  # type: ignore[no-untyped-def]  # Numba compares the signatures
+    if instance.instance_class in _CALLS and isinstance(array, types.Array):
+        return _CALLS[instance.instance_class](array.ndim)
+    return None
+
+
+@lower_builtin(types.NamedTuple, types.NamedTuple, types.Array)
+def _lower_call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    instance, array = signature.args
+    call = _CALLS[instance.instance_class](array.ndim)
+    return context.compile_internal(builder, call, signature, arguments)

@@ -1,0 +1,170 @@
+"""The problems of ioh and cocoex, as they are. Neither library is imported here."""
+
+import math
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bbselect.arrays import Floats
+from bbselect.errors import InputError
+from bbselect.problems.box import Box
+from bbselect.problems.protocol import Kernel, Probe, ProblemLike, StatefulProblem, evaluate_with
+
+_FAR_OUTSIDE = 1e6
+_SUITES_WITH_BBOBS_OPTIMA = ("bbob", "bbob-boxed", "bbob-largescale")
+
+
+class _LibraryProblem(StatefulProblem):
+    """`lower`, `upper` and `maximize` are as the library states them."""
+
+    lower: Floats
+    upper: Floats
+    maximize = False
+
+    def value(self, point: Floats) -> float:
+        raise NotImplementedError
+
+    @cached_property
+    def box(self) -> Box:
+        return Box.of(self.lower, self.upper)
+
+    def __call__(self, X: ArrayLike) -> Any:
+        return evaluate_with(Kernel(self._evaluate, None), X, len(self.lower))
+
+    def _evaluate(self, _: None, points: Floats, values: Floats) -> None:
+        values[:] = list(map(self.value, points))
+
+    def _probe(self, point: Floats) -> tuple[float, float]:
+        value = self.value(point)
+        return value, value
+
+
+class IohProblem(_LibraryProblem):
+    """A maximised function is negated. An attached logger gets one entry for each run."""
+
+    def __init__(self, problem: Any, least_value: float | None = None) -> None:
+        self.lower, self.upper = np.asarray(problem.bounds.lb), np.asarray(problem.bounds.ub)
+        if self.lower.dtype.kind != "f":
+            raise InputError(
+                "The optimizers are for real variables, and this problem has integers."
+            )
+        self.maximize = problem.meta_data.optimization_type.name == "MAX"
+        self._problem, self._sign = problem, -1.0 if self.maximize else 1.0
+        self._least_value = self._sign * problem.optimum.y if least_value is None else least_value
+
+    @property
+    def key(self) -> str:
+        meta = self._problem.meta_data
+        return f"ioh {meta.name} {meta.n_variables} {meta.instance}"
+
+    @property
+    def least_value(self) -> float | None:
+        return self._least_value if math.isfinite(self._least_value) else None
+
+    def value(self, point: Floats) -> float:
+        return self._sign * self._problem(point)
+
+    @contextmanager
+    def one_run(self) -> Iterator[Probe]:
+        if self._problem.state.evaluations:
+            self._problem.reset()
+        try:
+            yield self._probe
+        finally:
+            self._problem.reset()
+
+
+class CocoProblem(_LibraryProblem):
+    """cocoex hides the optimal values, but its noiseless suites share those of BBOB."""
+
+    def __init__(self, problem: Any) -> None:
+        if problem.id is None:
+            raise InputError(
+                "This cocoex problem has been freed, as looping over a suite does. "
+                "Pass the suite itself, or problems from `suite.get_problem`."
+            )
+        is_plain = not (problem.number_of_constraints or problem.number_of_integer_variables)
+        if problem.number_of_objectives > 1 or not is_plain:
+            raise InputError(
+                "The optimizers are for one objective of real variables, with no constraints."
+            )
+        self.lower, self.upper = problem.lower_bounds, problem.upper_bounds
+        self._problem, self._suite = problem, problem.suite.decode()
+        self._function, _, self._instance = problem.id_triple
+
+    @property
+    def key(self) -> str:
+        return f"{self._suite} {self._function} {len(self.lower)} {self._instance}"
+
+    @cached_property
+    def least_value(self) -> float | None:
+        is_known = self._suite in _SUITES_WITH_BBOBS_OPTIMA
+        return bbob_optimum(self._function, self._instance) if is_known else None
+
+    def value(self, point: Floats) -> float:
+        if not np.isfinite(point).all():  # COCO would not count it as an evaluation, and we do
+            point = np.full(len(point), _FAR_OUTSIDE)
+        return float(self._problem(point))
+
+    @contextmanager
+    def one_run(self) -> Iterator[Probe]:
+        if self._problem.is_observed and self._problem.evaluations:
+            raise InputError(
+                f"{self._problem.id} has an observer, which would log all runs as one. Ask for one "
+                "run of one algorithm, or let the `benchmarking` pipeline write COCO's logs."
+            )
+        yield self._probe
+
+
+def bbob_optimum(function: int, instance: int) -> float:
+    """The optimal value, which does not depend on the dimension."""
+    from cocoex import BareProblem
+
+    return BareProblem("bbob", function, 2, instance).best_value()
+
+
+def adapted(given: Any) -> ProblemLike | None:
+    """One of our problems for a problem of ours, ioh's or cocoex's. None for anything else."""
+    if ProblemLike in type(given).__mro__:
+        return given
+    if hasattr(given, "meta_data") and hasattr(given, "bounds"):
+        return IohProblem(given)
+    if hasattr(type(given), "number_of_objectives") and callable(given):
+        return CocoProblem(given)
+    return given if isinstance(given, ProblemLike) else None
+
+
+def as_problems(given: Any) -> list[ProblemLike]:
+    """From one problem, or from a suite or other collection of them."""
+    if hasattr(given, "get_problem") and hasattr(given, "ids"):  # cocoex frees as it iterates
+        given = map(given.get_problem, range(len(given)))
+    problems = []
+    for item in given if isinstance(given, Iterable) and not isinstance(given, str) else [given]:
+        if (problem := adapted(item)) is None:
+            hint = "bb.Problem(f, lower, upper)" if callable(item) else "bb.suite(name, dimensions)"
+            raise InputError(f"{item!r:.60} is not a problem. Use {hint}.")
+        problems.append(problem)
+    return problems
+
+
+class Declared(NamedTuple):
+    """What a function says of itself. A plain function says nothing."""
+
+    lower: ArrayLike | None = None
+    upper: ArrayLike | None = None
+    dimension: int | None = None
+    maximize: bool = False
+
+
+def declared_by(f: Any) -> Declared:
+    if not callable(f):
+        raise InputError(f"f must be a function of one point, not a {type(f).__name__}.")
+    if isinstance(problem := adapted(f), IohProblem | CocoProblem):
+        return Declared(problem.lower, problem.upper, len(problem.lower), problem.maximize)
+    return (
+        Declared(problem.box.lower, problem.box.upper, problem.dimension) if problem else Declared()
+    )

@@ -1,0 +1,142 @@
+"""What happens to the points that any optimizer asks for: they are evaluated, counted and logged.
+
+Optimizers work in the standard box. Their points are stretched onto the problem's own box here.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bbselect.arrays import Floats, Ints
+from bbselect.jit.decorators import inline, lean_kernel
+from bbselect.problems.outliers import Outliers, disturb
+from bbselect.problems.protocol import ProblemLike
+
+
+class Batch(NamedTuple):
+    """The candidates of one step: run after run, without gaps."""
+
+    counts: Ints  # (runs,) how many rows each run has
+    points: Floats  # (capacity, d) in the standard box
+    values: Floats  # (capacity,) the true ones, on which progress is measured
+    observed: Floats  # (capacity,) as the problem shows them; mostly the array `values` itself
+    told: Floats  # (capacity,) as the optimizer gets them, with any outliers
+
+
+class Tally(NamedTuple):
+    target: float  # a run ends once a value is at most this
+    budget: int
+    allowed: Ints  # (runs,) the evaluations left; 0 once the run is over
+    evaluations: Ints  # (runs,)
+    best: Floats  # (runs,)
+
+
+class Log(NamedTuple):
+    """The evaluations that recorders have yet to see: improvements, or all if `keeps_all`."""
+
+    keeps_all: bool
+    size: Ints  # (1,)
+    runs: Ints  # (capacity,)
+    evaluations: Ints  # (capacity,) counted from 1 within each run
+    values: Floats  # (capacity,)
+    points: Floats  # (capacity, d), or no columns if no recorder needs the points
+
+
+class Placement(NamedTuple):
+    is_needed: bool
+    frame: Floats  # (4, d): the centre, the unit, and the lower and upper limits
+    points: Floats  # (capacity, d) scratch
+
+
+class Books(NamedTuple):
+    """All that a group of runs on one problem keeps while it goes on."""
+
+    batch: Batch
+    tally: Tally
+    log: Log
+    placement: Placement
+    outliers: Outliers
+
+
+def new_batch(runs: int, capacity: int, dimension: int, is_noisy: bool) -> Batch:
+    values = np.zeros(capacity)
+    observed = np.zeros(capacity) if is_noisy else values
+    points = np.zeros((capacity, dimension))
+    return Batch(np.zeros(runs, np.int64), points, values, observed, np.zeros(capacity))
+
+
+def new_tally(runs: int, budget: int, target: float) -> Tally:
+    allowed, evaluations = np.full(runs, budget, np.int64), np.zeros(runs, np.int64)
+    return Tally(float(target), int(budget), allowed, evaluations, np.full(runs, np.inf))
+
+
+def new_log(capacity: int, coordinates: int, keeps_all: bool) -> Log:
+    runs, evaluations = np.empty((2, capacity), np.int64)
+    points = np.empty((capacity, coordinates))
+    return Log(keeps_all, np.zeros(1, np.int64), runs, evaluations, np.empty(capacity), points)
+
+
+def new_placement(problem: ProblemLike, capacity: int) -> Placement:
+    box = problem.box
+    if box.is_standard and not problem.has_hard_bounds:
+        return Placement(False, np.empty((4, 0)), np.empty((0, 0)))
+    endless = np.full(box.dimension, np.inf)
+    limits = (box.lower, box.upper) if problem.has_hard_bounds else (-endless, endless)
+    frame = np.array([box.centre, box.unit, *limits])
+    return Placement(True, frame, np.empty((capacity, box.dimension)))
+
+
+@lean_kernel
+def place(frame: Floats, points: Floats, placed: Floats) -> None:
+    for row in range(len(points)):
+        for j in range(points.shape[1]):
+            stretched = frame[0, j] + points[row, j] * frame[1, j]
+            placed[row, j] = min(max(stretched, frame[2, j]), frame[3, j])
+
+
+@inline
+def measure(evaluate: Any, data: Any, observe: Any, books: Books, size: int) -> None:
+    """Evaluate the first rows of the batch with a problem's kernel, and `observe` the values."""
+    points, placement = books.batch.points[:size], books.placement
+    if placement.is_needed:
+        place(placement.frame, points, placement.points)
+        points = placement.points[:size]
+    evaluate(data, points, books.batch.values[:size])
+    observe(books.batch, books.tally, books.log, books.outliers, size)
+
+
+@lean_kernel
+def observe(batch: Batch, tally: Tally, log: Log, outliers: Outliers, size: int) -> None:
+    """Add the outliers, and count each run's evaluations up to the one that ends it."""
+    disturb(outliers, batch.points[:size], batch.observed[:size], batch.told[:size])
+    first = 0
+    for run in range(len(batch.counts)):
+        for row in range(first, first + batch.counts[run]):
+            value = batch.values[row]
+            tally.evaluations[run] += 1
+            tally.allowed[run] -= 1
+            has_improved = -math.inf < value < tally.best[run]
+            if has_improved or log.keeps_all:
+                _append(log, run, tally.evaluations[run], value, batch.points[row])
+            if has_improved:
+                tally.best[run] = value
+                if value <= tally.target:
+                    tally.allowed[run] = 0
+                    break
+        first += batch.counts[run]
+
+
+@inline
+def _append(log: Log, run: int, evaluation: int, value: float, point: Floats) -> None:
+    entry = log.size[0]
+    log.size[0] += 1
+    log.runs[entry], log.evaluations[entry], log.values[entry] = run, evaluation, value
+    for j in range(log.points.shape[1]):
+        log.points[entry, j] = point[j]
+
+
+@inline
+def has_room(books: Books) -> bool:
+    """Whether the log can take another full batch."""
+    return books.log.size[0] + len(books.batch.values) <= len(books.log.values)

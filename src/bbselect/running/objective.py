@@ -1,0 +1,186 @@
+"""The objective that a solver calls, from Python or from compiled code."""
+
+import math
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bbselect.arrays import Floats, Ints
+from bbselect.jit.callables import callable_tuple, overload_of
+from bbselect.jit.decorators import inline, kernel
+from bbselect.optimizers.protocol import RunOver
+from bbselect.problems.protocol import Kernel
+from bbselect.running.evaluation import Books, measure, observe
+from bbselect.running.lockstep import books_type, measuring_pointers
+
+LARGEST_BATCH = 256  # a larger population is evaluated in parts
+
+
+class CountingObjective:
+    """The objective of one run. How it was used is noted where no `except` can undo it.
+
+    It takes a point (d,) and returns a float, or a population (n, d) and returns n values.
+    """
+
+    def __init__(
+        self,
+        kernel: Kernel,
+        as_compiled: Callable[[], AbstractContextManager[Kernel]],
+        books: Books,
+    ) -> None:
+        self._as_compiled, self._books = as_compiled, books
+        pointers = measuring_pointers(numba.typeof(kernel.data), books_type(books))
+        evaluate, note = (
+            overload_of(function, pointer.signature.args)
+            for function, pointer in zip((kernel.function, observe), pointers, strict=True)
+        )
+        self._measure = partial(
+            getattr(measure, "py_func", measure), evaluate, kernel.data, note, books
+        )
+        self._dimension, self._asked = books.batch.points.shape[1], np.zeros(1, np.int64)
+
+    @property
+    def evaluations(self) -> int:
+        return int(self._books.tally.evaluations[0])
+
+    @property
+    def best_value(self) -> float:
+        return float(self._books.tally.best[0])
+
+    @property
+    def is_over(self) -> bool:
+        return not self._books.tally.allowed[0]
+
+    @property
+    def was_asked_too_often(self) -> bool:
+        """Whether the solver asked for more after the run was over, for whichever reason."""
+        return bool(self._asked[0] > self.evaluations)
+
+    @property
+    def overshot(self) -> bool:
+        return self.was_asked_too_often and self.best_value > self._books.tally.target
+
+    def __call__(self, X: ArrayLike) -> Any:
+        points = np.asarray(X, np.float64)
+        if points.ndim == 2 and points.shape[1] == self._dimension:
+            return self._at_points(points)
+        if points.size != self._dimension:
+            raise ValueError(
+                f"the objective takes a point of shape ({self._dimension},) or a population of "
+                f"shape (n, {self._dimension}), not {points.shape}"
+            )
+        return self.at_point(points)
+
+    def at_point(self, point: ArrayLike) -> float:
+        batch = self._books.batch
+        batch.points[0] = np.asarray(point).reshape(self._dimension)
+        self._asked[0] += 1
+        self._evaluate(1)
+        return batch.told.item(0)
+
+    def run_compiled(self, solve: Any, budget: int, seed: int, *settings: Any) -> None:
+        """Let a solver that is compiled with Numba do its whole run in compiled code."""
+        with self._as_compiled() as problem, suppress(_BudgetSpentError):
+            given = (self._asked, self._dimension, budget, seed, settings)
+            types = numba.typeof(problem.data), books_type(self._books), numba.typeof(given)
+            entry = _entry_point(solve, *types)
+            entry(problem.function, observe, problem.data, self._books, given)
+
+    def _at_points(self, points: Floats) -> Floats:
+        batch, tally, values = self._books.batch, self._books.tally, np.empty(len(points))
+        if self.is_over:
+            self._asked[0] += 1
+            raise RunOver
+        self._asked[0] += len(points)
+        for first in range(0, len(points), LARGEST_BATCH):
+            part = points[first : first + LARGEST_BATCH]
+            size = min(len(part), int(tally.allowed[0]))
+            batch.points[:size] = part[:size]
+            self._evaluate(size)
+            values[first : first + size] = batch.told[:size]
+        if self.was_asked_too_often:
+            raise RunOver
+        return values
+
+    def _evaluate(self, size: int) -> None:
+        books = self._books
+        if not books.tally.allowed[0]:
+            raise RunOver
+        books.batch.counts[0] = size
+        self._measure(size)
+
+
+class _BudgetSpentError(Exception):
+    """Compiled code cannot raise `RunOver`, which is no `Exception`."""
+
+
+class _CompiledObjective(NamedTuple):
+    evaluate: Any
+    data: Any
+    observe: Any
+    books: Books
+    asked: Ints
+
+
+@inline
+def _answer(objective: _CompiledObjective, size: int) -> None:
+    """Fill in the values of the batch's first rows.
+
+    Numba does not free a solver's arrays when an exception passes through it. So a run that has
+    reached its target is not interrupted, but answered with its best value until its budget ends.
+    """
+    batch, tally = objective.books.batch, objective.books.tally
+    counted = batch.counts[0] = min(size, tally.allowed[0])
+    if counted:
+        measure(objective.evaluate, objective.data, objective.observe, objective.books, counted)
+    for row in range(counted, size):
+        batch.told[row] = tally.best[0]
+    objective.asked[0] += size
+    if objective.asked[0] > tally.budget:
+        raise _BudgetSpentError
+
+
+@inline
+def _copy_point(point: Floats, points: Floats, row: int) -> None:
+    if len(point) != points.shape[1]:
+        raise ValueError("the objective was given a point with the wrong number of coordinates")
+    for j in range(len(point)):
+        points[row, j] = point[j]
+
+
+def _at_point(instance, array):  # type: ignore[no-untyped-def]  # Numba compares the signatures
+    _copy_point(array, instance.books.batch.points, 0)
+    _answer(instance, 1)
+    return instance.books.batch.told[0]
+
+
+def _at_points(instance, array):  # type: ignore[no-untyped-def]
+    batch, values = instance.books.batch, np.full(len(array), math.nan)
+    for first in range(0, len(array), LARGEST_BATCH):
+        size = min(LARGEST_BATCH, len(array) - first)
+        for row in range(size):
+            _copy_point(array[first + row], batch.points, row)
+        _answer(instance, size)
+        for row in range(size):
+            values[first + row] = batch.told[row]
+    return values
+
+
+callable_tuple(_CompiledObjective, lambda axes: _at_point if axes == 1 else _at_points)
+
+
+@lru_cache(maxsize=64)
+def _entry_point(solve: Any, data_type: Any, books_type: Any, given_type: Any) -> Any:
+    def enter(evaluate: Any, observe: Any, data: Any, books: Books, given: Any) -> None:
+        asked, dimension, budget, seed, settings = given
+        objective = _CompiledObjective(evaluate, data, observe, books, asked)
+        solve(objective, dimension, budget, seed, *settings)
+
+    compiled: Any = kernel(enter)
+    pointers = measuring_pointers(data_type, books_type)
+    return compiled.compile(numba.void(*pointers, data_type, books_type, given_type))

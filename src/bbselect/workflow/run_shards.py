@@ -1,0 +1,65 @@
+"""Cut the runs of an algorithm into shards. Every pipeline that runs optimizers does it so."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from bbselect.optimizers.registry import Algorithm
+from bbselect.problems.outliers import Outliers
+from bbselect.problems.protocol import ProblemLike
+from bbselect.running.own_solver import OwnSolver
+from bbselect.running.shard_jobs import run_by_name
+from bbselect.workflow.shard import Shard, chunks
+
+# Some seconds of work: little to lose, and much beside Dask's overhead.
+_EVALUATIONS_PER_SHARD = {"compiled": 30_000_000, "libraries": 40_000}
+_PACKAGES = {"compiled": [], "libraries": ["ioh", "numpy"]}
+
+
+def run_shards(
+    problems: Mapping[str, ProblemLike],
+    algorithm: Algorithm | OwnSolver,
+    runs: int,
+    budget_factor: int,
+    seed: int,
+    outliers: Outliers,
+    python: str | None = None,
+    labels: Mapping[str, Any] | None = None,
+) -> list[Shard]:
+    """The shards for named problems of one dimension, run by this Python or by the given one."""
+    settings = {"runs": runs, "budget_factor": budget_factor, "seed": seed, "outliers": outliers}
+    example = next(iter(problems.values()))
+    share = runs * budget_factor * example.dimension / _EVALUATIONS_PER_SHARD[algorithm.engine]
+    warm_up = partial(run_by_name, {"": example}, algorithm, {}, runs=1, budget_factor=1)
+    return [
+        run_shard(
+            partial(run_by_name, chunk, algorithm, labels or {}, **settings),
+            algorithm,
+            cost=share * len(chunk),
+            warm_up=warm_up,
+            python=python,
+        )
+        for chunk in chunks(problems, max(1, int(1 / share)))
+    ]
+
+
+def run_shard(
+    job: partial[pd.DataFrame],
+    algorithm: Algorithm | OwnSolver,
+    cost: float,
+    warm_up: Callable[[], object],
+    packages: Iterable[str] = (),
+    python: str | None = None,
+) -> Shard:
+    """The shard of a job that runs one algorithm."""
+    return Shard(
+        algorithm.name,
+        job,
+        cost,
+        warm_up if algorithm.engine == "compiled" else None,
+        (*_PACKAGES[algorithm.engine], *packages),
+        python,
+        algorithm.owner if isinstance(algorithm, OwnSolver) else None,
+    )
