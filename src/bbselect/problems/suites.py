@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from itertools import product
-from numbers import Number
 
 from bbselect.errors import unknown
 from bbselect.problems.bbob.problem import BBOB
@@ -43,10 +42,10 @@ def suite(
     """
     if name not in _SUITES:
         raise unknown("suite", name, _SUITES)
-    choices = dimensions, range(1, FUNCTIONS + 1) if functions is None else functions, instances
-    return [
-        _SUITES[name](function, instance, dimension)
-        for dimension, function, instance in product(
-            *([choice] if isinstance(choice, Number) else choice for choice in choices)  # type: ignore[misc]
-        )
-    ]
+    functions = range(1, FUNCTIONS + 1) if functions is None else functions
+    choices = product(*map(_several, (dimensions, functions, instances)))
+    return [_SUITES[name](function, instance, d) for d, function, instance in choices]
+
+
+def _several(choice: int | Iterable[int]) -> Iterable[int]:
+    return choice if isinstance(choice, Iterable) else [choice]

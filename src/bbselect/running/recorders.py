@@ -116,11 +116,11 @@ class History(Recorder):
 
     def record(self, evaluations: Evaluations) -> None:
         points = evaluations.points if self.needs_points else evaluations.points[:, :0]
-        self._parts.append(Evaluations(*map(np.copy, evaluations._replace(points=points))))
+        self._parts.append(Evaluations._make(map(np.copy, evaluations._replace(points=points))))
 
     @property
     def evaluations(self) -> Evaluations:
         """Run after run."""
         whole = Evaluations(*map(np.concatenate, zip(*self._parts, strict=True)))
         order = np.argsort(whole.runs, kind="stable")
-        return Evaluations(*(part[order] for part in whole))
+        return Evaluations._make(part[order] for part in whole)
