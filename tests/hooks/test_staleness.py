@@ -5,7 +5,7 @@ import pytest
 from kedro.io import DataCatalog
 
 from bbselect.datasets.result_folders import ResultFoldersDataset
-from bbselect.workflow.provenance import Origins
+from bbselect.workflow.provenance import Provenance
 from tests.studies import UP_TO_MODELING, Study
 
 
@@ -107,7 +107,7 @@ def test_one_stray_table_does_not_hide_a_folder_of_results(tmp_path):
     (tmp_path / "notes.csv").touch()
     (log := tmp_path / "run.dat").write_text("1")
     catalog = DataCatalog({"results": ResultFoldersDataset(str(tmp_path))})
-    origins = Origins(tmp_path / "data", catalog, dict)
+    origins = Provenance(tmp_path / "data", catalog, dict)
     before = origins.content("results")
     log.write_text("22")
     assert origins.content("results") != before

@@ -19,7 +19,7 @@ from bbselect.hooks.configured import parameter_models, run_settings
 from bbselect.pipeline_registry import STUDY
 from bbselect.pipelines.performance.nodes import NO_SET_YET, set_members
 from bbselect.pipelines.solver_parameters import AlgorithmParameters
-from bbselect.workflow.provenance import Doubt, Origin, Origins, Settings
+from bbselect.workflow.provenance import Origin, Provenance, Settings, StaleReason
 
 _EARLIER_SETS = "earlier_instance_sets"
 _SHIPPED = "shipped_"  # these travel to other folders, where they count as given
@@ -40,7 +40,7 @@ class StalenessHooks:
             partial(_settings, self._context.config_loader["parameters"], catalog)
         )
         data_dir = run_settings(self._context, run_params).data_dir
-        self._origins = Origins(data_dir, catalog, self._settings)
+        self._provenance = Provenance(data_dir, catalog, self._settings)
         self._begun: dict[Node, Origin] = {}
         for root in _parameters_among(pipeline.inputs()):
             self._settings(root)  # kept as of now, whatever is edited or replaced during the run
@@ -60,39 +60,39 @@ class StalenessHooks:
             self._begun[node] = Origin(
                 self._pipeline_of(node),
                 settings={root: self._settings(root) for root in _parameters_among(sources)},
-                inputs={name: self._origins.content(name) for name in self._stored(sources)},
+                inputs={name: self._provenance.content(name) for name in self._stored(sources)},
             )
 
     @hook_impl
     def before_dataset_saved(self, dataset_name: str, node: Node) -> None:
         if self._is_recorded(dataset_name):
-            self._origins.write(dataset_name, Origin(self._begun[node].pipeline))
+            self._provenance.write(dataset_name, Origin(self._begun[node].pipeline))
 
     @hook_impl
     def after_dataset_saved(self, dataset_name: str, node: Node) -> None:
         if self._is_recorded(dataset_name):
-            origin, content = self._begun[node], self._origins.content(dataset_name)
+            origin, content = self._begun[node], self._provenance.content(dataset_name)
             dataset = self._catalog.get(dataset_name)
             files_read = dataset.files_read() if isinstance(dataset, ShardDataset) else {}
             finished = replace(origin, content=content or "nothing", files_read=files_read)
-            self._origins.write(dataset_name, finished)
+            self._provenance.write(dataset_name, finished)
             if dataset_name == "problems":
                 # Tables that come with their problems, as the user's do, fit no other problems.
                 origin.inputs[dataset_name] = content
 
     def _check(self, names: Collection[str], advice: str | None = None) -> None:
-        if not (doubts := self._origins.doubts(self._stored(names))):
+        if not (reasons := self._provenance.stale_reasons(self._stored(names))):
             return
-        stale = sorted({doubt.dataset for doubt in doubts}.intersection(names))
+        stale = sorted({reason.dataset for reason in reasons}.intersection(names))
         raise InputError(
-            f"Stored results are out of date ({listing(stale, 3)}): {_causes(doubts)}.\n"
-            + (advice or f"Undo the change, or first run with --pipelines {_makers(doubts)}")
+            f"Stored results are out of date ({listing(stale, 3)}): {_causes(reasons)}.\n"
+            + (advice or f"Undo the change, or first run with --pipelines {_makers(reasons)}")
         )
 
     def _check_earlier_sets(self) -> None:
         """They are older than the solver that is to run on them, so `performance` may differ."""
-        if doubts := self._origins.doubts(["instance_sets"], ignoring="performance"):
-            raise InputError(f"The instance sets are out of date: {_causes(doubts)}. {NO_SET_YET}")
+        if reasons := self._provenance.stale_reasons(["instance_sets"], ignoring="performance"):
+            raise InputError(f"The instance sets are out of date: {_causes(reasons)}. {NO_SET_YET}")
 
     def _sources(self, node: Node) -> Iterator[str]:
         """A node's inputs, and those behind the ones that are only in memory."""
@@ -120,13 +120,13 @@ class StalenessHooks:
         return next(name for name in candidates if node in project.pipelines[name].nodes)
 
 
-def _causes(doubts: list[Doubt]) -> str:
-    return listing(dict.fromkeys(doubt.cause for doubt in doubts if doubt.cause), 4)
+def _causes(reasons: list[StaleReason]) -> str:
+    return listing(dict.fromkeys(reason.cause for reason in reasons if reason.cause), 4)
 
 
-def _makers(doubts: list[Doubt]) -> str:
+def _makers(reasons: list[StaleReason]) -> str:
     """In the order of the study, and without those that are part of another."""
-    named = {doubt.pipeline for doubt in doubts}
+    named = {reason.pipeline for reason in reasons}
     steps = {name: set(it.nodes) for name, it in project.pipelines.items() if name in named}
     return ",".join(name for name in steps if not any(steps[name] < it for it in steps.values()))
 

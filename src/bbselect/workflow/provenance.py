@@ -29,7 +29,7 @@ class Origin:
 
 
 @dataclass(frozen=True)
-class Doubt:
+class StaleReason:
     """Why a stored dataset is out of date."""
 
     dataset: str
@@ -37,7 +37,7 @@ class Doubt:
     cause: str | None  # None if it only rests on another that is
 
 
-class Origins:
+class Provenance:
     """A dataset that has no record, or was replaced by hand, counts as given by the user."""
 
     def __init__(
@@ -52,9 +52,11 @@ class Origins:
     def content(self, name: str) -> str | None:
         return _content(self._catalog.get(name))
 
-    def doubts(self, names: Collection[str], ignoring: str | None = None) -> list[Doubt]:
+    def stale_reasons(
+        self, names: Collection[str], ignoring: str | None = None
+    ) -> list[StaleReason]:
         """About these datasets and all behind them, but the dataset and parameter `ignoring`."""
-        found: dict[str, list[Doubt]] = {}
+        found: dict[str, list[StaleReason]] = {}
 
         def is_doubted(name: str) -> bool:
             if name not in found:
@@ -62,7 +64,7 @@ class Origins:
                 if name != ignoring and (origin := self._read(name)):
                     causes: list[str | None] = [*self._changes(name, origin, ignoring)]
                     causes += [None for source in origin.inputs if is_doubted(source)]
-                    found[name] = [Doubt(name, origin.pipeline, cause) for cause in causes]
+                    found[name] = [StaleReason(name, origin.pipeline, cause) for cause in causes]
             return bool(found[name])
 
         for name in sorted(names):
