@@ -20,10 +20,10 @@ from bbselect.pipelines.benchmarking.nodes import (
     tabulate_ert,
     write_sections,
 )
-from bbselect.pipelines.benchmarking.outlier_section import best_choices
 from bbselect.pipelines.benchmarking.parameters import BenchmarkingParameters
 from bbselect.problems.outliers import Outliers
 from bbselect.problems.sampling import rescaled_bbob
+from bbselect.reports.benchmarking.outlier_section import best_choices
 from bbselect.reports.page import drawings
 from bbselect.running.benchmark import benchmark
 from tests.datasets.logs import log_coco_suite, log_ioh_problems

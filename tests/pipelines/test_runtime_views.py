@@ -4,8 +4,8 @@ import pandas as pd
 from numpy import inf
 
 from bbselect.pipelines.performance.runtime_views import summarize_runtimes
-from bbselect.pipelines.reporting.runtimes import compare_runtimes
 from bbselect.reports.page import drawings
+from bbselect.reports.study.runtimes import compare_runtimes
 from tests.assessment.made_up_runs import runs_that_hit
 
 PROBLEMS = pd.DataFrame({"dimension": 2, "problem": list("pq"), "kind": ["bbob", "generated"]})

@@ -20,10 +20,10 @@ from bbselect.pipelines.performance.parameters import PerformanceParameters
 from bbselect.pipelines.problem_table import KEY, to_table
 from bbselect.pipelines.selector_study import create_pipeline
 from bbselect.pipelines.selector_study.parameters import SelectorStudyParameters
-from bbselect.pipelines.selector_study.views import OURS, PAPERS, where
 from bbselect.pipelines.splits import is_held_out
 from bbselect.problems.sampling import bbob_name, random_problem, rescaled_bbob
 from bbselect.reports.page import Section
+from bbselect.reports.selector_study.views import OURS, PAPERS, where
 from tests.pipelines.test_selection_pipelines import KeptDataset
 
 PROBLEMS = {f"p{i:03}": random_problem(2, 2, i, 0) for i in range(240)}

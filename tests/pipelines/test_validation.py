@@ -4,10 +4,11 @@ import pytest
 
 from bbselect.datasets.published import PublishedDataset
 from bbselect.landscape.ela.features import FEATURE_NAMES
-from bbselect.pipelines.validation import features, optimizers, report
+from bbselect.pipelines.validation import features, optimizers
 from bbselect.pipelines.validation.functions import ROUNDING_REGION, compare_functions
 from bbselect.pipelines.validation.parameters import ValidationParameters
 from bbselect.reports.style import render
+from bbselect.reports.validation import page as report
 from tests.shards import computed
 
 PARAMETERS = ValidationParameters(

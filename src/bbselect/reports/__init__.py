@@ -1,1 +1,1 @@
-"""What all reports share: the look of figures, and self-contained pages."""
+"""Every figure, table and page. Each report has a folder, and what they share is at the top."""

@@ -12,10 +12,10 @@ from bbselect.formats.aslib import write_aslib
 from bbselect.formats.iohanalyzer import write_iohanalyzer
 from bbselect.pipelines.benchmarking.coco_shards import name_at_level
 from bbselect.pipelines.benchmarking.experiment import LOADED
-from bbselect.pipelines.benchmarking.loaded_section import loaded_section
-from bbselect.pipelines.benchmarking.outlier_section import outlier_section
 from bbselect.pipelines.benchmarking.parameters import MA_BBOB, BenchmarkingParameters
-from bbselect.pipelines.benchmarking.runtime_sections import runtime_sections
+from bbselect.reports.benchmarking.loaded_section import loaded_section
+from bbselect.reports.benchmarking.outlier_section import outlier_section
+from bbselect.reports.benchmarking.runtime_sections import runtime_sections
 from bbselect.reports.page import Section, Table, render_page, settings_section
 from bbselect.reports.style import file_stem
 from bbselect.running.targets import LOG_TARGETS

@@ -3,10 +3,10 @@
 import pandas as pd
 
 from bbselect.pipelines.performance.parameters import PerformanceParameters
-from bbselect.pipelines.reporting import views
-from bbselect.pipelines.reporting.wording import counted, joined, percent, space
 from bbselect.reports.page import Section, drawings, render_page
+from bbselect.reports.study import views
 from bbselect.reports.style import Drawing
+from bbselect.reports.wording import counted, joined, percent, space
 
 _TITLE = "Which optimizer to use, and which problems to learn that from"
 _TERMS = (

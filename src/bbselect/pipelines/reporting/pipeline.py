@@ -2,22 +2,22 @@ from collections.abc import Callable
 
 from kedro.pipeline import Node, Pipeline
 
-from bbselect.pipelines.reporting.correlations import relate_features_to_performance
-from bbselect.pipelines.reporting.crowding import find_crowded_sets
-from bbselect.pipelines.reporting.landscapes import describe_landscapes
 from bbselect.pipelines.reporting.nodes import compose_report, draw_figures
-from bbselect.pipelines.reporting.own_solvers import assess_own_solvers
-from bbselect.pipelines.reporting.provenance import (
+from bbselect.reports.page import Section
+from bbselect.reports.study.correlations import relate_features_to_performance
+from bbselect.reports.study.crowding import find_crowded_sets
+from bbselect.reports.study.landscapes import describe_landscapes
+from bbselect.reports.study.own_solvers import assess_own_solvers
+from bbselect.reports.study.provenance import (
     describe_feature_audit,
     describe_run,
     list_settings,
 )
-from bbselect.pipelines.reporting.replication import check_claims, describe_replication
-from bbselect.pipelines.reporting.runtimes import compare_runtimes
-from bbselect.pipelines.reporting.selectors import compare_selectors
-from bbselect.pipelines.reporting.solvers import compare_solvers
-from bbselect.pipelines.reporting.training_sets import describe_training_sets, tabulate_diversity
-from bbselect.reports.page import Section
+from bbselect.reports.study.replication import check_claims, describe_replication
+from bbselect.reports.study.runtimes import compare_runtimes
+from bbselect.reports.study.selectors import compare_selectors
+from bbselect.reports.study.solvers import compare_solvers
+from bbselect.reports.study.training_sets import describe_training_sets, tabulate_diversity
 
 _LANDSCAPES = ["problems", "selected_features"]
 _EVIDENCE = [

@@ -4,15 +4,9 @@ from kedro.pipeline import Node, Pipeline
 
 from bbselect.pipelines import advice, feature_selection
 from bbselect.pipelines.features.black_box_nodes import sample_black_box
-from bbselect.pipelines.selector_study import (
-    caveats,
-    comparison,
-    nodes,
-    page,
-    recommending,
-    training_data,
-)
+from bbselect.pipelines.selector_study import nodes
 from bbselect.reports.page import Section
+from bbselect.reports.selector_study import caveats, comparison, page, recommending, training_data
 
 _STUDY, _SCORES = "params:selector_study", ["selector_scores"]
 _SETTINGS = ("performance", "features", "feature_selection", "modeling", "selector_study", "advice")

@@ -2,7 +2,8 @@ from collections.abc import Callable
 
 from kedro.pipeline import Node, Pipeline
 
-from bbselect.pipelines.validation import features, functions, optimizers, report
+from bbselect.pipelines.validation import features, functions, optimizers
+from bbselect.reports.validation import page as report
 
 _PARAMETERS = "params:validation"
 _STEPS: list[tuple[Callable[..., object], list[str], str | list[str]]] = [

@@ -10,11 +10,11 @@ from matplotlib.cbook import boxplot_stats
 from matplotlib.colors import ListedColormap, LogNorm
 from matplotlib.figure import Figure
 
-from bbselect.pipelines.reporting import panels, views
-from bbselect.pipelines.reporting.projection import NO_PLANE, Projection, project
-from bbselect.pipelines.reporting.wording import PaperFigure, counted, percent, space, spelt
 from bbselect.reports.page import Block, Section
+from bbselect.reports.study import panels, views
+from bbselect.reports.study.projection import NO_PLANE, Projection, project
 from bbselect.reports.style import BLUE, GREEN, GREY, ORANGE, VERMILION, new_figure, plain
+from bbselect.reports.wording import PaperFigure, counted, percent, space, spelt
 
 _RANGES = PaperFigure(1, "feature_ranges")
 _MAP = PaperFigure(2, "feature_space")

@@ -3,9 +3,9 @@
 import pandas as pd
 from pydantic_core import to_jsonable_python
 
-from bbselect.pipelines.reporting import views
-from bbselect.pipelines.reporting.wording import counted, joined
 from bbselect.reports.page import Section, Table, settings_section
+from bbselect.reports.study import views
+from bbselect.reports.wording import counted, joined
 
 _MEASURING = ("generation", "performance", "features")  # say nothing of imported results
 

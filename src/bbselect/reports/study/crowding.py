@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from bbselect.pipelines.instance_selection.parameters import InstanceSelectionParameters
-from bbselect.pipelines.reporting.wording import counted, joined, space
+from bbselect.reports.wording import counted, joined, space
 
 MOST_POOL_SHARE = 2 * 3600 / 11_920  # what the paper's largest sets take
 

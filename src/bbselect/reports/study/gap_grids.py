@@ -9,9 +9,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from bbselect.pipelines.reporting import panels, views
-from bbselect.pipelines.reporting.wording import spelt
+from bbselect.reports.study import panels, views
 from bbselect.reports.style import new_figure, plain
+from bbselect.reports.wording import spelt
 from bbselect.selection.instances import UNSEEN
 
 _MOST_COLUMNS_WITH_NUMBERS = 36

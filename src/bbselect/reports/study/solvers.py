@@ -10,10 +10,10 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure
 
 from bbselect.pipelines.problem_table import KEY
-from bbselect.pipelines.reporting import panels, views
-from bbselect.pipelines.reporting.wording import AOCC, PERCENT, PaperFigure, counted, percent, space
 from bbselect.reports.page import Block, Section, Table
+from bbselect.reports.study import panels, views
 from bbselect.reports.style import BLUE, MARKERS, VERMILION, new_figure, plain
+from bbselect.reports.wording import AOCC, PERCENT, PaperFigure, counted, percent, space
 from bbselect.selection.complementarity import SEPARATOR, SMALLEST_PORTFOLIO
 
 _DUELS = PaperFigure(4, "solvers_against_sbs")

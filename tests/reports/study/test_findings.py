@@ -5,14 +5,14 @@ import pandas as pd
 import pytest
 
 from bbselect.pipelines.performance.nodes import compare_portfolios
-from bbselect.pipelines.reporting.correlations import relate_features_to_performance
-from bbselect.pipelines.reporting.gap_grids import by_size, draw_grid
-from bbselect.pipelines.reporting.own_solvers import assess_own_solvers
-from bbselect.pipelines.reporting.projection import project
-from bbselect.pipelines.reporting.selectors import compare_selectors
-from bbselect.pipelines.reporting.solvers import compare_solvers
-from bbselect.pipelines.reporting.training_sets import tabulate_diversity
-from bbselect.pipelines.reporting.views import featured_size
+from bbselect.reports.study.correlations import relate_features_to_performance
+from bbselect.reports.study.gap_grids import by_size, draw_grid
+from bbselect.reports.study.own_solvers import assess_own_solvers
+from bbselect.reports.study.projection import project
+from bbselect.reports.study.selectors import compare_selectors
+from bbselect.reports.study.solvers import compare_solvers
+from bbselect.reports.study.training_sets import tabulate_diversity
+from bbselect.reports.study.views import featured_size
 
 KEYS = pd.DataFrame({"dimension": 2, "problem": list("abcd")})
 PROBLEMS = KEYS.assign(kind="own")

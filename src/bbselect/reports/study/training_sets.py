@@ -5,12 +5,12 @@ from functools import partial
 import pandas as pd
 from matplotlib.figure import Figure
 
-from bbselect.pipelines.reporting import panels, views
-from bbselect.pipelines.reporting.crowding import explain_crowding, without_crowded
-from bbselect.pipelines.reporting.projection import NO_PLANE, Projection, project
-from bbselect.pipelines.reporting.wording import PaperFigure, aside, counted, space, spelt
 from bbselect.reports.page import Block, Section, Table
+from bbselect.reports.study import panels, views
+from bbselect.reports.study.crowding import explain_crowding, without_crowded
+from bbselect.reports.study.projection import NO_PLANE, Projection, project
 from bbselect.reports.style import BLUE, new_figure, plain
+from bbselect.reports.wording import PaperFigure, aside, counted, space, spelt
 
 _SETS = PaperFigure(3, "instance_sets")
 _REPETITIONS_DRAWN = 5

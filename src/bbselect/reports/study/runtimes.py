@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from bbselect.pipelines.reporting.wording import percent, spelt
 from bbselect.reports.page import Block, Plot, Section, Table
 from bbselect.reports.runtime_plots import NEVER, ecdf_figure, ert_figure
+from bbselect.reports.wording import percent, spelt
 
 _TITLE = "Runtimes to fixed targets"
 _TABLE_TARGETS = (0, -2, -4, -6, -8)

@@ -4,10 +4,10 @@ import pandas as pd
 
 from bbselect.optimizers.registry import PORTFOLIO
 from bbselect.pipelines.performance.parameters import PerformanceParameters
-from bbselect.pipelines.reporting import claims
-from bbselect.pipelines.reporting.crowding import without_crowded
-from bbselect.pipelines.reporting.wording import joined
 from bbselect.reports.page import Section, Table
+from bbselect.reports.study import claims
+from bbselect.reports.study.crowding import without_crowded
+from bbselect.reports.wording import joined
 
 _PAPER_PROBLEMS = 11_920
 _PAPER_BUDGET_FACTOR = 2000

@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 
 from bbselect.assessment.function_groups import GROUPS, group_of
 from bbselect.optimizers.registry import PORTFOLIO
-from bbselect.pipelines.reporting import panels, views
-from bbselect.pipelines.reporting.wording import AOCC, PERCENT, counted, joined, percent, spelt
 from bbselect.reports.page import Block, Heading, Plot, Section, Table
+from bbselect.reports.study import panels, views
 from bbselect.reports.style import BLUE, plain
+from bbselect.reports.wording import AOCC, PERCENT, counted, joined, percent, spelt
 
 _GAIN = ".4f"
 _WINS_LISTED = 10

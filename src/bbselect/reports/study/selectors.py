@@ -5,10 +5,11 @@ from functools import partial
 
 import pandas as pd
 
-from bbselect.pipelines.reporting import views
-from bbselect.pipelines.reporting.crowding import explain_crowding, without_crowded
-from bbselect.pipelines.reporting.gap_grids import GapGrid, by_set, by_size, draw_grid
-from bbselect.pipelines.reporting.wording import (
+from bbselect.reports.page import Block, Section, Table
+from bbselect.reports.study import views
+from bbselect.reports.study.crowding import explain_crowding, without_crowded
+from bbselect.reports.study.gap_grids import GapGrid, by_set, by_size, draw_grid
+from bbselect.reports.wording import (
     PERCENT,
     PaperFigure,
     counted,
@@ -17,7 +18,6 @@ from bbselect.pipelines.reporting.wording import (
     space,
     spelt,
 )
-from bbselect.reports.page import Block, Section, Table
 from bbselect.selection.instances import UNSEEN
 
 _BY_SET = PaperFigure(7, "gap_closed_by_set")

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from bbselect.pipelines.reporting import panels, views
-from bbselect.pipelines.reporting.wording import PaperFigure, counted, space
 from bbselect.reports.page import Section
+from bbselect.reports.study import panels, views
 from bbselect.reports.style import new_figure, plain
+from bbselect.reports.wording import PaperFigure, counted, space
 
 _CORRELATIONS = PaperFigure(6, "correlations")
 

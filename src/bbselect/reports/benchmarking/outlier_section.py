@@ -7,7 +7,11 @@ from matplotlib.figure import Figure
 
 from bbselect.assessment.function_groups import group_of
 from bbselect.assessment.runtimes import Trials, ecdf_table
-from bbselect.reports.outlier_plots import degradation_figure, ecdf_by_level_figure, wins_figure
+from bbselect.reports.benchmarking.outlier_plots import (
+    degradation_figure,
+    ecdf_by_level_figure,
+    wins_figure,
+)
 from bbselect.reports.page import Block, Heading, Plot, Section, Table, show
 
 _TITLE = "Outliers"

@@ -1,0 +1,1 @@
+"""The benchmarking report, which compares optimizers by their runtimes."""

@@ -1,0 +1,1 @@
+"""The selector study's report, which compares selectors and their training data."""

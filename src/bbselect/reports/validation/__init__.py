@@ -1,0 +1,1 @@
+"""The validation report, which compares the compiled engine with the libraries."""
