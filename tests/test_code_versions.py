@@ -16,8 +16,8 @@ from bbselect.pipelines.benchmarking.parameters import BenchmarkingParameters
 from bbselect.pipelines.features.black_box_nodes import sample_black_box
 from bbselect.pipelines.features.nodes import sample_landscapes
 from bbselect.pipelines.features.parameters import FeatureParameters
-from bbselect.pipelines.problem_table import to_table
 from bbselect.problems.sampling import random_problem
+from bbselect.problems.table import to_table
 from tests.commands import ROOT, output_of
 
 # Prints the modules that a fresh process needs for the job of a shard.

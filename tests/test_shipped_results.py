@@ -12,7 +12,7 @@ from bbselect.pipelines.generation.nodes import generate_problems
 from bbselect.pipelines.generation.parameters import GenerationParameters
 from bbselect.pipelines.performance.nodes import average_runs, run_optimizers
 from bbselect.pipelines.performance.parameters import PerformanceParameters
-from bbselect.pipelines.problem_table import KEY
+from bbselect.problems.table import KEY
 from bbselect.workflow.storage import read_table
 from tests.shards import computed
 

@@ -92,3 +92,9 @@ gap_closed:
   <<: *table
   filepath: ${_data}/07_model_output/gap_closed.parquet
   metadata: {kedro-viz: {layer: evaluation}}
+
+package_versions:
+  type: bbselect.datasets.package_versions.PackageVersionsDataset
+  packages: [bbselect, kedro, numba, llvmlite, numpy, scipy, pandas, scikit-learn, matplotlib, xgboost,
+    xgboost-cpu, ioh, nevergrad, modcma, modde, gomea, pflacco, coco-experiment, cocopp, asf]
+  metadata: {kedro-viz: {layer: given}}

@@ -14,11 +14,11 @@ from bbselect.pipelines.advice.nodes import (
 )
 from bbselect.pipelines.advice.parameters import AdviceParameters
 from bbselect.pipelines.performance.parameters import PerformanceParameters
-from bbselect.pipelines.problem_table import WEIGHTS, from_table
 from bbselect.pipelines.selector_study.parameters import SelectorStudyParameters
-from bbselect.pipelines.splits import is_held_out
+from bbselect.problems.table import WEIGHTS, from_table
 from bbselect.reports.page import render_page
 from bbselect.reports.selector_study.recommending import assess_recommend, run_ngopt
+from bbselect.selection.splits import is_held_out
 from tests.studies import Study
 
 ADVICE = AdviceParameters(unscaled_instances=1, most_problems=100, ngopt_problems=3, seed=0)

@@ -13,8 +13,8 @@ from bbselect.assessment.runtimes import Trials
 from bbselect.errors import InputError
 from bbselect.formats.logs.folders import read_result_folders
 from bbselect.pipelines.export.nodes import export_aslib, export_iohanalyzer
-from bbselect.pipelines.problem_table import to_table
 from bbselect.problems.sampling import random_problem, rescaled_bbob
+from bbselect.problems.table import to_table
 from bbselect.running.benchmark import benchmark
 from bbselect.running.targets import HITTING_TIME_COLUMNS, TARGETS
 

@@ -6,7 +6,7 @@ from scipy import stats
 
 from bbselect.pipelines.generation.nodes import generate_problems
 from bbselect.pipelines.generation.parameters import GenerationParameters
-from bbselect.pipelines.problem_table import INSTANCES, KEY, WEIGHTS, from_table
+from bbselect.problems.table import INSTANCES, KEY, WEIGHTS, from_table
 
 
 def generate(few, many, dimensions=(2, 5), bbob=2, seed=0):

@@ -17,13 +17,13 @@ from bbselect.pipelines.features.parameters import FeatureParameters
 from bbselect.pipelines.modeling.parameters import ModelingParameters
 from bbselect.pipelines.performance.nodes import average_runs
 from bbselect.pipelines.performance.parameters import PerformanceParameters
-from bbselect.pipelines.problem_table import KEY, to_table
 from bbselect.pipelines.selector_study import create_pipeline
 from bbselect.pipelines.selector_study.parameters import SelectorStudyParameters
-from bbselect.pipelines.splits import is_held_out
 from bbselect.problems.sampling import bbob_name, random_problem, rescaled_bbob
+from bbselect.problems.table import KEY, to_table
 from bbselect.reports.page import Section
 from bbselect.reports.selector_study.views import OURS, PAPERS, where
+from bbselect.selection.splits import is_held_out
 from tests.pipelines.test_selection_pipelines import KeptDataset
 
 PROBLEMS = {f"p{i:03}": random_problem(2, 2, i, 0) for i in range(240)}

@@ -15,6 +15,7 @@ from pydantic import (
 
 from bbselect.errors import listing
 from bbselect.problems.instances import MAX_DIMENSION, MIN_DIMENSION
+from bbselect.running.targets import LARGEST_BUDGET
 
 T = TypeVar("T")
 
@@ -40,6 +41,9 @@ ListOf = Annotated[list[T], BeforeValidator(_as_list), Field(min_length=1)]
 SetOf = Annotated[ListOf[T], AfterValidator(_distinct)]
 Dimension = Annotated[int, Field(ge=MIN_DIMENSION, le=MAX_DIMENSION)]
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Runs = Annotated[int, Field(ge=1, le=1000)]
+BudgetFactor = Annotated[PositiveInt, Field(le=LARGEST_BUDGET // MAX_DIMENSION)]
 
 
 class SetSizeParameters(Parameters):
@@ -47,6 +51,11 @@ class SetSizeParameters(Parameters):
 
     sizes: SetOf[PositiveInt]
     repetitions: ListOf[PositiveInt]
+
+    @property
+    def set_counts(self) -> dict[int, int]:
+        """The number of training sets of each size."""
+        return dict(zip(self.sizes, self.repetitions, strict=True))
 
     @model_validator(mode="after")
     def _one_count_per_size(self) -> Self:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from bbselect.pipelines.problem_table import NO_DIMENSION
+from bbselect.problems.table import NO_DIMENSION
 from bbselect.reports.page import Plot, show
 from bbselect.reports.style import Drawing
 

@@ -13,8 +13,8 @@ from bbselect.pipelines.modeling.nodes import evaluate_selectors, tabulate_portf
 from bbselect.pipelines.modeling.parameters import ModelingParameters
 from bbselect.pipelines.performance.nodes import compare_portfolios
 from bbselect.pipelines.performance.parameters import PerformanceParameters
-from bbselect.pipelines.problem_table import KEY
 from bbselect.pipelines.reporting import create_pipeline
+from bbselect.problems.table import KEY
 from bbselect.selection.instances import SET_KEY
 
 

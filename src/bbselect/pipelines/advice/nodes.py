@@ -10,27 +10,20 @@ from bbselect.advice.design import POINTS_FACTOR, shifted, to_cells
 from bbselect.arrays import Bools, Floats, Ints
 from bbselect.datasets.advisors import Advisors
 from bbselect.errors import InputError
-from bbselect.fingerprints import fingerprint
 from bbselect.landscape.black_box import black_box_features
 from bbselect.landscape.sampling import sobol_points
 from bbselect.optimizers.registry import LibraryAlgorithm, built_in
 from bbselect.pipelines.advice.parameters import FEWEST_PROBLEMS, AdviceParameters
+from bbselect.pipelines.performance import PerformanceParameters
 from bbselect.pipelines.performance.nodes import average_runs, run_optimizers
-from bbselect.pipelines.performance.parameters import PerformanceParameters
-from bbselect.pipelines.problem_table import from_table, to_table
-from bbselect.pipelines.splits import bbob_function, fold_of, fold_weights, group_of, is_held_out
-from bbselect.problems.box import LOWER, UPPER
 from bbselect.problems.many_affine import ManyAffine
-from bbselect.problems.mixture import SCALE_FACTORS
-from bbselect.problems.sampling import FUNCTIONS, INSTANCES
+from bbselect.problems.table import from_table, to_table
+from bbselect.problems.unscaled import UNSCALED, unscaled_bbob
+from bbselect.selection.splits import bbob_function, fold_of, fold_weights, group_of, is_held_out
 from bbselect.workflow.shard import Shard
-
-UNSCALED = "unscaled"
 
 _LOG = logging.getLogger(__name__)
 _DESIGNS = 32  # so that no selector learns the quirks of one
-_DECADES = 10  # that MA-BBOB gives a component of weight 1
-_BBOB_REACH = 0.8  # BBOB's optima lie in this share of the box
 
 
 @dataclass(frozen=True)
@@ -59,21 +52,13 @@ def generate_unscaled(problems: pd.DataFrame, parameters: AdviceParameters) -> p
     smooth at its optimum. Users' functions often are.
     """
     tables = [
-        to_table(dict(_unscaled(int(dimension), parameters)), UNSCALED)
+        to_table(
+            unscaled_bbob(int(dimension), parameters.unscaled_instances, parameters.seed), UNSCALED
+        )
         for dimension in problems["dimension"].unique()
         if parameters.unscaled_instances
     ]
     return pd.concat(tables, ignore_index=True) if tables else problems[:0]
-
-
-def _unscaled(dimension: int, parameters: AdviceParameters) -> Iterator[tuple[str, ManyAffine]]:
-    for number in range(parameters.unscaled_instances):
-        for function, weights in enumerate(np.diag(SCALE_FACTORS / _DECADES), 1):
-            name = f"u{function:02}-{number:04}"
-            random = np.random.default_rng(int(fingerprint(parameters.seed, dimension, name), 16))
-            instances = random.integers(1, INSTANCES, FUNCTIONS, endpoint=True)
-            optimum = _BBOB_REACH * random.uniform(LOWER, UPPER, dimension)
-            yield name, ManyAffine(weights, instances, optimum)
 
 
 def run_on_unscaled(unscaled: pd.DataFrame, parameters: PerformanceParameters) -> list[Shard]:

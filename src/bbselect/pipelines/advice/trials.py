@@ -12,10 +12,10 @@ from bbselect.arrays import Floats, Ints
 from bbselect.datasets.advisors import Advisors
 from bbselect.pipelines.advice.nodes import Cases, samples
 from bbselect.pipelines.advice.parameters import AdviceParameters
-from bbselect.pipelines.splits import group_of
 from bbselect.problems.box import LOWER, UPPER, Box
 from bbselect.running.recorders import hitting_times_of
 from bbselect.selection.gap import achieved, charged
+from bbselect.selection.splits import group_of
 
 _UNSEEN_DESIGNS = 1000  # the first seed of those that trained nothing
 _DRAWS = 20

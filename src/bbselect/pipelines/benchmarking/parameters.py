@@ -5,8 +5,7 @@ from pydantic import Field, PositiveInt, field_validator, model_validator
 from bbselect.assessment.comparison import target_index
 from bbselect.assessment.function_groups import FIRST_MIXTURE
 from bbselect.errors import listing, unknown
-from bbselect.pipelines.parameters import Seed, SetOf
-from bbselect.pipelines.performance.parameters import Runs, Share
+from bbselect.pipelines.parameters import Runs, Seed, SetOf, Share
 from bbselect.pipelines.solver_parameters import AlgorithmParameters
 from bbselect.problems.coco import SUITES, UNSUPPORTED, Suite
 from bbselect.problems.instances import FUNCTIONS, MAX_DIMENSION, MIN_DIMENSION

@@ -8,7 +8,7 @@ from bbselect.datasets.folders import FolderWriter
 from bbselect.datasets.pages import write_csv
 from bbselect.formats.aslib import write_aslib
 from bbselect.formats.iohanalyzer import write_iohanalyzer
-from bbselect.pipelines.problem_table import INSTANCES, KEY
+from bbselect.problems.table import INSTANCES, KEY
 
 
 def export_iohanalyzer(runs: pd.DataFrame, problems: pd.DataFrame) -> FolderWriter:

@@ -2,7 +2,7 @@ import pandas as pd
 
 from bbselect.errors import InputError
 from bbselect.pipelines.feature_selection.parameters import FeatureSelectionParameters
-from bbselect.pipelines.problem_table import IMPORTED, KEY
+from bbselect.problems.table import IMPORTED, KEY
 from bbselect.selection.pruning import audit_features, fill_gaps, min_max
 
 

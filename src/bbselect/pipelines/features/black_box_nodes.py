@@ -6,10 +6,9 @@ import pandas as pd
 
 from bbselect.landscape.invariant.pooled import pooled_feature_table
 from bbselect.pipelines.features.parameters import FeatureParameters
-from bbselect.pipelines.problem_table import families
+from bbselect.problems.table import families
+from bbselect.selection.feature_sources import SMALL_POINTS_FACTOR
 from bbselect.workflow.shard import Shard, chunks
-
-SMALL_POINTS_FACTOR = 50
 
 _PROBLEMS_PER_SHARD = 250
 _PACKAGES = {"compiled": ["scipy"], "libraries": ["ioh", "scipy"]}

@@ -3,9 +3,9 @@ from functools import partial
 import pandas as pd
 
 from bbselect.landscape.ela.averaged import mean_feature_table
-from bbselect.pipelines.engine_check import spot_check_problems
 from bbselect.pipelines.features.parameters import FeatureParameters
-from bbselect.pipelines.problem_table import KEY, families
+from bbselect.problems.spot_check import spot_check_problems
+from bbselect.problems.table import KEY, families
 from bbselect.workflow.shard import Shard, chunks
 
 _PROBLEMS_PER_SHARD = {"compiled": 250, "libraries": 2}

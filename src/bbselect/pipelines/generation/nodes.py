@@ -3,9 +3,9 @@ import pandas as pd
 from bbselect.datasets.problem_folder import ProblemDefinitions
 from bbselect.errors import InputError
 from bbselect.pipelines.generation.parameters import GenerationParameters
-from bbselect.pipelines.problem_table import to_table
 from bbselect.problems.many_affine import ManyAffine
 from bbselect.problems.sampling import FUNCTIONS, bbob_name, random_problem, rescaled_bbob
+from bbselect.problems.table import to_table
 
 
 def generate_problems(

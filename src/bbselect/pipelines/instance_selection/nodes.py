@@ -6,7 +6,7 @@ import pandas as pd
 from bbselect.errors import InputError
 from bbselect.fingerprints import fingerprint
 from bbselect.pipelines.instance_selection.parameters import InstanceSelectionParameters
-from bbselect.pipelines.problem_table import KEY, WEIGHTS
+from bbselect.problems.table import KEY, WEIGHTS
 from bbselect.selection.instance_methods import METHODS, Candidates
 from bbselect.selection.instances import SET_KEY, mean_pairwise_distance
 

@@ -9,15 +9,15 @@ from threadpoolctl import threadpool_limits
 from bbselect.datasets.selectors import Selectors, SetLabel
 from bbselect.errors import InputError, listing
 from bbselect.pipelines.feature_selection.nodes import with_gaps_filled
+from bbselect.pipelines.features import FeatureParameters
 from bbselect.pipelines.features.black_box_nodes import sample_black_box
-from bbselect.pipelines.features.parameters import FeatureParameters
 from bbselect.pipelines.modeling.parameters import ModelingParameters
-from bbselect.pipelines.modeling.sources import feature_table
-from bbselect.pipelines.problem_table import IMPORTED, KEY, named
-from bbselect.pipelines.splits import group_of
+from bbselect.problems.table import IMPORTED, KEY, named
+from bbselect.selection.feature_sources import feature_table
 from bbselect.selection.gap import achieved, gap_closed
 from bbselect.selection.instances import SET_KEY, UNSEEN
 from bbselect.selection.selectors import CLASSIFIER, REGRESSION, fit_selector
+from bbselect.selection.splits import group_of
 from bbselect.workflow.shard import Shard
 
 _log = logging.getLogger(__name__)

@@ -4,10 +4,10 @@ from typing import Any, Literal, Self
 from pydantic import Field, JsonValue, model_validator
 
 from bbselect.errors import InputError, unknown
-from bbselect.pipelines.modeling.sources import Source
 from bbselect.pipelines.parameters import Parameters, Seed, SetOf
 from bbselect.selection.classifier import TieRule
 from bbselect.selection.estimators import new_estimator
+from bbselect.selection.feature_sources import Source
 from bbselect.selection.selectors import CLASSIFIER, REGRESSION
 
 _TOO_DOMINANT = "modcma"

@@ -19,7 +19,7 @@ from bbselect.formats.user_tables import (
     whole_column,
 )
 from bbselect.pipelines.own_data.parameters import TableLayout
-from bbselect.pipelines.problem_table import KEY, NO_DIMENSION, named
+from bbselect.problems.table import KEY, NO_DIMENSION, named
 
 _FIELD = re.compile(r"\{([^{}]+)\}")
 RESERVED = [*KEY, "engine"]

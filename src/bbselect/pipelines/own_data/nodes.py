@@ -12,8 +12,8 @@ from bbselect.pipelines.own_data import leaks
 from bbselect.pipelines.own_data.layouts import Source, by_problem
 from bbselect.pipelines.own_data.parameters import OwnDataParameters
 from bbselect.pipelines.own_data.scenarios import scenario_tables
-from bbselect.pipelines.problem_table import IMPORTED, KEY, named
 from bbselect.problems.sampling import FUNCTIONS
+from bbselect.problems.table import IMPORTED, KEY, named
 from bbselect.selection.leakage import Leak
 
 _log = logging.getLogger(__name__)

@@ -6,7 +6,7 @@ from bbselect.errors import InputError
 from bbselect.formats.aslib_reader import Scenario
 from bbselect.pipelines.own_data.layouts import RESERVED, chosen_columns
 from bbselect.pipelines.own_data.parameters import OwnDataParameters, TableLayout
-from bbselect.pipelines.problem_table import KEY, NO_DIMENSION
+from bbselect.problems.table import KEY, NO_DIMENSION
 
 _UNNAMED_MEASURE = "performance"  # the default of own_data.measure
 

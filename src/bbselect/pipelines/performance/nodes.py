@@ -2,11 +2,11 @@ import numpy as np
 import pandas as pd
 
 from bbselect.errors import InputError, listing
-from bbselect.pipelines.engine_check import spot_check_problems
 from bbselect.pipelines.performance.parameters import PerformanceParameters
-from bbselect.pipelines.problem_table import KEY, families
 from bbselect.pipelines.solver_parameters import InstanceSet
 from bbselect.problems.outliers import Outliers
+from bbselect.problems.spot_check import spot_check_problems
+from bbselect.problems.table import KEY, families
 from bbselect.running.targets import FINAL_TARGET, LOG_TARGETS
 from bbselect.selection.complementarity import portfolio_gaps
 from bbselect.workflow.run_shards import run_shards

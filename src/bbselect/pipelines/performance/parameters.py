@@ -1,15 +1,5 @@
-from typing import Annotated
-
-from pydantic import Field, PositiveInt
-
-from bbselect.pipelines.parameters import Seed, SetOf
+from bbselect.pipelines.parameters import BudgetFactor, Runs, Seed, SetOf, Share
 from bbselect.pipelines.solver_parameters import AlgorithmParameters
-from bbselect.problems.instances import MAX_DIMENSION
-from bbselect.running.targets import LARGEST_BUDGET
-
-Share = Annotated[float, Field(ge=0, le=1)]
-Runs = Annotated[int, Field(ge=1, le=1000)]
-BudgetFactor = Annotated[PositiveInt, Field(le=LARGEST_BUDGET // MAX_DIMENSION)]
 
 
 class PerformanceParameters(AlgorithmParameters):

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from bbselect.errors import InputError, listing
-from bbselect.pipelines.features.parameters import FeatureParameters
-from bbselect.pipelines.generation.parameters import GenerationParameters
+from bbselect.pipelines.features import FeatureParameters
+from bbselect.pipelines.generation import GenerationParameters
+from bbselect.pipelines.performance import PerformanceParameters
 from bbselect.pipelines.performance.nodes import average_runs, run_optimizers
-from bbselect.pipelines.performance.parameters import PerformanceParameters
 from bbselect.pipelines.shipping.nodes import describe_method
 from bbselect.workflow.shard import Shard
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from bbselect.pipelines.performance.parameters import PerformanceParameters
+from bbselect.pipelines.performance import PerformanceParameters
 from bbselect.reports.page import Section, drawings, render_page
 from bbselect.reports.study import views
 from bbselect.reports.style import Drawing

@@ -9,14 +9,16 @@ from rich.progress import track
 
 from bbselect.arrays import Floats
 from bbselect.errors import InputError
-from bbselect.pipelines.features.black_box_nodes import SMALL_POINTS_FACTOR
-from bbselect.pipelines.features.parameters import FeatureParameters
-from bbselect.pipelines.modeling.parameters import ModelingParameters
-from bbselect.pipelines.modeling.sources import Source, feature_table
-from bbselect.pipelines.performance.parameters import PerformanceParameters
+from bbselect.pipelines.features import FeatureParameters
+from bbselect.pipelines.modeling import ModelingParameters
+from bbselect.pipelines.performance import PerformanceParameters
 from bbselect.pipelines.selector_study.parameters import SelectorStudyParameters
-from bbselect.pipelines.selector_study.plan import Arm, plan
-from bbselect.pipelines.selector_study.split import (
+from bbselect.selection.feature_sources import SMALL_POINTS_FACTOR, Source, feature_table
+from bbselect.selection.gap import charged, cross_picked, resampled_gap_closed
+from bbselect.selection.instance_methods import METHODS
+from bbselect.selection.peers import peers_are_installed
+from bbselect.selection.study.plan import Arm, plan
+from bbselect.selection.study.split import (
     DISTRIBUTIONS,
     DOMINATED,
     FEWEST_PROBLEMS,
@@ -24,10 +26,7 @@ from bbselect.pipelines.selector_study.split import (
     of_dimension,
     split_problems,
 )
-from bbselect.pipelines.selector_study.trials import TooFewProblemsError, Trainer
-from bbselect.selection.gap import charged, cross_picked, resampled_gap_closed
-from bbselect.selection.instance_methods import METHODS
-from bbselect.selection.peers import peers_are_installed
+from bbselect.selection.study.trials import TooFewProblemsError, Trainer
 
 ARM = list(Arm._fields)
 
@@ -75,7 +74,13 @@ def run_trials(
             for source, table in sources.items()
         }
         trainer = Trainer(split, features, parameters.seed)
-        arms = list(plan(split, parameters, peers_are_installed()))
+        arms = list(
+            plan(
+                split,
+                parameters.set_counts,
+                parameters.peer_counts if peers_are_installed() else {},
+            )
+        )
         for arm, repetitions in track(arms, f"selectors in {split.dimension}d"):
             with suppress(TooFewProblemsError):
                 for repetition in range(1, repetitions + 1):

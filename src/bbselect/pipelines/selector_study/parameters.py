@@ -10,3 +10,8 @@ class SelectorStudyParameters(SetSizeParameters):
     peer_sizes: SetOf[PositiveInt] | None
     peer_repetitions: PositiveInt
     seed: Seed
+
+    @property
+    def peer_counts(self) -> dict[int, int]:
+        """The number of training sets of each size for the selectors of the `asf` package."""
+        return dict.fromkeys(self.peer_sizes or [], self.peer_repetitions)

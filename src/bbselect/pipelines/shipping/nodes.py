@@ -4,9 +4,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bbselect.pipelines.features.parameters import FeatureParameters
-from bbselect.pipelines.generation.parameters import GenerationParameters
-from bbselect.pipelines.performance.parameters import PerformanceParameters
+from bbselect.pipelines.features import FeatureParameters
+from bbselect.pipelines.generation import GenerationParameters
+from bbselect.pipelines.performance import PerformanceParameters
 
 _PACKAGES = ("bbselect", "ioh", "llvmlite", "numba", "numpy", "scipy")
 

@@ -1,5 +1,6 @@
 """Prove that the compiled engine gives the answers of the libraries."""
 
+from bbselect.pipelines.validation.parameters import ValidationParameters
 from bbselect.pipelines.validation.pipeline import create_pipeline
 
-__all__ = ["create_pipeline"]
+__all__ = ["ValidationParameters", "create_pipeline"]

@@ -3,15 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from bbselect.assessment.agreement import feature_errors
 from bbselect.datasets.published import Published
 from bbselect.landscape.ela.features import FEATURE_NAMES
+from bbselect.pipelines.features import FeatureParameters
 from bbselect.pipelines.features.nodes import sample_landscapes
-from bbselect.pipelines.features.parameters import FeatureParameters
-from bbselect.pipelines.problem_table import KEY
 from bbselect.pipelines.validation.parameters import ValidationParameters
+from bbselect.problems.table import KEY
 from bbselect.workflow.shard import Shard
-
-TOLERANCE = 1e-6
 
 # How the published features were made. Their BBOB rows used one design five times.
 _PUBLISHED_POINTS_FACTOR = 1000
@@ -59,15 +58,5 @@ def compare_features(
 
 
 def _errors(ours: pd.DataFrame, theirs: pd.DataFrame, reference: str) -> pd.DataFrame:
-    """An error is absolute for values below 1 and relative above. Undefined agrees with itself."""
     ours, theirs = (table.set_index(KEY)[list(FEATURE_NAMES)] for table in (ours, theirs))
-    ours, theirs = ours.align(theirs, join="inner")
-    error = (ours - theirs).abs() / theirs.abs().clip(lower=1)
-    error = error.fillna(np.inf).where(np.isfinite(ours) | np.isfinite(theirs), 0)
-    columns = {
-        "reference": reference,
-        "values": len(error),
-        "agreeing": (error <= TOLERANCE).sum(),
-        "largest_error": error.max(),
-    }
-    return pd.DataFrame(columns).rename_axis("feature").reset_index()
+    return feature_errors(ours, theirs, reference)

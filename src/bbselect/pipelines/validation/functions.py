@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from bbselect.arrays import Floats
+from bbselect.assessment.agreement import ROUNDING_REGION
 from bbselect.pipelines.validation.parameters import ValidationParameters
 from bbselect.problems.box import LOWER, UPPER
 from bbselect.problems.instances import FUNCTIONS
@@ -11,8 +12,6 @@ from bbselect.problems.library import relative_error
 from bbselect.problems.many_affine import ManyAffine
 from bbselect.problems.sampling import random_problem, rescaled_bbob
 
-# Here ioh's values come in steps, as it adds and then subtracts each optimal value.
-ROUNDING_REGION = "1e-10 to 1e-4 off it"
 _POINTS = 200
 
 

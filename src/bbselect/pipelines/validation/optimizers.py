@@ -3,24 +3,23 @@
 from dataclasses import replace
 from typing import cast
 
-import numpy as np
 import pandas as pd
 
+from bbselect.assessment.agreement import (
+    DETUNED,
+    agreement_with_libraries,
+    agreement_with_published,
+    place_among,
+)
 from bbselect.datasets.published import Published
 from bbselect.optimizers.registry import Algorithm, LibraryAlgorithm, built_in
 from bbselect.pipelines.generation.nodes import generate_problems
-from bbselect.pipelines.problem_table import KEY, families
 from bbselect.pipelines.validation.parameters import ValidationParameters
 from bbselect.problems.outliers import Outliers
+from bbselect.problems.table import KEY, families
 from bbselect.workflow.run_shards import run_shards
 from bbselect.workflow.shard import Shard
 
-DETUNED = " (detuned)"
-ALLOWED_BIAS = 0.01  # plus two standard errors
-ALLOWED_PUBLISHED_BIAS = 0.02
-LEAST_PUBLISHED_CORRELATION = 0.95
-
-_TIE = 1e-3  # of AOCC: runs that are deterministic up to rounding differ by less
 _PUBLISHED_BUDGET_FACTOR = 2000
 _PUBLISHED_INSTANCES = 5
 
@@ -71,24 +70,11 @@ def run_as_published(
 def place_library_runs(
     library: pd.DataFrame, compiled: pd.DataFrame, parameters: ValidationParameters
 ) -> pd.DataFrame:
-    """Each library run beside the compiled runs' mean, and its quantile among them.
-
-    The quantile is drawn evenly within ties, so it is uniform if the engines agree.
-    """
-    random = np.random.default_rng(parameters.seed)
-    ours = {key: rows.to_numpy() for key, rows in compiled.groupby([*KEY, "algorithm"])["aocc"]}
-    placed = library[[*KEY, "algorithm", "aocc"]].sort_values([*KEY, "algorithm", "aocc"])
-    rows = []
-    for dimension, problem, algorithm, aocc in placed.itertuples(index=False):
-        among = ours[dimension, problem, algorithm.removesuffix(DETUNED)]
-        below, tied = (among < aocc - _TIE).sum(), (np.abs(among - aocc) <= _TIE).sum()
-        rows.append((among.mean(), (below + random.random() * (tied + 1)) / (len(among) + 1)))
-    return placed.reset_index(drop=True).join(pd.DataFrame(rows, columns=["compiled", "quantile"]))
+    return place_among(library, compiled, parameters.seed)
 
 
 def judge_against_libraries(placed: pd.DataFrame) -> pd.DataFrame:
-    table = _agreement(placed)
-    return table.assign(agrees=table["bias"].abs() <= ALLOWED_BIAS + 2 * table["standard_error"])
+    return agreement_with_libraries(placed)
 
 
 def pair_with_published(compiled: pd.DataFrame, published: Published | None) -> pd.DataFrame:
@@ -100,29 +86,7 @@ def pair_with_published(compiled: pd.DataFrame, published: Published | None) -> 
 
 
 def judge_against_published(paired: pd.DataFrame, placed: pd.DataFrame) -> pd.DataFrame:
-    """Also how far today's library is from the published data, on the problems that it ran on."""
-    table = _agreement(paired)
-    is_close = table["bias"].abs() <= ALLOWED_PUBLISHED_BIAS
-    table["agrees"] = is_close & (table["correlation"] >= LEAST_PUBLISHED_CORRELATION)
-    both = paired.merge(placed, on=[*KEY, "algorithm"], suffixes=("", "_today"))
-    today = _agreement(both.assign(compiled=both["aocc_today"])).set_index(
-        ["algorithm", "dimension"]
-    )
-    today = today[["bias", "standard_error"]].add_prefix("library_")
-    return table.join(today, on=["algorithm", "dimension"])
-
-
-def _agreement(paired: pd.DataFrame) -> pd.DataFrame:
-    """`aocc` is the reference. Problems, not runs, are the independent units."""
-    rows = []
-    for (algorithm, dimension), runs in paired.groupby(["algorithm", "dimension"]):
-        means = runs.groupby("problem")[["aocc", "compiled"]].mean()
-        theirs, ours = means["aocc"], means["compiled"]
-        bias = ours - theirs
-        statistics = (theirs.mean(), ours.mean(), bias.mean(), bias.sem(), ours.corr(theirs))
-        rows.append((algorithm, dimension, len(means), *statistics))
-    measures = ["reference", "compiled", "bias", "standard_error", "correlation"]
-    return pd.DataFrame(rows, columns=["algorithm", "dimension", "problems", *measures])
+    return agreement_with_published(paired, placed)
 
 
 def _compiled_shards(

@@ -4,9 +4,8 @@ from pydantic import Field, PositiveInt, model_validator
 
 from bbselect.errors import unknown
 from bbselect.optimizers.registry import BUILT_IN
-from bbselect.pipelines.generation.parameters import GenerationParameters
-from bbselect.pipelines.parameters import Dimension, Parameters, Seed, SetOf
-from bbselect.pipelines.performance.parameters import BudgetFactor, Runs
+from bbselect.pipelines.generation import GenerationParameters
+from bbselect.pipelines.parameters import BudgetFactor, Dimension, Parameters, Runs, Seed, SetOf
 
 
 class ValidationParameters(Parameters):

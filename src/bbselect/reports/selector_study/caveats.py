@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from bbselect.pipelines.selector_study.plan import SEEN_COMPONENTS, UNSEEN_COMPONENTS
-from bbselect.pipelines.selector_study.split import ALL, DOMINATED
-from bbselect.pipelines.splits import FOLDS
 from bbselect.reports.page import Section, Table
 from bbselect.reports.selector_study import views
 from bbselect.reports.selector_study.views import OURS, PAPERS, interval, name_of, where
 from bbselect.selection.selectors import REGRESSION
+from bbselect.selection.splits import FOLDS
+from bbselect.selection.study.plan import SEEN_COMPONENTS, UNSEEN_COMPONENTS
+from bbselect.selection.study.split import ALL, DOMINATED
 
 
 def describe_luck(baselines: pd.DataFrame) -> Section:

@@ -6,12 +6,12 @@ from functools import partial
 import pandas as pd
 from matplotlib.figure import Figure
 
-from bbselect.pipelines.selector_study.split import ALL
 from bbselect.reports.page import Plot, Section, Table
 from bbselect.reports.selector_study import views
 from bbselect.reports.selector_study.views import OURS, PAPERS, interval, name_of, where
 from bbselect.reports.style import new_figure
 from bbselect.selection.peers import PEERS
+from bbselect.selection.study.split import ALL
 
 
 def compare_selectors(scores: pd.DataFrame) -> Section:

@@ -10,15 +10,15 @@ from bbselect.advice.design import POINTS_FACTOR
 from bbselect.advice.doubts import FALSE_ALARMS
 from bbselect.fingerprints import fingerprint
 from bbselect.optimizers.registry import LibraryAlgorithm
-from bbselect.pipelines.advice.nodes import UNSCALED
 from bbselect.pipelines.advice.parameters import AdviceParameters
 from bbselect.pipelines.performance.parameters import PerformanceParameters
-from bbselect.pipelines.problem_table import KEY, from_table
 from bbselect.pipelines.selector_study.parameters import SelectorStudyParameters
-from bbselect.pipelines.splits import is_held_out
 from bbselect.problems.outliers import Outliers
+from bbselect.problems.table import KEY, from_table
+from bbselect.problems.unscaled import UNSCALED
 from bbselect.reports.page import UNDEFINED, Block, Section, Table
 from bbselect.selection.gap import resampled_gap_closed
+from bbselect.selection.splits import is_held_out
 from bbselect.workflow.run_shards import run_shards
 from bbselect.workflow.shard import Shard
 

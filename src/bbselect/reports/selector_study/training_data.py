@@ -6,14 +6,14 @@ from functools import partial
 import pandas as pd
 from matplotlib.figure import Figure
 
-from bbselect.pipelines.selector_study.plan import DISJOINT, NEWCOMER
-from bbselect.pipelines.selector_study.split import ALL, DISTRIBUTIONS
-from bbselect.pipelines.selector_study.trials import ESTABLISHED_PROBLEMS, MATCHED_SAMPLE
 from bbselect.reports.page import Plot, Section, Table
 from bbselect.reports.selector_study import views
 from bbselect.reports.selector_study.views import OURS, interval, where
 from bbselect.reports.style import new_figure
 from bbselect.selection.instance_methods import METHODS
+from bbselect.selection.study.plan import DISJOINT, NEWCOMER
+from bbselect.selection.study.split import ALL, DISTRIBUTIONS
+from bbselect.selection.study.trials import ESTABLISHED_PROBLEMS, MATCHED_SAMPLE
 
 
 def compare_instance_methods(scores: pd.DataFrame) -> Section:

@@ -8,11 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from bbselect.pipelines.selector_study.plan import OUR_FEATURES
 from bbselect.reports.page import UNDEFINED, Table
 from bbselect.reports.style import BLUE, GREEN, GREY, MARKERS, ORANGE, VERMILION
 from bbselect.selection.peers import PEERS
 from bbselect.selection.selectors import CLASSIFIER, REGRESSION
+from bbselect.selection.study.plan import OUR_FEATURES
 
 OURS = {"selector": REGRESSION, "features": OUR_FEATURES}
 PAPERS = {"selector": CLASSIFIER, "features": "ela"}

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 
-from bbselect.pipelines.problem_table import KEY
+from bbselect.problems.table import KEY
 from bbselect.reports.page import Block, Section, Table
 from bbselect.reports.study import panels, views
 from bbselect.reports.style import BLUE, MARKERS, VERMILION, new_figure, plain

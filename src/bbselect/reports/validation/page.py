@@ -7,15 +7,15 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from bbselect.errors import listing
-from bbselect.pipelines.validation.features import TOLERANCE
-from bbselect.pipelines.validation.functions import ROUNDING_REGION
-from bbselect.pipelines.validation.optimizers import (
+from bbselect.assessment.agreement import (
     ALLOWED_BIAS,
     ALLOWED_PUBLISHED_BIAS,
     DETUNED,
     LEAST_PUBLISHED_CORRELATION,
+    ROUNDING_REGION,
+    TOLERANCE,
 )
+from bbselect.errors import listing
 from bbselect.pipelines.validation.parameters import ValidationParameters
 from bbselect.problems.library import RELATIVE_TOLERANCE
 from bbselect.reports.page import (

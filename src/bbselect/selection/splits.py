@@ -9,7 +9,7 @@ import pandas as pd
 
 from bbselect.arrays import Bools, Floats, Ints
 from bbselect.fingerprints import fingerprint
-from bbselect.pipelines.problem_table import WEIGHTS
+from bbselect.problems.table import WEIGHTS
 
 FOLDS = 4  # fold 0 is for testing, and fold 1 for validation
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from bbselect.pipelines.engine_check import spot_check_problems
-from bbselect.pipelines.problem_table import to_table
 from bbselect.problems.library import EngineMismatchError
 from bbselect.problems.many_affine import ManyAffine
 from bbselect.problems.sampling import random_problem
+from bbselect.problems.spot_check import spot_check_problems
+from bbselect.problems.table import to_table
 
 
 @pytest.mark.parametrize("factor", [1.00001, np.nan])

@@ -1,15 +1,14 @@
 """What the study compares."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from bbselect.pipelines.modeling.sources import Source
-from bbselect.pipelines.selector_study.parameters import SelectorStudyParameters
-from bbselect.pipelines.selector_study.split import DISTRIBUTIONS, Split
 from bbselect.selection.estimators import PAIRWISE
+from bbselect.selection.feature_sources import Source
 from bbselect.selection.instance_methods import METHODS
 from bbselect.selection.peers import PEERS
 from bbselect.selection.selectors import CLASSIFIER, REGRESSION
+from bbselect.selection.study.split import DISTRIBUTIONS, Split
 
 # The selector to be judged. It is named here so that no test result can pick it.
 OUR_FEATURES: Source = "black_box"
@@ -50,11 +49,15 @@ class Arm(NamedTuple):
 
 
 def plan(
-    split: Split, parameters: SelectorStudyParameters, with_peers: bool
+    split: Split, set_counts: Mapping[int, int], peer_counts: Mapping[int, int]
 ) -> Iterator[tuple[Arm, int]]:
-    """Each arm with its number of training sets."""
+    """Yield each arm with its number of training sets.
+
+    Both mappings give the number of training sets of each size. `peer_counts` applies to the
+    selectors of the `asf` package.
+    """
     solvers, *larger = split.portfolios
-    for size, repetitions in zip(parameters.sizes, parameters.repetitions, strict=True):
+    for size, repetitions in set_counts.items():
         ours = Arm(solvers, size)
         arms = [Arm(count, size) for count in split.portfolios]
         arms += [Arm(count, size, *rival) for count in split.portfolios for rival in _RIVALS]
@@ -66,7 +69,7 @@ def plan(
         arms += [ours._replace(method=method) for method in others]
         arms += [ours._replace(method="matched", matched_to=name) for name in DISTRIBUTIONS]
         yield from ((arm, repetitions) for arm in arms)
-        if with_peers and size in (parameters.peer_sizes or []):
-            fewer = min(repetitions, parameters.peer_repetitions)
+        if size in peer_counts:
+            fewer = min(repetitions, peer_counts[size])
             for features in _PEER_FEATURES:
                 yield from ((Arm(solvers, size, peer, features), fewer) for peer in PEERS)

@@ -7,20 +7,20 @@ import pandas as pd
 
 from bbselect.arrays import Ints
 from bbselect.fingerprints import fingerprint
-from bbselect.pipelines.modeling.sources import Source
-from bbselect.pipelines.problem_table import WEIGHTS
-from bbselect.pipelines.selector_study.plan import (
+from bbselect.problems.table import WEIGHTS
+from bbselect.selection.feature_sources import Source
+from bbselect.selection.instance_methods import METHODS, Candidates
+from bbselect.selection.peers import PEERS, peer_choices
+from bbselect.selection.selectors import CLASSIFIER, fit_selector
+from bbselect.selection.splits import FOLDS
+from bbselect.selection.study.plan import (
     DISJOINT,
     NEWCOMER,
     SEEN_COMPONENTS,
     UNSEEN_COMPONENTS,
     Arm,
 )
-from bbselect.pipelines.selector_study.split import Split
-from bbselect.pipelines.splits import FOLDS
-from bbselect.selection.instance_methods import METHODS, Candidates
-from bbselect.selection.peers import PEERS, peer_choices
-from bbselect.selection.selectors import CLASSIFIER, fit_selector
+from bbselect.selection.study.split import Split
 
 MATCHED_SAMPLE = 50  # problems that stand for a user's own
 ESTABLISHED_PROBLEMS = 1000  # on which the other solvers have run, when a new one joins

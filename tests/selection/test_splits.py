@@ -3,10 +3,10 @@ import pandas as pd
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bbselect.pipelines.problem_table import to_table
-from bbselect.pipelines.splits import bbob_function, fold_of, fold_weights, group_of, is_held_out
 from bbselect.problems.many_affine import ManyAffine
 from bbselect.problems.sampling import bbob_name, random_problem, rescaled_bbob
+from bbselect.problems.table import to_table
+from bbselect.selection.splits import bbob_function, fold_of, fold_weights, group_of, is_held_out
 
 BBOB = to_table(
     {bbob_name(f, i): rescaled_bbob(2, f, i) for f in range(1, 25) for i in (1, 2, 3)}, "bbob"

@@ -9,8 +9,8 @@ import pandas as pd
 
 from bbselect.arrays import Bools, Floats, Ints
 from bbselect.errors import InputError
-from bbselect.pipelines.splits import bbob_function, fold_of, fold_weights, group_of
 from bbselect.selection.instances import greedy
+from bbselect.selection.splits import bbob_function, fold_of, fold_weights, group_of
 
 FEWEST_PROBLEMS = 8  # a bootstrap over fewer says nothing
 ALL, DOMINATED = "all", "dominated"

@@ -4,9 +4,11 @@ from typing import Literal
 
 import pandas as pd
 
-from bbselect.pipelines.problem_table import KEY
+from bbselect.problems.table import KEY
 
 Source = Literal["ela", "black_box", "black_box_small", "both"]
+
+SMALL_POINTS_FACTOR = 50  # points per dimension in the sample of `black_box_small`
 
 
 def feature_table(source: Source, ela: pd.DataFrame, black_box: pd.DataFrame) -> pd.DataFrame:

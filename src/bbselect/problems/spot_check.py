@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from bbselect.pipelines.problem_table import from_table
 from bbselect.problems.library import spot_check
+from bbselect.problems.table import from_table
 
 _CHECKED_PER_DIMENSION = 48
 
