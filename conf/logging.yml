@@ -22,6 +22,8 @@ loggers:
   # These two would repeat the error that ends a run.
   kedro.pipeline.node: {level: CRITICAL}
   kedro.runner.sequential_runner: {level: ERROR}
+  # kedro-viz would warn at every partial run that its workflow view shows whole runs only.
+  kedro_viz.integrations.kedro.run_hooks: {level: ERROR}
   # Dask resets its loggers' levels as it is imported.
   distributed: {handlers: [errors], propagate: false}
 

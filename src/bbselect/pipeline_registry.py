@@ -2,7 +2,9 @@
 
 from importlib import import_module
 
-from kedro.pipeline import Pipeline
+from kedro.pipeline import Node, Pipeline
+
+from bbselect.slicing import SliceablePipeline
 
 STUDY = (
     "generation",
@@ -26,9 +28,23 @@ ON_REQUEST: tuple[str, ...] = (
 
 
 def register_pipelines() -> dict[str, Pipeline]:
-    # Not `find_pipelines`: it hides those that a run does not name, and the hooks look at all.
-    pipelines = {
-        name: import_module(f"bbselect.pipelines.{name}").create_pipeline()
-        for name in (*STUDY, *ON_REQUEST)
-    }
-    return {"__default__": Pipeline([pipelines[name] for name in STUDY]), **pipelines}
+    """Return every pipeline, with each node in the namespace of the pipeline that defines it.
+
+    Some pipelines reuse the nodes of others. A shared node belongs to the first pipeline in the
+    lists above that has it, so it has the same name wherever it runs.
+    """
+    pipelines: dict[str, Pipeline] = {}
+    grouped: dict[Node, Node] = {}
+    # `find_pipelines` would hide the pipelines that a run does not name, and the hooks need all.
+    for name in (*STUDY, *ON_REQUEST):
+        nodes = import_module(f"bbselect.pipelines.{name}").create_pipeline().nodes
+        grouped |= {node: _in_group(node, name) for node in nodes if node not in grouped}
+        pipelines[name] = SliceablePipeline([grouped[node] for node in nodes])
+    return {"__default__": SliceablePipeline([pipelines[name] for name in STUDY]), **pipelines}
+
+
+def _in_group(node: Node, name: str) -> Node:
+    """Give a node the namespace and the tag `name`. Its datasets keep their names."""
+    namespace = None if name in node.namespace_prefixes else name
+    group = Pipeline([node], namespace=namespace, prefix_datasets_with_namespace=False, tags=name)
+    return group.nodes[0]

@@ -1,6 +1,10 @@
 """Kedro's settings."""
 
+import tomllib
 import warnings
+from pathlib import Path
+
+from kedro.utils import find_kedro_project
 
 from bbselect.configuration import LayeredConfigLoader
 from bbselect.hooks.own_data import OwnDataHooks
@@ -9,6 +13,7 @@ from bbselect.hooks.preflight import PreflightHooks
 from bbselect.hooks.resources import ResourceHooks
 from bbselect.hooks.staleness import StalenessHooks
 from bbselect.hooks.step_log import StepLogHooks
+from bbselect.slicing import SlicingHooks
 
 # Between Kedro and OmegaConf; nothing that a user can act on.
 warnings.filterwarnings("ignore", "register_new_resolver", UserWarning)
@@ -17,6 +22,7 @@ CONFIG_LOADER_CLASS = LayeredConfigLoader
 CONFIG_LOADER_ARGS = {"base_env": "base", "default_run_env": "base"}
 # Kedro calls the last one first.
 HOOKS = (
+    SlicingHooks(),
     StepLogHooks(),
     StalenessHooks(),
     OwnershipHooks(),
@@ -24,4 +30,16 @@ HOOKS = (
     PreflightHooks(),
     ResourceHooks(),
 )
-DISABLE_HOOKS_FOR_PLUGINS = ("kedro-telemetry", "kedro-viz")
+
+
+def _is_in_checkout() -> bool:
+    project = find_kedro_project(Path.cwd())
+    if project is None:
+        return False
+    pyproject = tomllib.loads((project / "pyproject.toml").read_text(encoding="utf-8"))
+    return pyproject["tool"]["kedro"].get("package_name") == "bbselect"
+
+
+# kedro-viz's hooks write row counts and timings to `.viz/` in the nearest Kedro project above the
+# working folder. Outside a checkout, that would be somebody else's project.
+DISABLE_HOOKS_FOR_PLUGINS = ["kedro-telemetry", *([] if _is_in_checkout() else ["kedro-viz"])]

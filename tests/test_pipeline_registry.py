@@ -1,0 +1,21 @@
+import warnings
+
+from bbselect.pipeline_registry import STUDY, register_pipelines
+
+
+def test_the_study_is_seven_groups_that_no_other_group_interrupts():
+    with warnings.catch_warnings():
+        warnings.filterwarnings("error", "Namespace .* is interrupted")
+        pipelines = register_pipelines()
+    study = pipelines["__default__"]
+    assert {group.name for group in study.group_nodes_by("namespace")} == set(STUDY)
+    for name in STUDY:
+        assert study.only_nodes_with_tags(name).nodes == pipelines[name].nodes
+    assert {"problems", "figures", "params:modeling"} <= study.datasets()
+
+
+def test_a_shared_node_has_one_name():
+    pipelines = register_pipelines()
+    for name in ("__default__", "modeling", "redraw", "own_data"):
+        (node,) = pipelines[name].only_nodes("train_selectors").nodes
+        assert node.name == "modeling.train_selectors"
