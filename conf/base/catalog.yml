@@ -9,7 +9,7 @@ _shards: &shards
   scheduler: ${runtime_params:scheduler,${globals:scheduler}}
 
 problem_folder:
-  type: bbselect.datasets.problem_folder.ProblemFolderDataset
+  type: bbselect.datasets.given.ProblemFolderDataset
   path: ${runtime_params:problem_folder,${globals:problem_folder}}
   metadata: {kedro-viz: {layer: given}}
 

@@ -2,7 +2,7 @@ _validation: ${runtime_params:data_dir,${globals:data_dir}}/07_model_output/vali
 _validation_report: ${runtime_params:data_dir,${globals:data_dir}}/08_reporting/validation
 
 validation.published:
-  type: bbselect.datasets.published.PublishedDataset
+  type: bbselect.datasets.given.PublishedDataset
   path: ${runtime_params:published_folder,${globals:published_folder}}
 
 "validation.{kind}_runs": &validation_shards

@@ -26,7 +26,7 @@ from bbselect.problems.sampling import rescaled_bbob
 from bbselect.reports.benchmarking.outlier_section import best_choices
 from bbselect.reports.page import drawings
 from bbselect.running.benchmark import benchmark
-from tests.datasets.logs import log_coco_suite, log_ioh_problems
+from tests.formats.logs import log_coco_suite, log_ioh_problems
 from tests.shards import computed
 
 BASE = Path(__file__).parents[2] / "conf/base/parameters_benchmarking.yml"

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bbselect.datasets.published import PublishedDataset
+from bbselect.datasets.given import PublishedDataset
 from bbselect.landscape.ela.features import FEATURE_NAMES
 from bbselect.pipelines.validation import features, optimizers
 from bbselect.pipelines.validation.functions import ROUNDING_REGION, compare_functions

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from matplotlib.cbook import is_math_text
 
+from bbselect.formats.file_names import file_stem
 from bbselect.optimizers.registry import PORTFOLIO
-from bbselect.reports.style import colour, file_stem, new_figure, plain, render
+from bbselect.reports.style import colour, new_figure, plain, render
 
 
 def labelled(name):

@@ -9,7 +9,8 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from bbselect.datasets.base import ImagePreview, LocalDataset
-from bbselect.reports.style import Drawing, file_stem, render
+from bbselect.formats.file_names import file_stem
+from bbselect.reports.style import Drawing, render
 from bbselect.workflow.ownership import check_is_ours
 from bbselect.workflow.storage import replacing
 

@@ -2,15 +2,14 @@
 
 import logging
 import re
-from pathlib import Path
 
 import pandas as pd
 
 from bbselect.datasets.base import HTMLPreview, LocalDataset, TablePreview, table_preview
+from bbselect.formats.spreadsheets import write_csv
 from bbselect.workflow.storage import replacing
 
 _log = logging.getLogger(__name__)
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _FRONT_MATTER = re.compile(r'<section id="findings">.*?</section>|<nav>.*?</nav>', re.DOTALL)
 
 
@@ -42,11 +41,3 @@ class CsvTableDataset(LocalDataset[pd.DataFrame, pd.DataFrame]):
 
     def preview(self) -> TablePreview:
         return table_preview(self.load())
-
-
-def write_csv(table: pd.DataFrame, path: Path) -> None:
-    table.astype(object).map(_inert).rename(columns=_inert).to_csv(path, index=False)
-
-
-def _inert(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from bbselect.assessment.trajectories import staircase
-from bbselect.reports.style import file_stem
+from bbselect.formats.file_names import file_stem
 from bbselect.running.targets import HITTING_TIME_COLUMNS
 
 EXPORTED = "run by bbselect"  # marks logs whose values are precisions, whatever the function

@@ -1,7 +1,6 @@
 """Figures fit for a paper, drawn without pyplot and with no lasting change to matplotlib."""
 
 import hashlib
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
@@ -18,7 +17,6 @@ GREY = "#555555"
 
 _DOTS_PER_INCH = {"png": 220, "pdf": 300}  # in a PDF, of the rasterised parts only
 _UNDATED: dict[str, dict[str, Any]] = {"png": {}, "pdf": {"CreationDate": None}}
-_LONGEST_FILE_STEM = 100
 _STYLE: dict[str, Any] = {
     "font.size": 8,
     "axes.titlesize": 8.5,
@@ -102,12 +100,6 @@ def plain(text: object, longest: int = 40) -> str:
         label = f"{label[: longest // 2]}…{label[-(longest // 2 - 1) :]}"
     label = label.replace("$", r"\$")
     return f"\N{ZERO WIDTH SPACE}{label}" if label.startswith("_") else label
-
-
-def file_stem(name: str) -> str:
-    """A file name without a suffix. An unsafe name is cleaned, and told apart by its hash."""
-    cleaned = re.sub(r"[^A-Za-z0-9_-]+", "_", name).strip("_-")[:_LONGEST_FILE_STEM]
-    return name if name and cleaned == name else f"{cleaned}_{_digest(name)}".lstrip("_")
 
 
 def _digest(name: str) -> str:

@@ -12,9 +12,9 @@ import pandas as pd
 from bbselect.datasets.folders import FolderWriter, write_nothing
 from bbselect.formats.cocopp import postprocess
 from bbselect.formats.extras import require
+from bbselect.formats.file_names import file_stem
 from bbselect.pipelines.benchmarking.parameters import BenchmarkingParameters
 from bbselect.problems.outliers import Outliers
-from bbselect.reports.style import file_stem
 from bbselect.running.shard_jobs import PACKED_LOG, run_with_packed_log
 from bbselect.workflow.run_shards import run_shard
 from bbselect.workflow.shard import Shard

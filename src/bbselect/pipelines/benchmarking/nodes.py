@@ -9,6 +9,7 @@ from bbselect.assessment.function_groups import group_of
 from bbselect.assessment.runtimes import Trials
 from bbselect.datasets.folders import FolderWriter, write_nothing
 from bbselect.formats.aslib import write_aslib
+from bbselect.formats.file_names import file_stem
 from bbselect.formats.iohanalyzer import write_iohanalyzer
 from bbselect.pipelines.benchmarking.coco_shards import name_at_level
 from bbselect.pipelines.benchmarking.experiment import LOADED
@@ -17,7 +18,6 @@ from bbselect.reports.benchmarking.loaded_section import loaded_section
 from bbselect.reports.benchmarking.outlier_section import outlier_section
 from bbselect.reports.benchmarking.runtime_sections import runtime_sections
 from bbselect.reports.page import Section, Table, render_page, settings_section
-from bbselect.reports.style import file_stem
 from bbselect.running.targets import LOG_TARGETS
 
 _TITLE = "Optimizers by their runtimes"

@@ -5,9 +5,9 @@ import pandas as pd
 
 from bbselect.assessment.function_groups import FIRST_MIXTURE, FUNCTION_NAMES
 from bbselect.datasets.folders import FolderWriter
-from bbselect.datasets.pages import write_csv
 from bbselect.formats.aslib import write_aslib
 from bbselect.formats.iohanalyzer import write_iohanalyzer
+from bbselect.formats.spreadsheets import write_csv
 from bbselect.problems.table import INSTANCES, KEY
 
 

@@ -1,7 +1,7 @@
 import pandas as pd
 
-from bbselect.datasets.problem_folder import ProblemDefinitions
 from bbselect.errors import InputError
+from bbselect.formats.problem_folder import ProblemDefinitions
 from bbselect.pipelines.generation.parameters import GenerationParameters
 from bbselect.problems.many_affine import ManyAffine
 from bbselect.problems.sampling import FUNCTIONS, bbob_name, random_problem, rescaled_bbob

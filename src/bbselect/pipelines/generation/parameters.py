@@ -2,7 +2,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, NonNegativeInt, model_validator
 
-from bbselect.datasets.problem_folder import ProblemDefinitions
+from bbselect.formats.problem_folder import ProblemDefinitions
 from bbselect.pipelines.parameters import Dimension, Parameters, Seed, SetOf
 from bbselect.problems.sampling import FUNCTIONS, INSTANCES
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from bbselect.errors import InputError, listing
-from bbselect.formats.aslib_reader import Scenario
+from bbselect.formats.aslib import Scenario
 from bbselect.formats.user_tables import find_column, label_column
 from bbselect.pipelines.own_data import leaks
 from bbselect.pipelines.own_data.layouts import Source, by_problem

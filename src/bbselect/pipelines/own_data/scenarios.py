@@ -3,7 +3,7 @@
 import pandas as pd
 
 from bbselect.errors import InputError
-from bbselect.formats.aslib_reader import Scenario
+from bbselect.formats.aslib import Scenario
 from bbselect.pipelines.own_data.layouts import RESERVED, chosen_columns
 from bbselect.pipelines.own_data.parameters import OwnDataParameters, TableLayout
 from bbselect.problems.table import KEY, NO_DIMENSION

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from bbselect.assessment.agreement import feature_errors
-from bbselect.datasets.published import Published
+from bbselect.formats.published import Published
 from bbselect.landscape.ela.features import FEATURE_NAMES
 from bbselect.pipelines.features import FeatureParameters
 from bbselect.pipelines.features.nodes import sample_landscapes

@@ -11,7 +11,7 @@ from bbselect.assessment.agreement import (
     agreement_with_published,
     place_among,
 )
-from bbselect.datasets.published import Published
+from bbselect.formats.published import Published
 from bbselect.optimizers.registry import Algorithm, LibraryAlgorithm, built_in
 from bbselect.pipelines.generation.nodes import generate_problems
 from bbselect.pipelines.validation.parameters import ValidationParameters

@@ -6,7 +6,7 @@ import yaml
 
 from bbselect.configuration import LayeredConfigLoader
 from bbselect.errors import InputError
-from bbselect.formats.aslib_reader import read_scenario
+from bbselect.formats.aslib import read_scenario
 from bbselect.pipelines.export.nodes import export_aslib
 from bbselect.pipelines.own_data.nodes import import_tables
 from bbselect.pipelines.own_data.parameters import OwnDataParameters

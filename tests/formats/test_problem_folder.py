@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bbselect.datasets.problem_folder import read_problem_folder
 from bbselect.errors import InputError
+from bbselect.formats.problem_folder import read_problem_folder
 
 _random = np.random.default_rng(0)
 TABLES = {

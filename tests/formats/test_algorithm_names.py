@@ -11,7 +11,7 @@ from bbselect.errors import InputError
 from bbselect.formats.logs.algorithm_names import name_algorithms
 from bbselect.formats.logs.common import LoggedRun
 from bbselect.formats.logs.folders import read_result_folders
-from tests.datasets.logs import FAST, SLOW, final_erts, log_coco, log_ioh
+from tests.formats.logs import FAST, SLOW, final_erts, log_coco, log_ioh
 
 FAST_ERT = 5  # (0.9 * 0.1**4)**2 is the first value below 1e-8
 

@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from bbselect.datasets.base import GivenDataset
 from bbselect.errors import InputError, listing
 from bbselect.formats.user_tables import (
     UNNAMED,
@@ -130,10 +129,3 @@ def _check_inside_box(optima: pd.DataFrame) -> None:
             f"{place(optima, optima.index[row])}: the optimum's coordinate {axis + 1} is "
             f"{optima.iat[row, axis]:g}, outside the search box from {LOWER:g} to {UPPER:g}."
         )
-
-
-class ProblemFolderDataset(GivenDataset[ProblemDefinitions]):
-    pattern = "*.[cC][sS][vV]"
-
-    def read(self, path: Path) -> ProblemDefinitions:
-        return read_problem_folder(path)

@@ -21,7 +21,7 @@ from bbselect.datasets.result_folders import ResultFoldersDataset
 from bbselect.errors import InputError
 from bbselect.formats.logs.folders import read_result_folders
 from bbselect.running.targets import HITTING_TIME_COLUMNS, TARGETS
-from tests.datasets.logs import (
+from tests.formats.logs import (
     FAST,
     SLOW,
     STEPS,

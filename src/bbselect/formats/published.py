@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from bbselect.datasets.base import GivenDataset
-from bbselect.datasets.problem_folder import ProblemDefinitions, read_problem_folder
 from bbselect.errors import InputError
+from bbselect.formats.problem_folder import ProblemDefinitions, read_problem_folder
 from bbselect.problems.sampling import bbob_name
 
 _PERFORMANCE, _FEATURES = "auc_performance.csv", "full_ela_5ids.csv"
@@ -21,18 +20,15 @@ class Published:
     features: pd.DataFrame  # dimension, problem, and pflacco's columns
 
 
-class PublishedDataset(GivenDataset[Published]):
-    pattern = "*.[cC][sS][vV]"
-
-    def read(self, path: Path) -> Published:
-        for name in (_PERFORMANCE, _FEATURES):
-            if not (path / name).is_file():
-                raise InputError(f"The published folder {path} has no {name}.")
-        return Published(
-            read_problem_folder(path),
-            _performance(pd.read_csv(path / _PERFORMANCE)),
-            _features(pd.read_csv(path / _FEATURES, index_col=0)),
-        )
+def read_published(folder: Path) -> Published:
+    for name in (_PERFORMANCE, _FEATURES):
+        if not (folder / name).is_file():
+            raise InputError(f"The published folder {folder} has no {name}.")
+    return Published(
+        read_problem_folder(folder),
+        _performance(pd.read_csv(folder / _PERFORMANCE)),
+        _features(pd.read_csv(folder / _FEATURES, index_col=0)),
+    )
 
 
 def _performance(table: pd.DataFrame) -> pd.DataFrame:
