@@ -11,7 +11,7 @@ import yaml
 
 from bbselect import code_versions
 from bbselect.code_versions import code_version
-from bbselect.pipelines.benchmarking.experiment import plan_runs
+from bbselect.pipelines.benchmarking.nodes import plan_runs
 from bbselect.pipelines.benchmarking.parameters import BenchmarkingParameters
 from bbselect.pipelines.features.black_box_nodes import sample_black_box
 from bbselect.pipelines.features.nodes import sample_landscapes

@@ -96,5 +96,6 @@ gap_closed:
 package_versions:
   type: bbselect.datasets.package_versions.PackageVersionsDataset
   packages: [bbselect, kedro, numba, llvmlite, numpy, scipy, pandas, scikit-learn, matplotlib, xgboost,
-    xgboost-cpu, ioh, nevergrad, modcma, modde, gomea, pflacco, coco-experiment, cocopp, asf]
+    xgboost-cpu, ioh, nevergrad, modcma, modde, gomea, pflacco, coco-experiment, cocopp,
+    cma, pymoo, asf]
   metadata: {kedro-viz: {layer: given}}

@@ -1,3 +1,4 @@
+import sys
 from importlib import metadata
 
 import pandas as pd
@@ -38,6 +39,14 @@ def test_a_missing_library_is_named_before_any_work(fresh, monkeypatch):
 
     monkeypatch.setattr(metadata, "version", version)
     assert "`libraries` extra" in fresh.error(UP_TO_MODELING, "performance.engine=libraries")
+
+
+@pytest.mark.parametrize("module", ["cocoex", "cocopp"])
+def test_a_missing_coco_extra_is_named_before_any_work(fresh, monkeypatch, module):
+    monkeypatch.setitem(sys.modules, module, None)
+    message = fresh.error("benchmarking", "benchmarking.suite=bbob,benchmarking.cocopp=true")
+    assert module in message
+    assert "`coco` extra" in message
 
 
 @pytest.mark.parametrize(

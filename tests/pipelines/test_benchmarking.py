@@ -8,16 +8,17 @@ import yaml
 from asf.scenario.aslib_reader import read_aslib_scenario
 from pydantic import ValidationError
 
+from bbselect.assessment.run_table import gather_runs, tabulate_ert
 from bbselect.datasets.folders import FolderDataset, write_nothing
 from bbselect.datasets.result_folders import ResultFoldersDataset
 from bbselect.errors import InputError
 from bbselect.formats.logs.folders import read_result_folders
-from bbselect.pipelines.benchmarking.coco_shards import run_cocopp, unpack_coco_folders
-from bbselect.pipelines.benchmarking.experiment import gather_runs, plan_runs
 from bbselect.pipelines.benchmarking.nodes import (
     compose_page,
     export_benchmark,
-    tabulate_ert,
+    plan_runs,
+    run_cocopp,
+    unpack_coco_folders,
     write_sections,
 )
 from bbselect.pipelines.benchmarking.parameters import BenchmarkingParameters
@@ -115,7 +116,7 @@ def test_an_own_solver_runs_under_its_name(suite):
 
 
 def test_the_report_draws_every_view_and_says_never(runs):
-    sections = write_sections(runs, settings())
+    sections = write_sections(runs, settings(), {})
     figures = {name: draw() for name, draw in drawings(sections).items()}
     views = ("ecdf_groups", "ecdf_functions", "convergence", "ert")
     assert set(figures) == {
@@ -165,11 +166,11 @@ def test_loaded_results_stand_beside_ours_or_alone(on_coco):
     assert ert["modcma"].equals(ert["modcma_outliers_0p1"])
     alone = gather_runs(shards_of(settings(algorithms=None), loaded), loaded)
     for table in together, alone:
-        assert "bbob_ert_2d" in drawings(write_sections(table, parameters))
+        assert "bbob_ert_2d" in drawings(write_sections(table, parameters, {}))
 
 
 def page_of(runs, parameters):
-    sections = write_sections(runs, parameters)
+    sections = write_sections(runs, parameters, {})
     return compose_page(sections, dict.fromkeys(drawings(sections), b""), parameters)
 
 

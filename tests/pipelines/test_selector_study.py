@@ -50,6 +50,7 @@ def study(figures=None, spoil_test_results=False, score_on="test", gain=0.2):
         "black_box_features": pd.concat(
             [keys.assign(sample=sample, side=side) for sample in ("full", "small")]
         ),
+        "package_versions": {},
         "study_advice_section": Section("Advice"),
         "params:advice": AdviceParameters(
             unscaled_instances=0, most_problems=20, ngopt_problems=0, seed=0

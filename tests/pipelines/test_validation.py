@@ -7,8 +7,9 @@ from bbselect.landscape.ela.features import FEATURE_NAMES
 from bbselect.pipelines.validation import features, optimizers
 from bbselect.pipelines.validation.functions import ROUNDING_REGION, compare_functions
 from bbselect.pipelines.validation.parameters import ValidationParameters
+from bbselect.pipelines.validation.report_nodes import describe_agreement
 from bbselect.reports.style import render
-from bbselect.reports.validation import page as report
+from bbselect.reports.validation.page import write_page
 from tests.shards import computed
 
 PARAMETERS = ValidationParameters(
@@ -73,7 +74,7 @@ def test_the_page_states_each_verdict(placed):
     problems = optimizers.choose_problems(PARAMETERS, None)
     sampled = computed(features.sample_on_both_engines(problems, PARAMETERS))
     paired = optimizers.pair_with_published(pd.DataFrame(), None)
-    sections, drawings = report.describe_agreement(
+    sections, drawings = describe_agreement(
         functions,
         features.compare_features(sampled, pd.DataFrame(), None),
         placed,
@@ -81,8 +82,9 @@ def test_the_page_states_each_verdict(placed):
         paired,
         optimizers.judge_against_published(paired, placed),
         PARAMETERS,
+        {},
     )
-    page = report.write_page(sections, {n: render(draw)["png"] for n, draw in drawings.items()})
+    page = write_page(sections, {n: render(draw)["png"] for n, draw in drawings.items()})
     assert "1 of 1 pairs of algorithm and dimension agree" in page
     assert "catches a detuned optimizer in 1 of 1" in page
     assert "no published_folder was given" in page

@@ -37,8 +37,8 @@ def test_a_missing_number_is_called_undefined():
     assert cells == [["1200", "26%"], ["3", "undefined"]]
 
 
-def test_settings_have_dotted_names_and_versions_are_the_installed_ones():
-    *_, settings, versions = settings_section({"a": {"b": [2, 5], "c": None}}, ["absent"]).blocks
+def test_settings_have_dotted_names_and_versions_are_the_given_ones():
+    section = settings_section({"a": {"b": [2, 5], "c": None}}, {"numpy": "0.1"})
+    *_, settings, versions = section.blocks
     assert settings.cells == [["a.b", "2, 5"], ["a.c", "null"]]
-    assert dict(versions.cells)["numpy"] == np.__version__
-    assert "absent" not in dict(versions.cells)
+    assert versions.cells == [["numpy", "0.1"]]

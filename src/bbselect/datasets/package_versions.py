@@ -1,5 +1,6 @@
 """The versions of the installed packages, for the nodes that record or show them."""
 
+import platform
 from collections.abc import Iterable
 from contextlib import suppress
 from importlib import metadata as installed
@@ -9,13 +10,13 @@ from kedro.io import MemoryDataset
 
 
 class PackageVersionsDataset(MemoryDataset):
-    """Loads the version of each listed package by its name, and skips those not installed.
+    """Loads the version of Python, and of each listed package that is installed, by name.
 
     It is not stored, so a new version outdates no stored result.
     """
 
     def __init__(self, packages: Iterable[str], metadata: dict[str, Any] | None = None) -> None:
-        versions = {}
+        versions = {"Python": platform.python_version()}
         for package in packages:
             with suppress(installed.PackageNotFoundError):
                 versions[package] = installed.version(package)

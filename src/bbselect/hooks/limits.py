@@ -8,9 +8,12 @@ from kedro.io import DataCatalog
 from kedro.pipeline import Pipeline
 
 from bbselect.errors import InputError
+from bbselect.formats.extras import require
 from bbselect.landscape.ela.design import MAX_POINTS
+from bbselect.pipelines.benchmarking import BenchmarkingParameters
 from bbselect.pipelines.features.parameters import FeatureParameters
 from bbselect.pipelines.performance.parameters import PerformanceParameters
+from bbselect.problems.coco import SUITES
 from bbselect.running.own_solver import OwnSolver
 from bbselect.subprocesses import call_apart
 
@@ -41,6 +44,8 @@ def check_study_is_possible(pipeline: Pipeline, catalog: DataCatalog) -> None:
                 f"This study's {ours:,} problems would replace {shipped:,} shipped ones. "
                 "Set shipped_dir to another folder."
             )
+    if made & {"benchmark_shards", "cocopp_pages"}:
+        _check_coco_extra(catalog.load("params:benchmarking"), made)
     if "feature_shards" in made:
         _check_features(catalog.load("params:features"), _dimensions(made, catalog))
     if runs_solvers:
@@ -51,6 +56,13 @@ def _dimensions(made: Collection[str], catalog: DataCatalog) -> list[int]:
     if "problems" in made:
         return catalog.load("params:generation").dimensions
     return catalog.load("problems")["dimension"].unique().tolist()
+
+
+def _check_coco_extra(parameters: BenchmarkingParameters, made: Collection[str]) -> None:
+    if "benchmark_shards" in made and parameters.names and parameters.suite in SUITES:
+        require("cocoex", f"The suite {parameters.suite}")
+    if "cocopp_pages" in made and parameters.cocopp:
+        require("cocopp", "benchmarking.cocopp")
 
 
 def _check_features(parameters: FeatureParameters, dimensions: list[int]) -> None:

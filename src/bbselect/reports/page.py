@@ -1,11 +1,9 @@
 """A report as one HTML file that needs nothing else. All text is escaped."""
 
 import base64
-import platform
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from importlib import metadata
 from typing import Any
 
 import pandas as pd
@@ -14,11 +12,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from bbselect.reports.style import Drawing
 
 UNDEFINED = "undefined"
-
-_PACKAGES = (
-    *("bbselect", "kedro", "numba", "numpy", "scipy", "pandas", "scikit-learn", "matplotlib"),
-    *("xgboost", "xgboost-cpu", "ioh", "nevergrad", "modcma", "modde", "gomea", "pflacco"),
-)
 
 
 @dataclass(frozen=True)
@@ -78,26 +71,27 @@ def show(value: Any, spec: str | None = None, missing: str = UNDEFINED) -> str:
 
 
 def drawings(sections: Iterable[Section]) -> dict[str, Drawing]:
-    """What a `FiguresDataset` saves."""
+    """Collect the figures of these sections by name, for the catalog to draw and save."""
     blocks = (block for section in sections for block in section.blocks)
     return {block.name: block.draw for block in blocks if isinstance(block, Plot) and block.draw}
 
 
-def settings_section(settings: Mapping[str, Any], packages: Iterable[str] = ()) -> Section:
-    """Nested settings under their dotted names, and the versions of our packages and these."""
+def draw_figures(*sections: Section) -> dict[str, Drawing]:
+    """The same as `drawings`, for a node that takes each section as an input of its own."""
+    return drawings(sections)
+
+
+def settings_section(settings: Mapping[str, Any], versions: Mapping[str, str]) -> Section:
+    """List nested settings under their dotted names, and the versions of the packages."""
     flat = pd.json_normalize(dict(settings), sep=".").to_dict("records")[0] if settings else {}
     values = [(name, _setting(value)) for name, value in flat.items()]
-    versions = [("Python", platform.python_version())] + [
-        (name, found.version)
-        for name in dict.fromkeys((*_PACKAGES, *packages))
-        for found in list(metadata.distributions(name=name))[:1]
-    ]
+    packages = pd.DataFrame(list(versions.items()), columns=["package", "version"])
     return Section(
         "Settings and versions",
         [
             "As they were when this page was written.",
             Table(pd.DataFrame(values, columns=["setting", "value"]), "Settings", folded=True),
-            Table(pd.DataFrame(versions, columns=["package", "version"]), "Versions", folded=True),
+            Table(packages, "Versions", folded=True),
         ],
     )
 

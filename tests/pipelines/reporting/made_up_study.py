@@ -80,6 +80,7 @@ def made_up_study(
     aocc = tabulate_portfolio(performance, modeling)
     selectors = {label: Guess(portfolio, random) for label, _ in sets.groupby(SET_KEY)}
     return {
+        "package_versions": {"numpy": "0.1"},
         "problems": problems,
         "performance": performance,
         "portfolios": compare_portfolios(performance),

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from bbselect.optimizers.registry import PORTFOLIO
+from bbselect.pipelines.reporting.nodes import check_claims
 from bbselect.reports.study import claims
-from bbselect.reports.study.replication import check_claims
 from tests.pipelines.reporting.made_up_study import ma_bbob_problems, made_up_study
 
 

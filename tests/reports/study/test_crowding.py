@@ -6,8 +6,8 @@ from kedro.config import OmegaConfigLoader
 
 from bbselect.optimizers.registry import PORTFOLIO
 from bbselect.pipelines.generation.parameters import GenerationParameters
+from bbselect.pipelines.reporting.nodes import find_crowded_sets
 from bbselect.reports.page import Plot, Table
-from bbselect.reports.study.crowding import find_crowded_sets
 from tests.pipelines.reporting.made_up_study import (
     ma_bbob_problems,
     made_up_study,

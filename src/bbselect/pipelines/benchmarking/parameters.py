@@ -4,6 +4,7 @@ from pydantic import Field, PositiveInt, field_validator, model_validator
 
 from bbselect.assessment.comparison import target_index
 from bbselect.assessment.function_groups import FIRST_MIXTURE
+from bbselect.assessment.numbered_problems import MA_BBOB
 from bbselect.errors import listing, unknown
 from bbselect.pipelines.parameters import Runs, Seed, SetOf, Share
 from bbselect.pipelines.solver_parameters import AlgorithmParameters
@@ -11,7 +12,6 @@ from bbselect.problems.coco import SUITES, UNSUPPORTED, Suite
 from bbselect.problems.instances import FUNCTIONS, MAX_DIMENSION, MIN_DIMENSION
 from bbselect.running.targets import LARGEST_BUDGET
 
-MA_BBOB = "ma-bbob"
 _SUITES = {
     MA_BBOB: Suite(range(1, FUNCTIONS + 1), tuple(range(MIN_DIMENSION, MAX_DIMENSION + 1))),
     **SUITES,

@@ -1,31 +1,58 @@
 from kedro.pipeline import Node, Pipeline
 
-from bbselect.pipelines.benchmarking.coco_shards import run_cocopp, unpack_coco_folders
-from bbselect.pipelines.benchmarking.experiment import gather_runs, plan_runs
-from bbselect.pipelines.benchmarking.nodes import (
-    compose_page,
-    export_benchmark,
-    tabulate_ert,
-    write_sections,
-)
+from bbselect.assessment.run_table import gather_runs, tabulate_ert
+from bbselect.pipelines.benchmarking import nodes
 from bbselect.reports.page import drawings
 
 
 def create_pipeline() -> Pipeline:
-    settings, shards, runs = "params:benchmarking", "benchmark_shards", "benchmark_runs"
-    sections, figures = "benchmark_sections", "benchmark_figures"
     return Pipeline(
         [
-            Node(plan_runs, [settings, "result_folders"], shards, name="plan_runs"),
-            Node(gather_runs, [shards, "result_folders"], runs, name="gather_runs"),
-            Node(tabulate_ert, runs, "benchmark_ert", name="tabulate_ert"),
-            Node(write_sections, [runs, settings], sections, name="write_sections"),
-            Node(drawings, sections, figures, name="draw_benchmark_figures"),
             Node(
-                compose_page, [sections, figures, settings], "benchmark_report", name="compose_page"
+                nodes.plan_runs,
+                ["params:benchmarking", "result_folders"],
+                "benchmark_shards",
+                name="plan_runs",
             ),
-            Node(unpack_coco_folders, shards, "coco_folders", name="unpack_coco_folders"),
-            Node(run_cocopp, ["coco_folders", settings], "cocopp_pages", name="run_cocopp"),
-            Node(export_benchmark, [runs, settings], "benchmark_export", name="export_benchmark"),
+            Node(
+                gather_runs,
+                ["benchmark_shards", "result_folders"],
+                "benchmark_runs",
+                name="gather_runs",
+            ),
+            Node(tabulate_ert, "benchmark_runs", "benchmark_ert", name="tabulate_ert"),
+            Node(
+                nodes.write_sections,
+                ["benchmark_runs", "params:benchmarking", "package_versions"],
+                "benchmark_sections",
+                name="write_sections",
+            ),
+            Node(
+                drawings, "benchmark_sections", "benchmark_figures", name="draw_benchmark_figures"
+            ),
+            Node(
+                nodes.compose_page,
+                ["benchmark_sections", "benchmark_figures", "params:benchmarking"],
+                "benchmark_report",
+                name="compose_page",
+            ),
+            Node(
+                nodes.unpack_coco_folders,
+                "benchmark_shards",
+                "coco_folders",
+                name="unpack_coco_folders",
+            ),
+            Node(
+                nodes.run_cocopp,
+                ["coco_folders", "params:benchmarking"],
+                "cocopp_pages",
+                name="run_cocopp",
+            ),
+            Node(
+                nodes.export_benchmark,
+                ["benchmark_runs", "params:benchmarking"],
+                "benchmark_export",
+                name="export_benchmark",
+            ),
         ]
     )

@@ -1,46 +1,58 @@
-"""From the sections, which the sibling modules write, to the figures and the page."""
+"""The nodes that pass parameters on to the study's report, which takes only plain values."""
+
+from collections.abc import Mapping
 
 import pandas as pd
+from pydantic_core import to_jsonable_python
 
+from bbselect.pipelines.instance_selection import InstanceSelectionParameters
 from bbselect.pipelines.performance import PerformanceParameters
-from bbselect.reports.page import Section, drawings, render_page
-from bbselect.reports.study import views
-from bbselect.reports.style import Drawing
-from bbselect.reports.wording import counted, joined, percent, space
-
-_TITLE = "Which optimizer to use, and which problems to learn that from"
-_TERMS = (
-    "The single best solver (SBS) has the best mean, and the virtual best solver (VBS) is the best "
-    "one on each problem. A selector picks a solver from a problem's features, and is "
-    "scored by the share of the gap from SBS to VBS that it closes."
-)
+from bbselect.reports.page import Section
+from bbselect.reports.study import crowding, page, provenance, replication
 
 
-def draw_figures(*sections: Section) -> dict[str, Drawing]:
-    return drawings(sections)
+def find_crowded_sets(
+    instance_sets: pd.DataFrame, features: pd.DataFrame, parameters: InstanceSelectionParameters
+) -> pd.DataFrame:
+    names, has_matched_sets = features["problem"], (instance_sets["method"] == "matched").any()
+    matched_to = names[parameters.matches(names)] if has_matched_sets else []
+    return crowding.find_crowded_sets(instance_sets, features, matched_to)
+
+
+def check_claims(
+    problems: pd.DataFrame,
+    performance: pd.DataFrame,
+    portfolios: pd.DataFrame,
+    audit: pd.DataFrame,
+    diversity: pd.DataFrame,
+    gap_closed: pd.DataFrame,
+    crowded: pd.DataFrame,
+    parameters: PerformanceParameters,
+) -> pd.DataFrame:
+    tables = (problems, performance, portfolios, audit, diversity, gap_closed, crowded)
+    return replication.check_claims(*tables, parameters.budget_factor, parameters.outlier_level)
+
+
+def list_settings(
+    results: pd.DataFrame, versions: Mapping[str, str], **parameters: object
+) -> Section:
+    return provenance.list_settings(results, to_jsonable_python(parameters), versions)
 
 
 def compose_report(
     problems: pd.DataFrame,
     performance: pd.DataFrame,
     parameters: PerformanceParameters,
-    figures: dict[str, bytes],
+    figures: Mapping[str, bytes],
     *sections: Section,
 ) -> str:
-    counts = problems.groupby("dimension").size()
-    scope = joined(
-        f"{counted(n, 'problem')} in {space(dimension)}" for dimension, n in counts.items()
+    return page.compose_page(
+        sections,
+        figures,
+        problems,
+        performance,
+        runs=parameters.runs,
+        bbob_runs=parameters.bbob_runs,
+        budget_factor=parameters.budget_factor,
+        outlier_level=parameters.outlier_level,
     )
-    measure = (
-        f"area over the convergence curve (AOCC), as a mean of {counted(parameters.runs, 'run')} "
-        f"({parameters.bbob_runs} on BBOB) of {parameters.budget_factor:,} evaluations a dimension"
-    )
-    if parameters.outlier_level:
-        measure += f", of which {percent(parameters.outlier_level)} were outliers"
-    if views.is_imported(performance):
-        measure = f"{views.measure(performance)}, as imported"
-    lead = (
-        f"Everything here is computed from this run's {scope}. "
-        f"Performance is the {measure}; higher is better. {_TERMS}"
-    )
-    return render_page(_TITLE, sections, figures, lead)

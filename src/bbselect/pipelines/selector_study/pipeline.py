@@ -4,9 +4,9 @@ from kedro.pipeline import Node, Pipeline
 
 from bbselect.pipelines import advice, feature_selection
 from bbselect.pipelines.features.black_box_nodes import sample_black_box
-from bbselect.pipelines.selector_study import nodes
-from bbselect.reports.page import Section
-from bbselect.reports.selector_study import caveats, comparison, page, recommending, training_data
+from bbselect.pipelines.selector_study import ngopt, nodes, report_nodes
+from bbselect.reports.page import Section, draw_figures
+from bbselect.reports.selector_study import caveats, comparison, training_data
 
 _STUDY, _SCORES = "params:selector_study", ["selector_scores"]
 _SETTINGS = ("performance", "features", "feature_selection", "modeling", "selector_study", "advice")
@@ -21,10 +21,13 @@ SECTIONS: dict[str, tuple[Callable[..., Section], list[str] | dict[str, str]]] =
     "components": (caveats.assess_unseen_components, _SCORES),
     "charged": (caveats.charge_the_sample, _SCORES),
     "advice": (
-        recommending.assess_recommend,
+        report_nodes.assess_recommend,
         ["advice_trials", "advice_oddities", "ngopt_runs", _STUDY],
     ),
-    "settings": (page.list_study_settings, {name: f"params:{name}" for name in _SETTINGS}),
+    "settings": (
+        report_nodes.list_study_settings,
+        {"versions": "package_versions"} | {name: f"params:{name}" for name in _SETTINGS},
+    ),
 }
 
 
@@ -49,13 +52,12 @@ def create_pipeline() -> Pipeline:
         ),
         (nodes.measure_luck, ["selector_splits"], "selector_baselines"),
         (
-            recommending.run_ngopt,
-            ["problems", "params:performance", "params:advice", _STUDY],
+            ngopt.run_ngopt,
+            ["problems", "params:performance", "params:advice", _STUDY, "package_versions"],
             "ngopt_runs",
         ),
-        (page.draw_study_figures, sections, "selector_study_figures"),
         (
-            page.compose_study_report,
+            report_nodes.compose_study_report,
             [_STUDY, "selector_study_figures", *sections],
             "selector_study_report",
         ),
@@ -64,6 +66,7 @@ def create_pipeline() -> Pipeline:
     return earlier + Pipeline(
         [
             *(Node(step, inputs, output, name=step.__name__) for step, inputs, output in steps),
+            Node(draw_figures, sections, "selector_study_figures", name="draw_study_figures"),
             *(
                 Node(write, inputs, section, name=f"write_{section}")
                 for section, (write, inputs) in zip(sections, SECTIONS.values(), strict=True)

@@ -2,8 +2,8 @@ from collections.abc import Callable
 
 from kedro.pipeline import Node, Pipeline
 
-from bbselect.pipelines.validation import features, functions, optimizers
-from bbselect.reports.validation import page as report
+from bbselect.pipelines.validation import features, functions, optimizers, report_nodes
+from bbselect.reports.validation.page import write_page
 
 _PARAMETERS = "params:validation"
 _STEPS: list[tuple[Callable[..., object], list[str], str | list[str]]] = [
@@ -29,17 +29,19 @@ _STEPS: list[tuple[Callable[..., object], list[str], str | list[str]]] = [
     (optimizers.pair_with_published, ["published_runs", "published"], "published_pairs"),
     (optimizers.judge_against_published, ["published_pairs", "placements"], "published_agreement"),
     (
-        report.describe_agreement,
+        report_nodes.describe_agreement,
         [
             *("function_errors", "feature_errors", "placements", "library_agreement"),
-            *("published_pairs", "published_agreement", _PARAMETERS),
+            *("published_pairs", "published_agreement", _PARAMETERS, "package_versions"),
         ],
         ["sections", "figures"],
     ),
-    (report.write_page, ["sections", "figures"], "report"),
+    (write_page, ["sections", "figures"], "report"),
 ]
 
 
 def create_pipeline() -> Pipeline:
     nodes = [Node(step, inputs, outputs, name=step.__name__) for step, inputs, outputs in _STEPS]
-    return Pipeline(nodes, namespace="validation", parameters={_PARAMETERS})
+    return Pipeline(
+        nodes, namespace="validation", inputs={"package_versions"}, parameters={_PARAMETERS}
+    )

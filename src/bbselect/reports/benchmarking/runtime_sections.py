@@ -16,7 +16,6 @@ from bbselect.assessment.comparison import (
     erts_by_dimension,
 )
 from bbselect.errors import listing
-from bbselect.pipelines.benchmarking.parameters import BenchmarkingParameters
 from bbselect.reports.page import Block, Plot, Section, Table
 from bbselect.reports.runtime_plots import (
     NEVER,
@@ -43,7 +42,9 @@ _TABLE = (
 )
 
 
-def runtime_sections(runs: pd.DataFrame, parameters: BenchmarkingParameters) -> Iterator[Section]:
+def runtime_sections(
+    runs: pd.DataFrame, targets: list[float], scaling_target: float
+) -> Iterator[Section]:
     """Of the loaded runs, and of ours at the lowest outlier level."""
     lowest = runs["outlier_level"].min()
     for suite, rows in runs[~(runs["outlier_level"] > lowest)].groupby("suite"):
@@ -51,9 +52,9 @@ def runtime_sections(runs: pd.DataFrame, parameters: BenchmarkingParameters) -> 
         for comparison in comparisons:
             levels = rows.loc[rows["dimension"] == comparison.dimension, "outlier_level"]
             title = f"{suite} in {comparison.dimension}d{_level_note(levels)}"
-            yield _dimension_section(title, suite, comparison, parameters.targets)
+            yield _dimension_section(title, suite, comparison, targets)
         if len(drawn := [comparison for comparison in comparisons if comparison.trials]) > 1:
-            yield _scaling_section(suite, drawn, parameters.scaling_target)
+            yield _scaling_section(suite, drawn, scaling_target)
 
 
 def _level_note(levels: pd.Series) -> str:

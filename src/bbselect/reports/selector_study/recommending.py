@@ -1,60 +1,28 @@
 """The section on `recommend`, beside the SBS and nevergrad's own selector."""
 
-from importlib.util import find_spec
-
 import numpy as np
 import pandas as pd
 
 from bbselect.advice.advisor import Verdict
 from bbselect.advice.design import POINTS_FACTOR
 from bbselect.advice.doubts import FALSE_ALARMS
-from bbselect.fingerprints import fingerprint
-from bbselect.optimizers.registry import LibraryAlgorithm
-from bbselect.pipelines.advice.parameters import AdviceParameters
-from bbselect.pipelines.performance.parameters import PerformanceParameters
-from bbselect.pipelines.selector_study.parameters import SelectorStudyParameters
-from bbselect.problems.outliers import Outliers
-from bbselect.problems.table import KEY, from_table
+from bbselect.problems.table import KEY
 from bbselect.problems.unscaled import UNSCALED
 from bbselect.reports.page import UNDEFINED, Block, Section, Table
 from bbselect.selection.gap import resampled_gap_closed
-from bbselect.selection.splits import is_held_out
-from bbselect.workflow.run_shards import run_shards
-from bbselect.workflow.shard import Shard
 
 _TITLE = "Advice for one function"
-_NGOPT = LibraryAlgorithm("NGOpt", "nevergrad", {"name": "NGOpt"})
 _KINDS = {"generated": "MA-BBOB", "bbob": "rescaled BBOB", UNSCALED: "unscaled BBOB"}
 _SHARES = dict.fromkeys(map(str, Verdict), ".1%")
-
-
-def run_ngopt(
-    problems: pd.DataFrame,
-    performance: PerformanceParameters,
-    advice: AdviceParameters,
-    study: SelectorStudyParameters,
-) -> list[Shard]:
-    """One run on each of some test problems. A larger number takes in the same ones."""
-    if study.score_on != "test" or not find_spec("nevergrad"):
-        return []
-    unseen = problems[is_held_out(problems)]
-    shuffled = unseen.sort_values("problem", key=lambda names: names.map(fingerprint))
-    outliers = Outliers(performance.outlier_level, performance.good_outlier_share)
-    shards: list[Shard] = []
-    for _, row in shuffled.groupby("dimension").head(advice.ngopt_problems).groupby(KEY):
-        shards += run_shards(
-            from_table(row), _NGOPT, 1, performance.budget_factor, performance.seed, outliers
-        )
-    return shards
 
 
 def assess_recommend(
     trials: pd.DataFrame,
     oddities: pd.DataFrame,
     ngopt: pd.DataFrame,
-    study: SelectorStudyParameters,
+    score_on: str,
 ) -> Section:
-    if study.score_on != "test":
+    if score_on != "test":
         return Section(_TITLE, ["Not shown: its scores are on the test problems."])
     trials = trials.assign(problems=trials["kind"].map(_KINDS))
     scores = _scores(trials)

@@ -4,11 +4,10 @@ The sets of one method and size share no problem. When they take most of the pro
 them are made of what the first ones rejected, and so show the opposite of what the method does.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import pandas as pd
 
-from bbselect.pipelines.instance_selection.parameters import InstanceSelectionParameters
 from bbselect.reports.wording import counted, joined, space
 
 MOST_POOL_SHARE = 2 * 3600 / 11_920  # what the paper's largest sets take
@@ -18,17 +17,19 @@ _UNAFFECTED = ["random", "bbob"]  # a random set is as random whatever was drawn
 
 
 def find_crowded_sets(
-    instance_sets: pd.DataFrame, features: pd.DataFrame, parameters: InstanceSelectionParameters
+    instance_sets: pd.DataFrame, features: pd.DataFrame, matched_to: Collection[str] = ()
 ) -> pd.DataFrame:
-    """A row for each dimension, method and size that the report withholds.
+    """Return a row for each dimension, method and size that the report withholds.
 
-    `taken` counts the problems in its sets, and `pool` those that the method could choose from.
+    The column `taken` counts the problems in its sets, and `pool` those that the method could
+    choose from. The method `matched` cannot choose the problems in `matched_to`, which its sets
+    are meant to resemble.
     """
     kinds = instance_sets.groupby(_KIND).size().reset_index(name="taken")
     pools = []
     for dimension, method in zip(kinds["dimension"], kinds["method"], strict=True):
         names = features.loc[features["dimension"] == dimension, "problem"]
-        pools.append(len(names[~parameters.matches(names)] if method == "matched" else names))
+        pools.append(len(names[~names.isin(matched_to)] if method == "matched" else names))
     kinds = kinds.assign(pool=pools)
     is_compared = kinds.groupby("dimension")["method"].transform("nunique") > 1
     is_crowded = kinds["taken"] / kinds["pool"] > MOST_POOL_SHARE

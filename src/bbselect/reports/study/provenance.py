@@ -1,7 +1,9 @@
 """What the results rest on: the features kept, the engines, the settings and the versions."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import pandas as pd
-from pydantic_core import to_jsonable_python
 
 from bbselect.reports.page import Section, Table, settings_section
 from bbselect.reports.study import views
@@ -51,7 +53,10 @@ def describe_run(performance: pd.DataFrame, features: pd.DataFrame) -> Section:
     )
 
 
-def list_settings(results: pd.DataFrame, **parameters: object) -> Section:
-    if views.is_imported(results):
-        parameters = {name: part for name, part in parameters.items() if name not in _MEASURING}
-    return settings_section(to_jsonable_python(parameters))
+def list_settings(
+    performance: pd.DataFrame, settings: Mapping[str, Any], versions: Mapping[str, str]
+) -> Section:
+    """List the settings of each pipeline that had a part in these results."""
+    if views.is_imported(performance):
+        settings = {name: part for name, part in settings.items() if name not in _MEASURING}
+    return settings_section(settings, versions)

@@ -3,7 +3,6 @@
 import pandas as pd
 
 from bbselect.optimizers.registry import PORTFOLIO
-from bbselect.pipelines.performance.parameters import PerformanceParameters
 from bbselect.reports.page import Section, Table
 from bbselect.reports.study import claims
 from bbselect.reports.study.crowding import without_crowded
@@ -27,11 +26,12 @@ def check_claims(
     diversity: pd.DataFrame,
     gap_closed: pd.DataFrame,
     crowded: pd.DataFrame,
-    parameters: PerformanceParameters,
+    budget_factor: int,
+    outlier_level: float,
 ) -> pd.DataFrame:
     """The claims that this run can speak to; none unless its runs are like the paper's."""
     rows: list[claims.Claim] = []
-    is_alike = parameters.budget_factor == _PAPER_BUDGET_FACTOR and not parameters.outlier_level
+    is_alike = budget_factor == _PAPER_BUDGET_FACTOR and not outlier_level
     if is_alike and "components" in problems and set(PORTFOLIO) <= set(performance["algorithm"]):
         for dimension, results in performance.groupby("dimension"):
             aocc = results.pivot(index="problem", columns="algorithm", values="aocc")

@@ -16,48 +16,26 @@ from bbselect.assessment.agreement import (
     TOLERANCE,
 )
 from bbselect.errors import listing
-from bbselect.pipelines.validation.parameters import ValidationParameters
 from bbselect.problems.library import RELATIVE_TOLERANCE
 from bbselect.reports.page import (
     Block,
     Plot,
     Section,
     Table,
-    drawings,
     render_page,
-    settings_section,
 )
-from bbselect.reports.style import BLUE, GREY, VERMILION, Drawing, new_figure
+from bbselect.reports.style import BLUE, GREY, VERMILION, new_figure
 
 _EXACT = 1e-16  # where an error of 0 is drawn
 _COLUMNS = 4
 _BINS = 10
 
 
-def describe_agreement(
-    functions: pd.DataFrame,
-    features: pd.DataFrame,
-    placed: pd.DataFrame,
-    against_libraries: pd.DataFrame,
-    paired: pd.DataFrame,
-    against_published: pd.DataFrame,
-    parameters: ValidationParameters,
-) -> tuple[list[Section], dict[str, Drawing]]:
-    sections = [
-        _functions(functions),
-        _features(features),
-        _libraries(placed, against_libraries, parameters),
-        _published(paired, against_published),
-        settings_section(parameters.model_dump()),
-    ]
-    return sections, drawings(sections)
-
-
 def write_page(sections: list[Section], figures: dict[str, bytes]) -> str:
     return render_page("Does the compiled engine give the libraries' answers?", sections, figures)
 
 
-def _functions(errors: pd.DataFrame) -> Section:
+def describe_functions(errors: pd.DataFrame) -> Section:
     is_rounding = errors["region"] == ROUNDING_REGION
     largest, closest = errors.loc[~is_rounding, "error"].max(), errors.loc[is_rounding, "error"]
     finding = (
@@ -72,7 +50,7 @@ def _functions(errors: pd.DataFrame) -> Section:
     return Section("Functions", [finding, plot], [finding])
 
 
-def _features(errors: pd.DataFrame) -> Section:
+def describe_features(errors: pd.DataFrame) -> Section:
     findings = [
         f"Against {reference} features, {rows['agreeing'].sum():,} of {rows['values'].sum():,} "
         f"values agree to {TOLERANCE:g}."
@@ -93,8 +71,8 @@ def _features(errors: pd.DataFrame) -> Section:
     )
 
 
-def _libraries(
-    placed: pd.DataFrame, verdicts: pd.DataFrame, parameters: ValidationParameters
+def describe_library_runs(
+    placed: pd.DataFrame, verdicts: pd.DataFrame, uses_installed_cobyla: bool
 ) -> Section:
     is_detuned = verdicts["algorithm"].str.endswith(DETUNED)
     findings = [_verdict(verdicts[~is_detuned], "today's libraries")]
@@ -103,7 +81,7 @@ def _libraries(
         findings.append(
             f"The same test catches a detuned optimizer in {caught} of {is_detuned.sum()} cases."
         )
-    if "RCobyla" in parameters.algorithms and not parameters.cobyla_python:
+    if uses_installed_cobyla:
         findings.append(
             "RCobyla ran on the installed SciPy, whose COBYLA is another algorithm from 1.16 on. "
             "Set validation.cobyla_python to compare with the study's."
@@ -123,7 +101,7 @@ def _libraries(
     return Section("Optimizers against today's libraries", blocks, findings)
 
 
-def _published(paired: pd.DataFrame, verdicts: pd.DataFrame) -> Section:
+def describe_published_runs(paired: pd.DataFrame, verdicts: pd.DataFrame) -> Section:
     title = "Optimizers against the published data"
     if paired.empty:
         return Section(title, ["Not compared: no published_folder was given."])

@@ -1,0 +1,60 @@
+"""The table of benchmark runs, which holds our own runs and those loaded from logs."""
+
+import numpy as np
+import pandas as pd
+
+from bbselect.assessment.function_groups import function_name
+from bbselect.assessment.runtimes import Trials
+from bbselect.running.targets import HITTING_TIME_COLUMNS, LOG_TARGETS
+
+LOADED = "loaded"  # what the column `engine` holds for a run from a log
+_COLUMNS = [
+    *("suite", "outlier_level", "dimension", "function", "function_name", "instance"),
+    *("algorithm", "engine", "run", "aocc", "precision", "evaluations", *HITTING_TIME_COLUMNS),
+    *("source", "skips_improvements"),
+]
+
+
+def gather_runs(shards: pd.DataFrame, loaded: pd.DataFrame) -> pd.DataFrame:
+    """Join all runs in one table. Loaded runs have a `source`, but no AOCC or outlier level."""
+    if "problem" in shards:
+        numbers = shards["problem"].str.split(expand=True).astype(int)
+        shards = shards.assign(function=numbers[0], instance=numbers[1])
+    if not shards.empty:
+        names = list(map(function_name, shards["suite"], shards["function"]))
+        shards = shards.assign(function_name=names, source="", skips_improvements=False)
+    if not loaded.empty:
+        loaded = _rename_namesakes(loaded, taken=set(shards.get("algorithm", ())))
+        same_problem = loaded.groupby(["suite", "algorithm", "dimension", "function", "instance"])
+        loaded = loaded.assign(engine=LOADED, run=same_problem.cumcount())
+    runs = pd.concat([part for part in (shards, loaded) if not part.empty], ignore_index=True)
+    return runs.reindex(columns=_COLUMNS)
+
+
+def tabulate_ert(runs: pd.DataFrame) -> pd.DataFrame:
+    """Compute each optimizer's ERT and success rate on each function, at all 51 targets."""
+    labels = ["suite", "outlier_level", "dimension", "algorithm"]
+    tables = []
+    for _, rows in runs.groupby(labels, dropna=False):
+        trials = Trials.of(rows, pool="function")
+        functions = np.sort(rows["function"].unique())
+        measures = {
+            "function": np.repeat(functions, len(LOG_TARGETS)),
+            "log_target": np.tile(LOG_TARGETS, len(functions)),
+            "ert": trials.expected_runtimes().ravel(),
+            "success_rate": (trials.successes() / trials.sizes[:, None]).ravel(),
+        }
+        tables.append(pd.DataFrame(rows[labels].iloc[0].to_dict() | measures))
+    return pd.concat(tables, ignore_index=True)
+
+
+def _rename_namesakes(loaded: pd.DataFrame, taken: set[str]) -> pd.DataFrame:
+    """Add "(loaded)" to the name of a loaded optimizer if one of ours has the same name."""
+    names = set(loaded["algorithm"])
+    renamed = {}
+    for name in sorted(names & taken):
+        label = f"{name} ({LOADED})"
+        while label in names | taken:
+            label += "'"
+        renamed[name] = label
+    return loaded.replace({"algorithm": renamed})

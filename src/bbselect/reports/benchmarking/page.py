@@ -1,0 +1,81 @@
+"""Put the sections of the benchmarking report together as one page."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pandas as pd
+
+from bbselect.assessment.numbered_problems import MA_BBOB
+from bbselect.assessment.run_table import LOADED
+from bbselect.reports.benchmarking.loaded_section import loaded_section
+from bbselect.reports.benchmarking.outlier_section import outlier_section
+from bbselect.reports.benchmarking.runtime_sections import runtime_sections
+from bbselect.reports.page import Section, Table, render_page, settings_section
+
+_TITLE = "Optimizers by their runtimes"
+_RUNTIMES = (
+    "A runtime is the number of evaluations to reach a target precision. The expected runtime "
+    "(ERT) is all that the runs on a function spent on the way to a target, per run that reached "
+    "it. Dimensions and suites are never pooled."
+)
+_AOCC = (
+    "AOCC is the area over the convergence curve, from 0 to 1; higher is better. The virtual "
+    "best solver (VBS) is the best one on each function."
+)
+_REPORT_SETTINGS = ("targets", "scaling_target")  # the only ones that apply to loaded results
+
+
+def write_sections(
+    runs: pd.DataFrame, settings: Mapping[str, Any], versions: Mapping[str, str]
+) -> list[Section]:
+    """Write the report from top to bottom. `settings` are the `benchmarking` parameters."""
+    is_loaded = runs["engine"] == LOADED
+    if is_loaded.all():
+        settings = {name: settings[name] for name in _REPORT_SETTINGS}
+    return [
+        loaded_section(runs[is_loaded]),
+        outlier_section(runs),
+        *runtime_sections(runs, settings["targets"], settings["scaling_target"]),
+        _own_runs_section(runs[~is_loaded]),
+        settings_section({"benchmarking": settings}, versions),
+    ]
+
+
+def compose_loaded_page(sections: Iterable[Section], figures: Mapping[str, bytes]) -> str:
+    """Write the page for results that were all loaded from logs."""
+    lead = f"These results were loaded from logs; no algorithm was run. {_RUNTIMES}"
+    return render_page(_TITLE, sections, figures, lead)
+
+
+def compose_page(
+    sections: Iterable[Section],
+    figures: Mapping[str, bytes],
+    *,
+    suite: str,
+    budget_factor: int,
+    instances: int,
+    runs: int,
+    outlier_levels: int,
+) -> str:
+    """Write the page, under an introduction that describes our runs. The last three are counts."""
+    title = _TITLE
+    lead = (
+        f"Our runs are on {suite}, with {budget_factor:,} evaluations a "
+        f"dimension; instances of a function: {instances}, runs on each: "
+        f"{runs}. The ranking can change with the budget."
+    )
+    if suite == MA_BBOB:
+        lead += " MA-BBOB rescales the BBOB functions, so its targets are not those of bbob."
+    lead += f" {_RUNTIMES}"
+    if outlier_levels > 1:
+        title += ", at several levels of outliers"
+        lead += f" {_AOCC}"
+    return render_page(title, sections, figures, lead)
+
+
+def _own_runs_section(runs: pd.DataFrame) -> Section:
+    counts = runs.groupby(["suite", "algorithm", "engine"], as_index=False).agg(
+        runs=("run", "size"), evaluations=("evaluations", "sum")
+    )
+    table = Table(counts, "All levels", {"runs": ",", "evaluations": ","})
+    return Section("Our runs", [] if runs.empty else [table])
