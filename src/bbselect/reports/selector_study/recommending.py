@@ -26,6 +26,7 @@ def assess_recommend(
         return Section(_TITLE, ["Not shown: its scores are on the test problems."])
     trials = trials.assign(problems=trials["kind"].map(_KINDS))
     scores = _scores(trials)
+    covered = trials.groupby("problems")["covered"].mean()
     rival = _beside_ngopt(trials, ngopt)
     blocks: list[Block] = [
         f"bb.recommend spends {POINTS_FACTOR}d evaluations, and then names one solver of all that "
@@ -41,8 +42,8 @@ def assess_recommend(
         else "NGOpt was not run: it needs nevergrad, and advice.ngopt_problems above 0.",
         "The last four verdicts below are abstentions. Their limits come from cross-validation "
         f"on the training pool, where {FALSE_ALARMS:.0%} of the problems count as unlike the rest. "
-        f"Of all measured AOCCs, {trials['covered'].mean():.0%} lie within twice the stated "
-        "uncertainty of the expected one.",
+        "Twice the stated uncertainty covers the measured AOCC in "
+        f"{', '.join(f'{share:.0%} of the cases on {kind}' for kind, share in covered.items())}.",
         Table(_verdicts(trials, "problems"), "Verdicts on the test problems", _SHARES),
         Table(_verdicts(oddities, "function"), "On plainly different functions", _SHARES, True),
     ]

@@ -112,7 +112,8 @@ def _by_set_block(dimension: int, results: pd.DataFrame) -> Block:
         partial(draw_grid, by_set(results, size), "repetition"),
         f"The percentage of the gap closed by the selector trained on each set of {size:,} "
         "problems (rows), on each of those sets and on its unseen problems (columns). Blue is "
-        "worse than the SBS. On the diagonal a selector is tested on its own training set.",
+        "worse than the SBS. On the diagonal a selector is tested on its own training set. "
+        "Other sets can share problems or BBOB functions with it; the unseen problems do not.",
     )
 
 
