@@ -76,7 +76,7 @@ def test_only_its_runs_are_computed_and_an_edit_makes_them_stale(user):
 
 
 TUNED = """
-import importlib, json, os, subprocess, sys
+import importlib, json, os, sqlite3, subprocess, sys
 import numpy as np
 sys.path.insert(0, "lib")
 from helper import STEP
@@ -88,6 +88,11 @@ def solve(objective, dimension, budget, seed):
         radius *= float(open("optional.txt").read())
     except FileNotFoundError:
         pass
+    radius *= np.memmap("table.bin", np.uint8)[0] - ord("0")
+    radius *= len(os.listdir("parts")) / 2
+    with sqlite3.connect("log.db") as log:
+        log.execute("create table if not exists runs (seed)")
+        log.execute("insert into runs values (?)", [seed])
     subprocess.run(["sh", "simulate.sh"], check=True)
     radius *= float(open("output.txt").read().split()[0])
     with open("log.txt", "a+") as log:
@@ -104,6 +109,7 @@ def test_an_edit_to_any_file_that_it_reads_makes_its_runs_stale(user):
         "lib/plugin.py": "FACTOR = {}",
         "tuning.json": '{{"radius": {}}}',
         "simulate.sh": "echo {} $$ > output.txt",
+        "table.bin": "{}",
         "optional.txt": "{}",
     }
     for name in list(files)[:-1]:
@@ -122,6 +128,8 @@ def test_an_edit_to_any_file_that_it_reads_makes_its_runs_stale(user):
         assert f"{name} has changed" in user.error("instance_selection")
         user.run("performance")
         assert not rows_of(user, "tuned")["aocc"].equals(before), name
+    (user.folder / "parts/more.txt").touch()
+    assert "parts has changed" in user.error("instance_selection")
     rerun = user.shards().items() - first.items()
     tables = (pd.read_parquet(user.folder / "data/03_primary/runs" / name) for name, _ in rerun)
     assert set(pd.concat(tables)["algorithm"]) == {"tuned"}

@@ -20,6 +20,7 @@ _COMMON: dict[str, Any] = {"error_model": "numpy", "nogil": True}
 _ALLOCATING: dict[str, Any] = _COMMON | {"_nrt": True}
 _LEAN: dict[str, Any] = _COMMON | {"_nrt": False}
 _INTERNAL: dict[str, Any] = _LEAN | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_NO_FINGERPRINT = (TypeError, ValueError, RecursionError)
 
 
 def kernel(function: F) -> F:
@@ -50,7 +51,7 @@ def inline(function: F) -> F:
 def _jit(function: Any, **options: Any) -> Any:
     if function.__closure__ or function.__defaults__:
         # Numba names cache files and symbols after the function, which a factory's all share.
-        with suppress(TypeError):
+        with suppress(*_NO_FINGERPRINT):
             function.__qualname__ += f"_{fingerprint(_identity(function, str))}"
     return numba.njit(**options)(function)
 
@@ -66,7 +67,7 @@ def _identity(value: Any, describe_module: Callable[[str], str]) -> Any:
         captured = tuple(cell.cell_contents for cell in value.__closure__ or ())
     except ValueError:
         raise TypeError("A captured name has no value yet.") from None
-    place = describe_module(value.__module__), value.__qualname__, value.__code__.co_firstlineno
+    place = describe_module(str(value.__module__)), value.__qualname__, value.__code__.co_firstlineno
     return [place, _identity((captured, value.__defaults__), describe_module)]
 
 
@@ -88,9 +89,9 @@ class _ContentAwareCache(FunctionCache):
 def _cached(dispatcher: Any) -> Any:
     if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
         return dispatcher
-    # A kernel is compiled anew in each process if it captures something that has no fingerprint
-    # (TypeError), or if Numba finds no folder that it can write to (RuntimeError).
-    with suppress(TypeError, RuntimeError):
+    # A kernel is compiled anew in each process if it captures something that has no fingerprint,
+    # or if Numba finds no folder that it can write to (RuntimeError).
+    with suppress(*_NO_FINGERPRINT, RuntimeError):
         fingerprint(_identity(dispatcher.py_func, _name_of_ours))
         dispatcher._cache = _ContentAwareCache(dispatcher.py_func)
     return dispatcher

@@ -30,9 +30,14 @@ _NUMBA_CACHE = (".nbi", ".nbc")
 
 
 def file_state(path: str) -> str | None:
-    """Of Python source only the statements count, and the releases of what they import."""
+    """A fingerprint of a file's content, or of the names in a folder.
+
+    Of Python source only the statements count, and the releases of the packages that they import.
+    """
     file = Path(path)
     try:
+        if file.is_dir():
+            return fingerprint(sorted(entry.name for entry in file.iterdir()))
         if not file.is_file():
             return None
         if file.suffix == ".py":
@@ -62,6 +67,7 @@ class _Watcher:
 
     def __init__(self) -> None:
         self.states: FileStates = {}
+        self.writable: set[str] = set()  # read, but in a way that lets the solver change them
         self._seen: set[Path] = set()
         self._start: float | None = None
 
@@ -74,7 +80,14 @@ class _Watcher:
 
     def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open":
-            self._note(arguments[0], is_written=bool(arguments[2] & (os.O_WRONLY | os.O_RDWR)))
+            path, _, flags = arguments
+            is_written = bool(flags & (os.O_WRONLY | os.O_APPEND | os.O_TRUNC))
+            self._note(path, is_written, is_writable=bool(flags & os.O_RDWR))
+        elif event == "sqlite3.connect":
+            self._note(arguments[0], is_writable=True)
+        elif event in ("os.listdir", "os.scandir"):
+            if self._is_data_folder(arguments[0]):
+                self._note(arguments[0], is_writable=True)
         elif event == "os.rename":
             self._note(arguments[1], is_written=True)
         elif event == "import":  # the second argument names a compiled extension
@@ -88,7 +101,14 @@ class _Watcher:
                 if word and os.path.isfile(path := Path(folder or "", os.fsdecode(word))):  # noqa: PTH113
                     self._note(path)
 
-    def _note(self, given: object, is_written: bool = False) -> None:
+    def _is_data_folder(self, given: Any) -> bool:
+        """Imports list folders too, and the working directory changes with every run."""
+        if sys._getframe(2).f_code.co_filename.startswith("<frozen importlib"):
+            return False
+        is_path = isinstance(given, str | os.PathLike)
+        return is_path and Path(given).absolute() not in (self._folder, *map(Path, sys.path))
+
+    def _note(self, given: object, is_written: bool = False, is_writable: bool = False) -> None:
         if not isinstance(given, str | bytes | os.PathLike):
             return
         file = Path(os.path.normpath(Path(os.fsdecode(given)).absolute()))
@@ -101,8 +121,10 @@ class _Watcher:
         name = str(file.relative_to(self._folder) if file.is_relative_to(self._folder) else file)
         if is_written:
             self.states.pop(name, None)
+            self.states.pop(str(Path(name).parent), None)
         elif self._is_an_input(file):
             self.states[name] = file_state(str(file))
+            self.writable.update([name] if is_writable else [])
 
     def _is_an_input(self, file: Path) -> bool:
         if file.suffix in _NUMBA_CACHE or any(map(file.is_relative_to, _NOT_THE_USERS)):
@@ -126,4 +148,8 @@ def watch_files() -> None:
 
 
 def files_read() -> FileStates:
-    return dict(_WATCHER.states)
+    """What the solver has read so far. What it has also changed is its output, and is left out."""
+    states = _WATCHER.states
+    for path in changed_files({path: states[path] for path in _WATCHER.writable & states.keys()}):
+        del states[path]
+    return dict(states)

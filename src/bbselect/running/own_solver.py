@@ -46,12 +46,25 @@ class SolverError(InputError):
 
 @dataclass(frozen=True)
 class OwnSolver:
-    """A function `(objective, dimension, budget, seed, **settings)` under a name.
+    """An optimizer of your own, with a name and settings.
 
     Attributes:
-        may_overshoot: It is cut off at the budget, instead of failing when it asks for more.
-        may_return_early: Its best value stands for the rest of the budget, instead of failing.
-        timeout: Seconds a run, after which its process is ended. Only for pipelines.
+        name: Labels its rows, and seeds its runs.
+        code: A function `(objective, dimension, budget, seed, **settings)` that minimises
+            `objective` in [-5, 5]^d, which stands for the problem's box. It may call `objective`
+            with one point or with a population (n, d), and may be compiled with `numba.njit`.
+        settings: Keyword arguments for the function.
+        may_overshoot: Cut it off at the budget, instead of failing when it asks for more.
+        may_return_early: Let its best value stand for the rest of the budget, instead of failing.
+        timeout: The seconds after which a run's process is ended. Only pipelines can set it.
+
+    Examples:
+        >>> def random_search(objective, dimension, budget, seed, reach):
+        ...     objective(np.random.default_rng(seed).uniform(-reach, reach, (budget, dimension)))
+        >>> solver = bb.OwnSolver("near", random_search, {"reach": 2})
+        >>> runs = bb.benchmark(bb.suite("bbob", 2, 1, 1), solver, runs=2, budget_factor=50)
+        >>> runs["evaluations"].tolist()
+        [100, 100]
     """
 
     name: str
