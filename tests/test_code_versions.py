@@ -13,9 +13,9 @@ from bbselect import code_versions
 from bbselect.code_versions import code_version
 from bbselect.pipelines.benchmarking.nodes import plan_runs
 from bbselect.pipelines.benchmarking.parameters import BenchmarkingParameters
-from bbselect.pipelines.features.black_box_nodes import sample_black_box
 from bbselect.pipelines.features.nodes import sample_landscapes
 from bbselect.pipelines.features.parameters import FeatureParameters
+from bbselect.pipelines.modeling.nodes import sample_for_selector
 from bbselect.problems.sampling import random_problem
 from bbselect.problems.table import to_table
 from tests.commands import ROOT, output_of
@@ -108,7 +108,7 @@ PLANS = {
     "own solver": lambda: runs(solvers={"mine": {"function": "mine:solve"}}),
     "coco": lambda: runs(algorithms=["ConfiguredPSO"], suite="bbob"),
     "features": lambda: features(sample_landscapes),
-    "black-box features": lambda: features(sample_black_box),
+    "black-box features": lambda: features(sample_for_selector),
 }
 SOLVER = """
 from bbselect.landscape.sampling import sobol_points

@@ -73,10 +73,9 @@ instance_sets:
   filepath: ${_data}/05_model_input/instance_sets.parquet
   metadata: {kedro-viz: {layer: training data}}
 
-earlier_instance_sets: # the same file, as this run finds it, for solvers with `only_on`
-  type: bbselect.datasets.earlier.EarlierTableDataset
-  filepath: ${_data}/05_model_input/instance_sets.parquet
-  metadata: {kedro-viz: {layer: given}}
+solver_problems: # part of the graph only if a solver has `only_on`
+  type: MemoryDataset
+  metadata: {kedro-viz: {layer: training data}}
 
 set_diversity:
   <<: *table

@@ -1,6 +1,6 @@
 _model_input: ${runtime_params:data_dir,${globals:data_dir}}/05_model_input
 
-selector_feature_shards: # empty unless modeling.features asks for the black-box features
+selector_feature_shards: # the black-box features, if `modeling.features` or `selector_study` needs them
   type: bbselect.datasets.shards.ShardDataset
   filepath: ${_model_input}/selector_feature_shards
   workers: ${runtime_params:workers,${globals:workers}}

@@ -1,12 +1,5 @@
 _selector_study: ${runtime_params:data_dir,${globals:data_dir}}
 
-black_box_features:
-  type: bbselect.datasets.shards.ShardDataset
-  filepath: ${_selector_study}/04_feature/black_box_features
-  workers: ${runtime_params:workers,${globals:workers}}
-  scheduler: ${runtime_params:scheduler,${globals:scheduler}}
-  metadata: {kedro-viz: {layer: measurements}}
-
 selector_splits:
   type: MemoryDataset
   copy_mode: assign

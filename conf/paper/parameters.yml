@@ -13,4 +13,3 @@ instance_selection:
 
 advice:
   unscaled_instances: 24
-  ngopt_problems: 6

@@ -41,4 +41,3 @@ benchmarking:
 selector_study:
   sizes: [12, 24]
   repetitions: [2, 2]
-  peer_sizes: null

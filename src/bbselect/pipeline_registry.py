@@ -4,6 +4,7 @@ from importlib import import_module
 
 from kedro.pipeline import Node, Pipeline
 
+from bbselect.pipelines.wiring import PLAIN, Wiring
 from bbselect.slicing import SliceablePipeline
 
 STUDY = (
@@ -25,9 +26,10 @@ ON_REQUEST: tuple[str, ...] = (
     "redraw",
     "own_data",
 )
+_WITH_OPTIONAL_STEPS = ("performance", "modeling", "redraw", "own_data")
 
 
-def register_pipelines() -> dict[str, Pipeline]:
+def register_pipelines(wiring: Wiring = PLAIN) -> dict[str, Pipeline]:
     """Return every pipeline, with each node in the namespace of the pipeline that defines it.
 
     Some pipelines reuse the nodes of others. A shared node belongs to the first pipeline in the
@@ -37,7 +39,8 @@ def register_pipelines() -> dict[str, Pipeline]:
     grouped: dict[Node, Node] = {}
     # `find_pipelines` would hide the pipelines that a run does not name, and the hooks need all.
     for name in (*STUDY, *ON_REQUEST):
-        nodes = import_module(f"bbselect.pipelines.{name}").create_pipeline().nodes
+        create = import_module(f"bbselect.pipelines.{name}").create_pipeline
+        nodes = (create(wiring) if name in _WITH_OPTIONAL_STEPS else create()).nodes
         grouped |= {node: _in_group(node, name) for node in nodes if node not in grouped}
         pipelines[name] = SliceablePipeline([grouped[node] for node in nodes])
     return {"__default__": SliceablePipeline([pipelines[name] for name in STUDY]), **pipelines}

@@ -13,6 +13,7 @@ from bbselect.hooks.preflight import PreflightHooks
 from bbselect.hooks.resources import ResourceHooks
 from bbselect.hooks.staleness import StalenessHooks
 from bbselect.hooks.step_log import StepLogHooks
+from bbselect.hooks.wiring import WiringHooks
 from bbselect.slicing import SlicingHooks
 
 # Between Kedro and OmegaConf; nothing that a user can act on.
@@ -23,6 +24,7 @@ CONFIG_LOADER_ARGS = {"base_env": "base", "default_run_env": "base"}
 # Kedro calls the last one first.
 HOOKS = (
     SlicingHooks(),
+    WiringHooks(),
     StepLogHooks(),
     StalenessHooks(),
     OwnershipHooks(),

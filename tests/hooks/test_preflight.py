@@ -61,6 +61,15 @@ def test_missing_inputs_are_named_with_what_makes_them(fresh, pipelines, message
     assert message in fresh.error(pipelines, "shipped_dir=nowhere")
 
 
+@pytest.mark.parametrize(
+    ("setting", "package"),
+    [("selector_study.peer_sizes=24", "asf"), ("advice.ngopt_problems=1", "nevergrad")],
+)
+def test_a_comparison_with_a_missing_package_is_refused(study, monkeypatch, setting, package):
+    monkeypatch.setattr("bbselect.hooks.limits.find_spec", lambda name: None)
+    assert f"pip install {package}" in study.error("selector_study", setting)
+
+
 def test_a_folder_has_one_run_at_a_time_and_a_refused_run_frees_it(fresh):
     fresh.error("modeling")
     with exclusive(fresh.folder / "data"):

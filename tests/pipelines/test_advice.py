@@ -14,7 +14,7 @@ from bbselect.pipelines.advice.nodes import (
 )
 from bbselect.pipelines.advice.parameters import AdviceParameters
 from bbselect.pipelines.performance.parameters import PerformanceParameters
-from bbselect.pipelines.selector_study.ngopt import run_ngopt
+from bbselect.pipelines.selector_study.nodes import run_ngopt
 from bbselect.pipelines.selector_study.parameters import SelectorStudyParameters
 from bbselect.pipelines.selector_study.report_nodes import assess_recommend
 from bbselect.problems.table import WEIGHTS, from_table
@@ -120,13 +120,11 @@ def test_unscaled_problems_have_bbobs_own_values():
 
 
 def test_the_section_sets_recommend_beside_ngopt_on_the_same_problems(trained):
-    installed = {"nevergrad": "1.0"}
     shards = run_ngopt(
         trained.table("problems"),
         RUNS.model_copy(update={"budget_factor": 5}),
         ADVICE,
         STUDY,
-        installed,
     )
     ngopt = pd.concat(shard.compute() for shard in shards)
     trials = trained.table("advice_trials")
@@ -139,6 +137,5 @@ def test_the_section_sets_recommend_beside_ngopt_on_the_same_problems(trained):
     )
     assert "white noise" in render_page("", [section])
     developing = STUDY.model_copy(update={"score_on": "validation"})
-    assert not run_ngopt(trained.table("problems"), RUNS, ADVICE, developing, installed)
-    assert not run_ngopt(trained.table("problems"), RUNS, ADVICE, STUDY, {})
+    assert not run_ngopt(trained.table("problems"), RUNS, ADVICE, developing)
     assert not assess_recommend(trials, trials, ngopt, developing).findings

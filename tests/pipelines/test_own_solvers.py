@@ -42,6 +42,7 @@ def quits(objective, dimension, budget, seed):
 """
 MINE = {"function": "search:solve", "settings": {"scale": 0.5}}
 SECOND_SET = {"method": "random", "size": 5, "repetition": 2}
+FIRST_SET = SECOND_SET | {"repetition": 1}
 
 
 @pytest.fixture
@@ -144,18 +145,58 @@ def test_benchmarking_in_part_keeps_no_runs_of_an_edited_solver(user, part):
     assert "the solver mine has changed" in user.error("benchmarking", "", *part)
 
 
-def test_a_solver_on_one_instance_set_stays_out_of_the_portfolio(user):
-    user.configure(performance={"solvers": {"mine": MINE | {"only_on": SECOND_SET}}})
-    user.run(UP_TO_MODELING)
-    members = user.table("instance_sets").query("repetition == 2")["problem"]
-    assert sorted(rows_of(user, "mine")["problem"]) == sorted(members)
-    assert "mine" not in user.table("portfolio_aocc")
-    user.run("modeling")
+def members_of(study, method, size, repetition):
+    sets = study.table("instance_sets")
+    rows = sets.query("method == @method and size == @size and repetition == @repetition")
+    return sorted(rows["problem"])
 
-    message = user.error(UP_TO_MODELING, "instance_selection.seed=1")
+
+def test_a_solver_on_one_instance_set_runs_in_a_new_folder_in_one_go(user):
+    sets = user.table("instance_sets")
+    shutil.rmtree(user.folder / "data")
+    user.configure(performance={"solvers": {"mine": MINE | {"only_on": SECOND_SET}}})
+    user.run("__default__", "", "--to-outputs", "gap_closed")
+    pd.testing.assert_frame_equal(user.table("instance_sets"), sets)
+    assert sorted(rows_of(user, "mine")["problem"]) == members_of(user, **SECOND_SET)
+    assert "mine" not in user.table("portfolio_aocc")
+    user.run("modeling", "modeling.selector=regression")
+    assert user.table("portfolio_aocc")["mine"].count() == SECOND_SET["size"]
+
+
+def test_a_solver_on_one_instance_set_follows_that_set(user):
+    user.configure(performance={"solvers": {"mine": MINE | {"only_on": SECOND_SET}}})
+    user.run("performance")
+    before = members_of(user, **SECOND_SET)
+    assert sorted(rows_of(user, "mine")["problem"]) == before
+
+    message = user.error("instance_selection", "instance_selection.seed=1")
     assert "instance_selection.seed was 0 and is 1" in message
-    user.run(UP_TO_MODELING, f"instance_selection.seed=1,{message.split()[-1]}")
+    assert "--pipelines performance" in message
+    user.run(UP_TO_MODELING, "instance_selection.seed=1")
+    assert sorted(rows_of(user, "mine")["problem"]) == members_of(user, **SECOND_SET) != before
+
+    user.configure(performance={"solvers": {"mine": MINE | {"only_on": FIRST_SET}}})
+    assert "the solver mine has changed" in user.error("modeling", "instance_selection.seed=1")
+    user.run(UP_TO_MODELING, "performance.solvers=null")
     assert rows_of(user, "mine").empty
+
+
+def test_without_only_on_the_runs_need_no_features_and_no_sets(user):
+    shutil.rmtree(user.folder / "data")
+    user.configure(performance={"solvers": {"mine": MINE | {"only_on": SECOND_SET}}})
+    assert "selected_features" in user.error("generation,performance")
+    user.run("__default__", "performance.solvers=null", "--to-outputs", "performance")
+    assert not list(user.folder.glob("data/0[45]*"))
+
+
+@pytest.mark.parametrize(
+    "change", [{"repetition": 3}, {"size": 6}, {"method": "greedy"}, {"method": "bbob"}]
+)
+def test_a_set_that_the_study_lacks_is_refused_before_any_work(user, change):
+    shutil.rmtree(user.folder / "data")
+    user.configure(performance={"solvers": {"mine": MINE | {"only_on": SECOND_SET | change}}})
+    assert "instance_selection draws random 5 (1 to 2)" in user.error(UP_TO_MODELING)
+    assert not list(user.folder.glob("data/0*"))
 
 
 def test_redraw_runs_only_the_added_solver(user):
@@ -163,8 +204,8 @@ def test_redraw_runs_only_the_added_solver(user):
     shipped = user.table("performance")
     shutil.rmtree(user.folder / "data")
     user.configure(performance={"solvers": {"mine": MINE | {"only_on": SECOND_SET}}})
-    for params in ("shipped_dir=shipped,performance.solvers=null", "shipped_dir=shipped"):
-        user.run("redraw", params, "--to-outputs", "gap_closed")
+    user.run("redraw", "shipped_dir=shipped", "--to-outputs", "gap_closed")
+    assert sorted(rows_of(user, "mine")["problem"]) == members_of(user, **SECOND_SET)
     assert set(
         pd.read_parquet(list(user.folder.glob("data/*/added_runs/*.parquet")))["algorithm"]
     ) == {"mine"}

@@ -9,7 +9,6 @@ from kedro.runner import SequentialRunner
 from bbselect.errors import InputError
 from bbselect.pipelines import feature_selection, instance_selection, modeling
 from bbselect.pipelines.feature_selection.parameters import FeatureSelectionParameters
-from bbselect.pipelines.features.parameters import FeatureParameters
 from bbselect.pipelines.instance_selection.parameters import InstanceSelectionParameters
 from bbselect.pipelines.modeling.parameters import ModelingParameters
 
@@ -56,9 +55,6 @@ def study(sbs=None, low=0.5, methods=("random", "greedy", "bbob"), change=None, 
         ),
         "params:modeling": ModelingParameters(
             ties="better_mean", sbs=sbs, seed=0, features="ela", **{"portfolio": None, **selector}
-        ),
-        "params:features": FeatureParameters(
-            engine="compiled", points_factor=10, repeats=1, y_scaling="none", seed=0
         ),
     }
     if change:

@@ -6,16 +6,16 @@ import pytest
 from kedro.io import DataCatalog, MemoryDataset
 from kedro.runner import SequentialRunner
 
+from bbselect.assessment.averages import average_runs
 from bbselect.datasets.figures import FiguresDataset
 from bbselect.landscape.black_box import black_box_features
 from bbselect.landscape.sampling import sobol_points
 from bbselect.pipelines import advice
 from bbselect.pipelines.advice.parameters import AdviceParameters
 from bbselect.pipelines.feature_selection.parameters import FeatureSelectionParameters
-from bbselect.pipelines.features.black_box_nodes import sample_black_box
 from bbselect.pipelines.features.parameters import FeatureParameters
+from bbselect.pipelines.modeling.nodes import sample_for_selector
 from bbselect.pipelines.modeling.parameters import ModelingParameters
-from bbselect.pipelines.performance.nodes import average_runs
 from bbselect.pipelines.performance.parameters import PerformanceParameters
 from bbselect.pipelines.selector_study import create_pipeline
 from bbselect.pipelines.selector_study.parameters import SelectorStudyParameters
@@ -47,7 +47,7 @@ def study(figures=None, spoil_test_results=False, score_on="test", gain=0.2):
         "problems": problems,
         "performance": average_runs(runs),
         "features": keys.assign(engine="compiled", noise=random.random(len(keys))),
-        "black_box_features": pd.concat(
+        "selector_feature_shards": pd.concat(
             [keys.assign(sample=sample, side=side) for sample in ("full", "small")]
         ),
         "package_versions": {},
@@ -74,7 +74,9 @@ def study(figures=None, spoil_test_results=False, score_on="test", gain=0.2):
     }
     pipeline = create_pipeline()
     pipeline -= advice.create_pipeline()  # it has tests of its own
-    pipeline -= pipeline.only_nodes("sample_black_box", "run_ngopt", "write_study_advice_section")
+    pipeline -= pipeline.only_nodes(
+        "sample_for_selector", "run_ngopt", "write_study_advice_section"
+    )
     if figures:
         datasets = {"selector_study_figures": FiguresDataset(figures)}
     else:
@@ -152,7 +154,7 @@ def test_without_a_gap_the_page_says_so(tmp_path):
 
 def test_the_full_sample_pools_the_papers_designs():
     problem = PROBLEMS["p000"]
-    (shard,) = sample_black_box(to_table({"p000": problem}, "generated"), SAMPLING)
+    (shard,) = sample_for_selector(to_table({"p000": problem}, "generated"), SAMPLING)
     table = shard.compute().drop(columns=KEY).set_index("sample")
     pooled = np.vstack([sobol_points(2, 200, seed) for seed in (0, 1)])
     for sample, X in ("full", pooled), ("small", pooled[:100]):

@@ -11,12 +11,10 @@ import pandas as pd
 from bbselect.datasets.base import LocalDataset, TablePreview, table_preview
 from bbselect.selection.classifier import ClassifierSelector
 from bbselect.selection.estimators import EstimatorSelector
-from bbselect.selection.instances import SET_KEY
+from bbselect.selection.instances import SET_KEY, SetLabel
 from bbselect.selection.regression import RegressionSelector
 from bbselect.selection.selectors import CLASSIFIER, REGRESSION, Selector
 from bbselect.workflow.storage import read_table, replacing, write_table
-
-SetLabel = tuple[int, str, int, int]
 
 Selectors = Mapping[SetLabel, Selector]
 """By the dimension, method, size and repetition of the training set."""

@@ -11,13 +11,15 @@ from bbselect.errors import InputError
 from bbselect.formats.extras import require
 from bbselect.landscape.ela.design import MAX_POINTS
 from bbselect.pipelines.benchmarking import BenchmarkingParameters
-from bbselect.pipelines.features.parameters import FeatureParameters
-from bbselect.pipelines.performance.parameters import PerformanceParameters
+from bbselect.pipelines.features import FeatureParameters
+from bbselect.pipelines.performance import PerformanceParameters
 from bbselect.problems.coco import SUITES
+from bbselect.problems.sampling import FUNCTIONS
 from bbselect.running.own_solver import OwnSolver
+from bbselect.selection.instance_sets import bbob_set_counts
 from bbselect.subprocesses import call_apart
 
-_MADE_BY_EVALUATING = {"runs", "feature_shards", "black_box_features", "unscaled_runs"}
+_MADE_BY_EVALUATING = {"runs", "feature_shards", "unscaled_runs"}
 
 
 def check_study_is_possible(pipeline: Pipeline, catalog: DataCatalog) -> None:
@@ -36,7 +38,7 @@ def check_study_is_possible(pipeline: Pipeline, catalog: DataCatalog) -> None:
             count = catalog.load("params:generation").problem_count(catalog.load("problem_folder"))
         else:
             count = catalog.load("problems").groupby("dimension").size().min()
-        catalog.load("params:instance_selection").check_fit(count)
+        catalog.load("params:instance_selection").design.check_fit(count)
     if "shipped_problems" in made and catalog.exists("shipped_problems"):
         shipped, ours = (len(catalog.load(name)) for name in ("shipped_problems", "problems"))
         if ours < shipped:
@@ -46,6 +48,9 @@ def check_study_is_possible(pipeline: Pipeline, catalog: DataCatalog) -> None:
             )
     if made & {"benchmark_shards", "cocopp_pages"}:
         _check_coco_extra(catalog.load("params:benchmarking"), made)
+    if "solver_problems" in made:
+        _check_only_on(made, catalog)
+    _check_optional_packages(made, catalog)
     if "feature_shards" in made:
         _check_features(catalog.load("params:features"), _dimensions(made, catalog))
     if runs_solvers:
@@ -63,6 +68,36 @@ def _check_coco_extra(parameters: BenchmarkingParameters, made: Collection[str])
         require("cocoex", f"The suite {parameters.suite}")
     if "cocopp_pages" in made and parameters.cocopp:
         require("cocopp", "benchmarking.cocopp")
+
+
+def _check_only_on(made: Collection[str], catalog: DataCatalog) -> None:
+    """Refuse an `only_on` that names a set which the study does not have."""
+    if "problems" in made:
+        instances = catalog.load("params:generation").bbob_instances
+        bbob_counts = {FUNCTIONS * instances: 1, FUNCTIONS: instances} if instances else {}
+    else:
+        bbob_counts = bbob_set_counts(catalog.load("problems"))
+    design = catalog.load("params:instance_selection").design
+    for name, chosen in catalog.load("params:performance").only_on.items():
+        try:
+            design.check_has(bbob_counts, **chosen.model_dump())
+        except InputError as error:
+            raise InputError(f"The `only_on` of {name} cannot be met. {error}") from None
+
+
+def _check_optional_packages(made: Collection[str], catalog: DataCatalog) -> None:
+    if "selector_choices" in made and catalog.load("params:selector_study").peer_sizes:
+        _require("asf", "selector_study.peer_sizes", "null")
+    if "ngopt_runs" in made and catalog.load("params:advice").ngopt_problems:
+        _require("nevergrad", "advice.ngopt_problems", "0")
+
+
+def _require(package: str, parameter: str, off: str) -> None:
+    if not find_spec(package):
+        raise InputError(
+            f"{parameter} needs the package {package}, which is not installed. "
+            f"Run `pip install {package}`, or set the parameter to {off}."
+        )
 
 
 def _check_features(parameters: FeatureParameters, dimensions: list[int]) -> None:

@@ -17,11 +17,9 @@ from bbselect.errors import InputError, listing
 from bbselect.fingerprints import fingerprint
 from bbselect.hooks.configured import parameter_models, run_settings
 from bbselect.pipeline_registry import STUDY
-from bbselect.pipelines.performance.nodes import NO_SET_YET, set_members
 from bbselect.pipelines.solver_parameters import AlgorithmParameters
 from bbselect.workflow.provenance import Origin, Provenance, Settings, StaleReason
 
-_EARLIER_SETS = "earlier_instance_sets"
 _SHIPPED = "shipped_"  # these travel to other folders, where they count as given
 
 
@@ -36,9 +34,7 @@ class StalenessHooks:
     ) -> None:
         self._pipeline, self._catalog = pipeline, catalog
         self._requested = run_params["pipeline_names"] or []
-        self._settings = cache(
-            partial(_settings, self._context.config_loader["parameters"], catalog)
-        )
+        self._settings = cache(partial(_settings, self._context.config_loader["parameters"]))
         data_dir = run_settings(self._context, run_params).data_dir
         self._provenance = Provenance(data_dir, catalog, self._settings)
         self._begun: dict[Node, Origin] = {}
@@ -48,8 +44,6 @@ class StalenessHooks:
         if run_params["only_missing_outputs"]:
             kept = [name for name in self._stored(pipeline.all_outputs()) if catalog.exists(name)]
             self._check(kept, "Run without --only-missing-outputs; no shard is computed twice.")
-        if _EARLIER_SETS in pipeline.inputs() and catalog.load("params:performance").only_on:
-            self._check_earlier_sets()
 
     @hook_impl
     def before_node_run(self, node: Node) -> None:
@@ -89,11 +83,6 @@ class StalenessHooks:
             + (advice or f"Undo the change, or first run with --pipelines {_makers(reasons)}")
         )
 
-    def _check_earlier_sets(self) -> None:
-        """They are older than the solver that is to run on them, so `performance` may differ."""
-        if reasons := self._provenance.stale_reasons(["instance_sets"], ignoring="performance"):
-            raise InputError(f"The instance sets are out of date: {_causes(reasons)}. {NO_SET_YET}")
-
     def _sources(self, node: Node) -> Iterator[str]:
         """A node's inputs, and those behind the ones that are only in memory."""
         for name in node.inputs:
@@ -102,9 +91,7 @@ class StalenessHooks:
                 yield from self._sources(*self._pipeline.only_nodes_with_outputs(name).nodes)
 
     def _stored(self, names: Collection[str]) -> list[str]:
-        datasets = {
-            name: self._catalog.get(name) for name in sorted(names) if name != _EARLIER_SETS
-        }
+        datasets = {name: self._catalog.get(name) for name in sorted(names)}
         return [name for name, it in datasets.items() if not isinstance(it, MemoryDataset | None)]
 
     def _is_recorded(self, name: str) -> bool:
@@ -135,7 +122,7 @@ def _parameters_among(names: Collection[str]) -> list[str]:
     return [name.removeprefix("params:") for name in names if name.startswith("params:")]
 
 
-def _settings(parameters: dict[str, Any], catalog: DataCatalog, root: str) -> Settings:
+def _settings(parameters: dict[str, Any], root: str) -> Settings:
     """The values under a parameter that can change a result."""
     given = dict(_leaves("", parameters, until=root)).get(root)
     model = parameter_models().get(root)
@@ -145,10 +132,8 @@ def _settings(parameters: dict[str, Any], catalog: DataCatalog, root: str) -> Se
     settings = dict(_leaves(root, value.model_dump(exclude={"solvers"})))
     for solver in value.own_solvers():
         chosen = value.only_on.get(solver.name)
-        sets = catalog.load(_EARLIER_SETS) if chosen else None
-        members = set_members(sets, chosen).tolist() if chosen and sets is not None else None
         settings[f"the solver {solver.name}"] = {
-            "fingerprint": fingerprint(solver.version, members)
+            "fingerprint": fingerprint(solver.version, chosen and chosen.model_dump())
         }
     return settings
 

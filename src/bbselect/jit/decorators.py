@@ -67,7 +67,11 @@ def _identity(value: Any, describe_module: Callable[[str], str]) -> Any:
         captured = tuple(cell.cell_contents for cell in value.__closure__ or ())
     except ValueError:
         raise TypeError("A captured name has no value yet.") from None
-    place = describe_module(str(value.__module__)), value.__qualname__, value.__code__.co_firstlineno
+    place = (
+        describe_module(str(value.__module__)),
+        value.__qualname__,
+        value.__code__.co_firstlineno,
+    )
     return [place, _identity((captured, value.__defaults__), describe_module)]
 
 

@@ -1,4 +1,4 @@
-"""The study's later half, for the pipelines that get their measurements another way."""
+"""The second half of the study, for the pipelines that get their measurements elsewhere."""
 
 from kedro.pipeline import Pipeline
 
@@ -9,13 +9,16 @@ from bbselect.pipelines import (
     performance,
     reporting,
 )
+from bbselect.pipelines.wiring import Wiring
 
 
-def from_measurements_to_report() -> Pipeline:
-    later = (feature_selection, instance_selection, modeling, reporting)
+def from_measurements_to_report(wiring: Wiring) -> Pipeline:
     return Pipeline(
         [
-            performance.create_pipeline().only_nodes("compare_portfolios"),
-            *(pipeline.create_pipeline() for pipeline in later),
+            performance.create_pipeline().only_nodes_with_outputs("portfolios"),
+            feature_selection.create_pipeline(),
+            instance_selection.create_pipeline(),
+            modeling.create_pipeline(wiring),
+            reporting.create_pipeline(),
         ]
     )

@@ -1,23 +1,23 @@
-"""The `problems` table: one MA-BBOB problem a row, named by `dimension` and `problem`."""
+"""The `problems` table: each row is an MA-BBOB problem, named by `dimension` and `problem`."""
 
 from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 import pandas as pd
 
-from bbselect.errors import listing
+from bbselect.errors import InputError, listing
 from bbselect.problems.many_affine import ManyAffine
-from bbselect.problems.sampling import FUNCTIONS
+from bbselect.problems.sampling import FUNCTIONS, bbob_name, rescaled_bbob
 
 KEY = ["dimension", "problem"]
-NO_DIMENSION = 0  # of problems from a user's table that names none
+NO_DIMENSION = 0  # the dimension of a user's problems, if their table gives none
 IMPORTED = "imported"  # the engine of rows from a user's table
 WEIGHTS = [f"weight_{function}" for function in range(1, FUNCTIONS + 1)]
 INSTANCES = [f"instance_{function}" for function in range(1, FUNCTIONS + 1)]
 
 
 def named(keys: Iterable[tuple[int, str]]) -> str:
-    """Problems, for a message."""
+    """List problems for a message, given their dimensions and names."""
     return listing(name if d == NO_DIMENSION else f"{name} ({d}d)" for d, name in keys)
 
 
@@ -26,7 +26,7 @@ def _optimum_columns(dimension: int) -> list[str]:
 
 
 def to_table(problems: Mapping[str, ManyAffine], kind: str) -> pd.DataFrame:
-    """Rows for named problems of one dimension."""
+    """Tabulate named problems of one dimension."""
     weights, instances, optima = (
         np.array([getattr(problem, part) for problem in problems.values()])
         for part in ("weights", "instances", "optimum")
@@ -47,8 +47,26 @@ def to_table(problems: Mapping[str, ManyAffine], kind: str) -> pd.DataFrame:
     return pd.concat(parts, axis=1)
 
 
+def with_bbob_instances(
+    mixtures: Mapping[int, Mapping[str, ManyAffine]], instances: int
+) -> pd.DataFrame:
+    """Tabulate the mixtures of each dimension, after that many instances of each BBOB function."""
+    tables = []
+    for dimension in sorted(mixtures):
+        bbob = {
+            bbob_name(function, instance): rescaled_bbob(dimension, function, instance)
+            for function in range(1, FUNCTIONS + 1)
+            for instance in range(1, instances + 1)
+        }
+        by_kind = {"bbob": bbob, "generated": mixtures[dimension]}
+        tables += [to_table(problems, kind) for kind, problems in by_kind.items() if problems]
+    if not tables:
+        raise InputError("The counts in `generation` give no problem at all.")
+    return pd.concat(tables, ignore_index=True)
+
+
 def from_table(table: pd.DataFrame) -> dict[str, ManyAffine]:
-    """The problems in rows of one dimension, by name."""
+    """Build the problems in a table of one dimension, and return them by name."""
     (dimension,) = table["dimension"].unique()
     parts = (
         table[columns].to_numpy() for columns in (WEIGHTS, INSTANCES, _optimum_columns(dimension))
@@ -57,7 +75,7 @@ def from_table(table: pd.DataFrame) -> dict[str, ManyAffine]:
 
 
 def families(table: pd.DataFrame) -> Iterator[tuple[int, str, dict[str, ManyAffine]]]:
-    """The problems by dimension, kind and number of components.
+    """Yield the problems in families, which share a dimension, kind and number of components.
 
     Shards are cut within a family, so that adding problems to one leaves the others' shards valid.
     """

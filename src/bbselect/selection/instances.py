@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 from bbselect.arrays import Floats, Ints
 
 SET_KEY = ["dimension", "method", "size", "repetition"]
+SetLabel = tuple[int, str, int, int]  # the values of SET_KEY
 UNSEEN = "unseen"  # in place of a method: the problems whose function a selector has not seen
 
 GreedyRule = Literal["nearest", "sum"]

@@ -1,6 +1,5 @@
 """Three selectors of the `asf` package with its default random forests, to measure ours against."""
 
-from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -11,10 +10,6 @@ PEERS: dict[str, dict[str, Any]] = {
     "MultiClassClassifier": {},
     "PerformanceModel": {"use_multi_target": True},
 }
-
-
-def peers_are_installed() -> bool:
-    return find_spec("asf") is not None
 
 
 def peer_choices(

@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from bbselect.problems.table import IMPORTED, KEY
+
 # A spread this small beside the values themselves is rounding error.
 _CONSTANT_TOLERANCE = 1e-12
 
@@ -41,6 +43,15 @@ def fill_gaps(features: pd.DataFrame, dimensions: pd.Series) -> pd.DataFrame:
     groups = features.groupby(dimensions)
     is_mostly_known = features.notna().groupby(dimensions).transform("mean") > 0.5
     return features.fillna(groups.transform("median").where(is_mostly_known))
+
+
+def with_gaps_filled(features: pd.DataFrame) -> pd.DataFrame:
+    """Fill the gaps in a user's feature table. Computed features keep theirs, as in the paper."""
+    if "engine" not in features or (features["engine"] != IMPORTED).any():
+        return features
+    values = features.drop(columns=[*KEY, "engine"])
+    filled = fill_gaps(values, features["dimension"])
+    return pd.concat([features[KEY], filled, features["engine"]], axis=1)
 
 
 def is_constant(column: pd.Series | pd.DataFrame) -> bool | pd.Series:

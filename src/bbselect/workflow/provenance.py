@@ -52,17 +52,15 @@ class Provenance:
     def content(self, name: str) -> str | None:
         return _content(self._catalog.get(name))
 
-    def stale_reasons(
-        self, names: Collection[str], ignoring: str | None = None
-    ) -> list[StaleReason]:
-        """About these datasets and all behind them, but the dataset and parameter `ignoring`."""
+    def stale_reasons(self, names: Collection[str]) -> list[StaleReason]:
+        """About these datasets and all behind them."""
         found: dict[str, list[StaleReason]] = {}
 
         def is_doubted(name: str) -> bool:
             if name not in found:
                 found[name] = []
-                if name != ignoring and (origin := self._read(name)):
-                    causes: list[str | None] = [*self._changes(name, origin, ignoring)]
+                if origin := self._read(name):
+                    causes: list[str | None] = [*self._changes(name, origin)]
                     causes += [None for source in origin.inputs if is_doubted(source)]
                     found[name] = [StaleReason(name, origin.pipeline, cause) for cause in causes]
             return bool(found[name])
@@ -71,16 +69,16 @@ class Provenance:
             is_doubted(name)
         return [doubt for doubts in found.values() for doubt in doubts]
 
-    def _changes(self, name: str, origin: Origin, ignoring: str | None) -> Iterator[str]:
+    def _changes(self, name: str, origin: Origin) -> Iterator[str]:
         if origin.content is None:
             yield f"{name} was left unfinished"
         for root, before in origin.settings.items():
-            now = before if root == ignoring else self._settings(root)
+            now = self._settings(root)
             for key in before | now:
                 if before.get(key) != now.get(key) and not _is_free(root, key):
                     yield _change(key, before.get(key), now.get(key))
         for source, content in origin.inputs.items():
-            if source != ignoring and self.content(source) not in (content, None):
+            if self.content(source) not in (content, None):
                 yield f"{source} has changed"
         for path in changed_files(origin.files_read):
             yield f"{path} has changed"

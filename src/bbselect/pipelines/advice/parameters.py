@@ -2,9 +2,8 @@ from typing import Annotated
 
 from pydantic import Field, NonNegativeInt
 
+from bbselect.advice.training import FEWEST_PROBLEMS
 from bbselect.pipelines.parameters import Parameters, Seed
-
-FEWEST_PROBLEMS = 20
 
 
 class AdviceParameters(Parameters):

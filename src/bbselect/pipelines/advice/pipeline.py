@@ -1,24 +1,52 @@
-from collections.abc import Callable
-
 from kedro.pipeline import Node, Pipeline
 
-from bbselect.pipelines.advice import nodes, trials
-
-_ADVICE, _RUNS = "params:advice", "params:performance"
+from bbselect.pipelines.advice import nodes
 
 
 def create_pipeline() -> Pipeline:
-    steps: list[tuple[Callable[..., object], list[str], str]] = [
-        (nodes.generate_unscaled, ["problems", _ADVICE], "unscaled_problems"),
-        (nodes.run_on_unscaled, ["unscaled_problems", _RUNS], "unscaled_runs"),
-        (
-            nodes.gather_cases,
-            ["problems", "performance", "unscaled_problems", "unscaled_runs"],
-            "advice_cases",
-        ),
-        (nodes.train_advisors, ["advice_cases", _RUNS, _ADVICE], "advisors"),
-        (nodes.pair_with_unseen, ["advisors", "advice_cases", _RUNS, _ADVICE], "advice_tests"),
-        (trials.try_advisors, ["advice_tests"], "advice_trials"),
-        (trials.try_oddities, ["advisors", _ADVICE], "advice_oddities"),
-    ]
-    return Pipeline([Node(step, given, made, name=step.__name__) for step, given, made in steps])
+    return Pipeline(
+        [
+            Node(
+                nodes.generate_unscaled,
+                inputs=["problems", "params:advice"],
+                outputs="unscaled_problems",
+                name="generate_unscaled",
+            ),
+            Node(
+                nodes.run_on_unscaled,
+                inputs=["unscaled_problems", "params:performance"],
+                outputs="unscaled_runs",
+                name="run_on_unscaled",
+            ),
+            Node(
+                nodes.gather_cases,
+                inputs=["problems", "performance", "unscaled_problems", "unscaled_runs"],
+                outputs="advice_cases",
+                name="gather_cases",
+            ),
+            Node(
+                nodes.train_advisors,
+                inputs=["advice_cases", "params:performance", "params:advice"],
+                outputs="advisors",
+                name="train_advisors",
+            ),
+            Node(
+                nodes.pair_with_unseen,
+                inputs=["advisors", "advice_cases", "params:performance", "params:advice"],
+                outputs="advice_tests",
+                name="pair_with_unseen",
+            ),
+            Node(
+                nodes.try_advisors,
+                inputs="advice_tests",
+                outputs="advice_trials",
+                name="try_advisors",
+            ),
+            Node(
+                nodes.try_out_of_distribution,
+                inputs=["advisors", "params:advice"],
+                outputs="advice_oddities",
+                name="try_out_of_distribution",
+            ),
+        ]
+    )

@@ -6,7 +6,17 @@ from bbselect.pipelines.export.nodes import export_aslib, export_iohanalyzer
 def create_pipeline() -> Pipeline:
     return Pipeline(
         [
-            Node(export_iohanalyzer, ["runs", "problems"], "ioh_export", name="export_iohanalyzer"),
-            Node(export_aslib, ["features", "performance"], "aslib_export", name="export_aslib"),
+            Node(
+                export_iohanalyzer,
+                inputs=["runs", "problems"],
+                outputs="ioh_export",
+                name="export_iohanalyzer",
+            ),
+            Node(
+                export_aslib,
+                inputs=["features", "performance"],
+                outputs="aslib_export",
+                name="export_aslib",
+            ),
         ]
     )

@@ -8,14 +8,14 @@ def create_pipeline() -> Pipeline:
         [
             Node(
                 prune_features,
-                ["features", "params:feature_selection"],
-                "feature_audit",
+                inputs=["features", "params:feature_selection"],
+                outputs="feature_audit",
                 name="prune_features",
             ),
             Node(
                 normalise_features,
-                ["features", "feature_audit"],
-                "selected_features",
+                inputs=["features", "feature_audit"],
+                outputs="selected_features",
                 name="normalise_features",
             ),
         ]

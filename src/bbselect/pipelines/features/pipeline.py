@@ -8,10 +8,15 @@ def create_pipeline() -> Pipeline:
         [
             Node(
                 sample_landscapes,
-                ["problems", "params:features"],
-                "feature_shards",
+                inputs=["problems", "params:features"],
+                outputs="feature_shards",
                 name="sample_landscapes",
             ),
-            Node(collect_features, "feature_shards", "features", name="collect_features"),
+            Node(
+                collect_features,
+                inputs="feature_shards",
+                outputs="features",
+                name="collect_features",
+            ),
         ]
     )

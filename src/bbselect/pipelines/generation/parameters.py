@@ -4,7 +4,8 @@ from pydantic import Field, NonNegativeInt, model_validator
 
 from bbselect.formats.problem_folder import ProblemDefinitions
 from bbselect.pipelines.parameters import Dimension, Parameters, Seed, SetOf
-from bbselect.problems.sampling import FUNCTIONS, INSTANCES
+from bbselect.problems.many_affine import ManyAffine
+from bbselect.problems.sampling import FUNCTIONS, INSTANCES, random_problem
 
 MOST_PROBLEMS = 1_000_000
 _FEW_COMPONENTS = range(2, 6)
@@ -20,14 +21,27 @@ class GenerationParameters(Parameters):
 
     @property
     def counts(self) -> dict[int, int]:
-        """How many problems to generate with each number of active components."""
+        """The number of mixtures to generate for each number of components."""
         return {
             k: self.with_few_components if k in _FEW_COMPONENTS else self.with_many_components
             for k in range(2, FUNCTIONS + 1)
         }
 
+    def mixtures(self, given: ProblemDefinitions | None) -> dict[int, dict[str, ManyAffine]]:
+        """Return the mixtures of each dimension by name: the given ones, or else random ones."""
+        if given:
+            return {d: given.problems(d, self.first_of_folder) for d in self.dimensions}
+        return {
+            dimension: {
+                f"k{k:02}-{number:04}": random_problem(dimension, k, number, self.seed)
+                for k, count in self.counts.items()
+                for number in range(count)
+            }
+            for dimension in self.dimensions
+        }
+
     def problem_count(self, given: ProblemDefinitions | None) -> int:
-        """How many problems each dimension gets."""
+        """Count the problems that each dimension gets."""
         mixtures = (
             len(given.weights[: self.first_of_folder]) if given else sum(self.counts.values())
         )

@@ -8,9 +8,9 @@ def create_pipeline() -> Pipeline:
         [
             Node(
                 generate_problems,
-                ["params:generation", "problem_folder"],
-                "problems",
+                inputs=["params:generation", "problem_folder"],
+                outputs="problems",
                 name="generate_problems",
-            )
+            ),
         ]
     )

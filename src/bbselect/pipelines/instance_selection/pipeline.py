@@ -8,14 +8,19 @@ def create_pipeline() -> Pipeline:
         [
             Node(
                 choose_instances,
-                ["problems", "selected_features", "params:instance_selection", "performance"],
-                "instance_sets",
+                inputs=[
+                    "problems",
+                    "selected_features",
+                    "params:instance_selection",
+                    "performance",
+                ],
+                outputs="instance_sets",
                 name="choose_instances",
             ),
             Node(
                 measure_diversity,
-                ["instance_sets", "selected_features"],
-                "set_diversity",
+                inputs=["instance_sets", "selected_features"],
+                outputs="set_diversity",
                 name="measure_diversity",
             ),
         ]

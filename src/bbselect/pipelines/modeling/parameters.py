@@ -1,5 +1,5 @@
 from collections.abc import Collection
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from pydantic import Field, JsonValue, model_validator
 
@@ -9,8 +9,9 @@ from bbselect.selection.classifier import TieRule
 from bbselect.selection.estimators import new_estimator
 from bbselect.selection.feature_sources import Source
 from bbselect.selection.selectors import CLASSIFIER, REGRESSION
+from bbselect.selection.set_tests import SbsRule
 
-_TOO_DOMINANT = "modcma"
+_TOO_DOMINANT = "modcma"  # the paper leaves it out, because it wins on most problems
 
 
 class ModelingParameters(Parameters):
@@ -19,7 +20,7 @@ class ModelingParameters(Parameters):
     features: Source
     portfolio: SetOf[str] | None
     ties: TieRule
-    sbs: Literal["all_problems", "training_set", "test_set"]
+    sbs: SbsRule
     seed: Seed
 
     @model_validator(mode="before")
@@ -43,7 +44,7 @@ class ModelingParameters(Parameters):
         return self
 
     def portfolio_among(self, algorithms: Collection[str]) -> list[str]:
-        """The algorithms to select from, given those that were run."""
+        """Return the optimizers to select from, given those that were run."""
         portfolio = self.portfolio or [name for name in algorithms if name != _TOO_DOMINANT]
         for name in portfolio:
             if name not in algorithms:

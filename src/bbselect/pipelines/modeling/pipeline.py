@@ -7,35 +7,60 @@ from bbselect.pipelines.modeling.nodes import (
     tabulate_portfolio,
     train_selectors,
 )
+from bbselect.pipelines.wiring import PLAIN, Wiring
 
 
-def create_pipeline() -> Pipeline:
-    data = ["instance_sets", "selector_features", "portfolio_aocc", "params:modeling"]
+def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
+    sampling = Pipeline([])
+    if wiring.black_box_features:
+        sampling = Pipeline(
+            [
+                Node(
+                    sample_for_selector,
+                    inputs=["problems", "params:features"],
+                    outputs="selector_feature_shards",
+                    name="sample_for_selector",
+                ),
+            ]
+        )
     return Pipeline(
         [
-            Node(
-                sample_for_selector,
-                ["problems", "params:features", "params:modeling"],
-                "selector_feature_shards",
-                name="sample_for_selector",
-            ),
+            sampling,
             Node(
                 gather_features,
-                ["selected_features", "features", "selector_feature_shards", "params:modeling"],
-                "selector_features",
+                inputs=["selected_features", "features", "params:modeling", *sampling.outputs()],
+                outputs="selector_features",
                 name="gather_features",
             ),
             Node(
                 tabulate_portfolio,
-                ["performance", "params:modeling"],
-                "portfolio_aocc",
+                inputs=["performance", "params:modeling"],
+                outputs="portfolio_aocc",
                 name="tabulate_portfolio",
             ),
-            Node(train_selectors, [*data, "worker_count"], "selectors", name="train_selectors"),
+            Node(
+                train_selectors,
+                inputs=[
+                    "instance_sets",
+                    "selector_features",
+                    "portfolio_aocc",
+                    "params:modeling",
+                    "worker_count",
+                ],
+                outputs="selectors",
+                name="train_selectors",
+            ),
             Node(
                 evaluate_selectors,
-                ["selectors", "problems", *data],
-                "gap_closed",
+                inputs=[
+                    "selectors",
+                    "problems",
+                    "instance_sets",
+                    "selector_features",
+                    "portfolio_aocc",
+                    "params:modeling",
+                ],
+                outputs="gap_closed",
                 name="evaluate_selectors",
             ),
         ]

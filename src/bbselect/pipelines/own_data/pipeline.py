@@ -2,9 +2,10 @@ from kedro.pipeline import Node, Pipeline
 
 from bbselect.pipelines.analysis import from_measurements_to_report
 from bbselect.pipelines.own_data.nodes import import_tables
+from bbselect.pipelines.wiring import PLAIN, Wiring
 
 
-def create_pipeline() -> Pipeline:
+def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
     return Pipeline(
         [
             Node(
@@ -13,6 +14,6 @@ def create_pipeline() -> Pipeline:
                 ["problems", "features", "performance", "runtime_ecdf", "runtime_ert"],
                 name="import_tables",
             ),
-            from_measurements_to_report(),
+            from_measurements_to_report(wiring),
         ]
     )

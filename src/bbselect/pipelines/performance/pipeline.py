@@ -1,24 +1,52 @@
 from kedro.pipeline import Node, Pipeline
 
-from bbselect.pipelines.performance.nodes import average_runs, compare_portfolios, run_optimizers
-from bbselect.pipelines.performance.runtime_views import summarize_runtimes
+from bbselect.assessment.averages import average_runs
+from bbselect.assessment.runtime_summaries import summarize_runtimes
+from bbselect.pipelines.performance.nodes import (
+    choose_solver_problems,
+    compare_portfolios,
+    run_optimizers,
+)
+from bbselect.pipelines.wiring import PLAIN, Wiring
 
 
-def create_pipeline() -> Pipeline:
-    return Pipeline(
+def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
+    only_on = Pipeline([])
+    if wiring.only_on:
+        only_on = Pipeline(
+            [
+                Node(
+                    choose_solver_problems,
+                    inputs=[
+                        "problems",
+                        "selected_features",
+                        "params:instance_selection",
+                        "params:performance",
+                    ],
+                    outputs="solver_problems",
+                    name="choose_solver_problems",
+                ),
+            ]
+        )
+    return only_on + Pipeline(
         [
             Node(
                 run_optimizers,
-                ["problems", "params:performance", "earlier_instance_sets"],
-                "runs",
+                inputs=["problems", "params:performance", *only_on.outputs()],
+                outputs="runs",
                 name="run_optimizers",
             ),
-            Node(average_runs, "runs", "performance", name="average_runs"),
-            Node(compare_portfolios, "performance", "portfolios", name="compare_portfolios"),
+            Node(average_runs, inputs="runs", outputs="performance", name="average_runs"),
+            Node(
+                compare_portfolios,
+                inputs="performance",
+                outputs="portfolios",
+                name="compare_portfolios",
+            ),
             Node(
                 summarize_runtimes,
-                ["runs", "problems"],
-                ["runtime_ecdf", "runtime_ert"],
+                inputs=["runs", "problems"],
+                outputs=["runtime_ecdf", "runtime_ert"],
                 name="summarize_runtimes",
             ),
         ]

@@ -1,4 +1,4 @@
-"""The whole study from the shipped results. Only solvers that they lack are run."""
+"""Redo the study from the shipped results, and run only the optimizers that they lack."""
 
 from bbselect.pipelines.redraw.pipeline import create_pipeline
 

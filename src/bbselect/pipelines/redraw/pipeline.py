@@ -1,32 +1,50 @@
 from kedro.pipeline import Node, Pipeline
 
+from bbselect.pipelines import performance
 from bbselect.pipelines.analysis import from_measurements_to_report
 from bbselect.pipelines.redraw.nodes import add_to_shipped, restore_results, run_added_solvers
-from bbselect.pipelines.shipping.pipeline import SETTINGS, TABLES
+from bbselect.pipelines.wiring import PLAIN, Wiring
 
 
-def create_pipeline() -> Pipeline:
-    restored = [name for name in TABLES if name != "performance"]
+def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
+    only_on = Pipeline([])
+    if wiring.only_on:
+        only_on = performance.create_pipeline(wiring).only_nodes_with_outputs("solver_problems")
     return Pipeline(
         [
             Node(
                 restore_results,
-                ["shipped_method", *SETTINGS, *(f"shipped_{name}" for name in restored)],
-                restored,
+                inputs=[
+                    "shipped_method",
+                    "params:generation",
+                    "params:performance",
+                    "params:features",
+                    "shipped_problems",
+                    "shipped_features",
+                    "shipped_runtime_ecdf",
+                    "shipped_runtime_ert",
+                ],
+                outputs=["problems", "features", "runtime_ecdf", "runtime_ert"],
                 name="restore_results",
             ),
+            only_on,
             Node(
                 run_added_solvers,
-                ["problems", "shipped_performance", "params:performance", "earlier_instance_sets"],
-                "added_runs",
+                inputs=[
+                    "problems",
+                    "shipped_performance",
+                    "params:performance",
+                    *only_on.outputs(),
+                ],
+                outputs="added_runs",
                 name="run_added_solvers",
             ),
             Node(
                 add_to_shipped,
-                ["shipped_performance", "added_runs", "params:performance"],
-                "performance",
+                inputs=["shipped_performance", "added_runs", "params:performance"],
+                outputs="performance",
                 name="add_to_shipped",
             ),
-            from_measurements_to_report(),
+            from_measurements_to_report(wiring),
         ]
     )

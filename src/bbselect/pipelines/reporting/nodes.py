@@ -15,7 +15,7 @@ def find_crowded_sets(
     instance_sets: pd.DataFrame, features: pd.DataFrame, parameters: InstanceSelectionParameters
 ) -> pd.DataFrame:
     names, has_matched_sets = features["problem"], (instance_sets["method"] == "matched").any()
-    matched_to = names[parameters.matches(names)] if has_matched_sets else []
+    matched_to = names[parameters.design.matches(names)] if has_matched_sets else []
     return crowding.find_crowded_sets(instance_sets, features, matched_to)
 
 

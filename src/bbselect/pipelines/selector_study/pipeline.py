@@ -2,9 +2,9 @@ from collections.abc import Callable
 
 from kedro.pipeline import Node, Pipeline
 
-from bbselect.pipelines import advice, feature_selection
-from bbselect.pipelines.features.black_box_nodes import sample_black_box
-from bbselect.pipelines.selector_study import ngopt, nodes, report_nodes
+from bbselect.pipelines import advice, feature_selection, modeling
+from bbselect.pipelines.selector_study import nodes, report_nodes
+from bbselect.pipelines.wiring import Wiring
 from bbselect.reports.page import Section, draw_figures
 from bbselect.reports.selector_study import caveats, comparison, training_data
 
@@ -33,43 +33,73 @@ SECTIONS: dict[str, tuple[Callable[..., Section], list[str] | dict[str, str]]] =
 
 def create_pipeline() -> Pipeline:
     sections = [f"study_{topic}_section" for topic in SECTIONS]
-    steps: list[tuple[Callable[..., object], list[str], str]] = [
-        (sample_black_box, ["problems", "params:features"], "black_box_features"),
-        (
-            nodes.hold_out_problems,
-            ["problems", "selected_features", "performance", "params:modeling", _STUDY],
-            "selector_splits",
-        ),
-        (
-            nodes.run_trials,
-            ["selector_splits", "features", "black_box_features", _STUDY],
-            "selector_choices",
-        ),
-        (
-            nodes.score_trials,
-            ["selector_splits", "selector_choices", "params:performance", "params:features"],
-            "selector_scores",
-        ),
-        (nodes.measure_luck, ["selector_splits"], "selector_baselines"),
-        (
-            ngopt.run_ngopt,
-            ["problems", "params:performance", "params:advice", _STUDY, "package_versions"],
-            "ngopt_runs",
-        ),
-        (
-            report_nodes.compose_study_report,
-            [_STUDY, "selector_study_figures", *sections],
-            "selector_study_report",
-        ),
-    ]
-    earlier = feature_selection.create_pipeline() + advice.create_pipeline()
-    return earlier + Pipeline(
+    sampling = modeling.create_pipeline(Wiring(black_box_features=True))
+    return Pipeline(
         [
-            *(Node(step, inputs, output, name=step.__name__) for step, inputs, output in steps),
-            Node(draw_figures, sections, "selector_study_figures", name="draw_study_figures"),
+            feature_selection.create_pipeline(),
+            advice.create_pipeline(),
+            sampling.only_nodes_with_outputs("selector_feature_shards"),
+            Node(
+                nodes.hold_out_problems,
+                inputs=[
+                    "problems",
+                    "selected_features",
+                    "performance",
+                    "params:modeling",
+                    "params:selector_study",
+                ],
+                outputs="selector_splits",
+                name="hold_out_problems",
+            ),
+            Node(
+                nodes.run_trials,
+                inputs=[
+                    "selector_splits",
+                    "features",
+                    "selector_feature_shards",
+                    "params:selector_study",
+                ],
+                outputs="selector_choices",
+                name="run_trials",
+            ),
+            Node(
+                nodes.score_trials,
+                inputs=[
+                    "selector_splits",
+                    "selector_choices",
+                    "params:performance",
+                    "params:features",
+                ],
+                outputs="selector_scores",
+                name="score_trials",
+            ),
+            Node(
+                nodes.measure_luck,
+                inputs="selector_splits",
+                outputs="selector_baselines",
+                name="measure_luck",
+            ),
+            Node(
+                nodes.run_ngopt,
+                inputs=["problems", "params:performance", "params:advice", "params:selector_study"],
+                outputs="ngopt_runs",
+                name="run_ngopt",
+            ),
             *(
-                Node(write, inputs, section, name=f"write_{section}")
+                Node(write, inputs=inputs, outputs=section, name=f"write_{section}")
                 for section, (write, inputs) in zip(sections, SECTIONS.values(), strict=True)
+            ),
+            Node(
+                draw_figures,
+                inputs=sections,
+                outputs="selector_study_figures",
+                name="draw_study_figures",
+            ),
+            Node(
+                report_nodes.compose_study_report,
+                inputs=[_STUDY, "selector_study_figures", *sections],
+                outputs="selector_study_report",
+                name="compose_study_report",
             ),
         ]
     )

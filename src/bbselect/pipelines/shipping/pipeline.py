@@ -2,24 +2,40 @@ from kedro.pipeline import Node, Pipeline
 
 from bbselect.pipelines.shipping.nodes import describe_method, halve_precision, keep
 
-# Problems keep every bit, since their content seeds the runs.
-TABLES = {
-    "problems": keep,
-    "features": halve_precision,
-    "performance": halve_precision,
-    "runtime_ecdf": keep,
-    "runtime_ert": keep,
-}
-SETTINGS = ["params:generation", "params:performance", "params:features"]
-
 
 def create_pipeline() -> Pipeline:
     return Pipeline(
         [
-            *(
-                Node(pack, name, f"shipped_{name}", name=f"ship_{name}")
-                for name, pack in TABLES.items()
+            # The problems keep every bit, because their content seeds the runs.
+            Node(keep, inputs="problems", outputs="shipped_problems", name="ship_problems"),
+            Node(
+                halve_precision, inputs="features", outputs="shipped_features", name="ship_features"
             ),
-            Node(describe_method, SETTINGS, "shipped_method", name="describe_method"),
+            Node(
+                halve_precision,
+                inputs="performance",
+                outputs="shipped_performance",
+                name="ship_performance",
+            ),
+            Node(
+                keep,
+                inputs="runtime_ecdf",
+                outputs="shipped_runtime_ecdf",
+                name="ship_runtime_ecdf",
+            ),
+            Node(
+                keep, inputs="runtime_ert", outputs="shipped_runtime_ert", name="ship_runtime_ert"
+            ),
+            Node(
+                describe_method,
+                inputs=[
+                    "params:generation",
+                    "params:performance",
+                    "params:features",
+                    "package_versions",
+                ],
+                outputs="shipped_method",
+                name="describe_method",
+            ),
         ]
     )

@@ -1,4 +1,4 @@
-"""Function values: ours against ioh's."""
+"""The node that compares our function values with ioh's."""
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ _POINTS = 200
 
 
 def compare_functions(parameters: ValidationParameters) -> pd.DataFrame:
-    """The largest relative error by problem and region: every function alone, and mixtures."""
+    """Find the largest relative error in each region, of each BBOB function and of mixtures."""
     random = np.random.default_rng(parameters.seed)
     rows = []
     for dimension in parameters.function_dimensions:

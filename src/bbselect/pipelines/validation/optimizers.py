@@ -1,4 +1,4 @@
-"""Optimizers: few slow library runs, each placed among many compiled ones."""
+"""The nodes that compare the optimizers: each slow library run with many compiled ones."""
 
 from dataclasses import replace
 from typing import cast
@@ -13,10 +13,9 @@ from bbselect.assessment.agreement import (
 )
 from bbselect.formats.published import Published
 from bbselect.optimizers.registry import Algorithm, LibraryAlgorithm, built_in
-from bbselect.pipelines.generation.nodes import generate_problems
 from bbselect.pipelines.validation.parameters import ValidationParameters
 from bbselect.problems.outliers import Outliers
-from bbselect.problems.table import KEY, families
+from bbselect.problems.table import KEY, families, with_bbob_instances
 from bbselect.workflow.run_shards import run_shards
 from bbselect.workflow.shard import Shard
 
@@ -25,8 +24,9 @@ _PUBLISHED_INSTANCES = 5
 
 
 def choose_problems(parameters: ValidationParameters, published: Published | None) -> pd.DataFrame:
-    """The first published problems if there are any, so that all three can be compared."""
-    return generate_problems(parameters.problems, published.definitions if published else None)
+    """Take the first published problems if there are any, and otherwise random ones."""
+    mixtures = parameters.problems.mixtures(published.definitions if published else None)
+    return with_bbob_instances(mixtures, parameters.problems.bbob_instances)
 
 
 def list_published_problems(
@@ -34,10 +34,8 @@ def list_published_problems(
 ) -> pd.DataFrame:
     if not published:
         return pd.DataFrame(columns=[*KEY, "kind", "components"])
-    everything = {"first_of_folder": None, "bbob_instances": _PUBLISHED_INSTANCES}
-    return generate_problems(
-        parameters.problems.model_copy(update=everything), published.definitions
-    )
+    everything = parameters.problems.model_copy(update={"first_of_folder": None})
+    return with_bbob_instances(everything.mixtures(published.definitions), _PUBLISHED_INSTANCES)
 
 
 def run_libraries(problems: pd.DataFrame, parameters: ValidationParameters) -> list[Shard]:

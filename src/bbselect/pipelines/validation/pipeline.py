@@ -1,47 +1,108 @@
-from collections.abc import Callable
-
 from kedro.pipeline import Node, Pipeline
 
 from bbselect.pipelines.validation import features, functions, optimizers, report_nodes
 from bbselect.reports.validation.page import write_page
 
-_PARAMETERS = "params:validation"
-_STEPS: list[tuple[Callable[..., object], list[str], str | list[str]]] = [
-    (optimizers.choose_problems, [_PARAMETERS, "published"], "problems"),
-    (optimizers.list_published_problems, [_PARAMETERS, "published"], "published_problems"),
-    (functions.compare_functions, [_PARAMETERS], "function_errors"),
-    (features.sample_on_both_engines, ["problems", _PARAMETERS], "feature_shards"),
-    (features.sample_as_published, ["published_problems"], "published_feature_shards"),
-    (
-        features.compare_features,
-        ["feature_shards", "published_feature_shards", "published"],
-        "feature_errors",
-    ),
-    (optimizers.run_libraries, ["problems", _PARAMETERS], "library_runs"),
-    (optimizers.run_compiled, ["problems", _PARAMETERS], "compiled_runs"),
-    (optimizers.place_library_runs, ["library_runs", "compiled_runs", _PARAMETERS], "placements"),
-    (optimizers.judge_against_libraries, ["placements"], "library_agreement"),
-    (
-        optimizers.run_as_published,
-        ["published_problems", "published", _PARAMETERS],
-        "published_runs",
-    ),
-    (optimizers.pair_with_published, ["published_runs", "published"], "published_pairs"),
-    (optimizers.judge_against_published, ["published_pairs", "placements"], "published_agreement"),
-    (
-        report_nodes.describe_agreement,
-        [
-            *("function_errors", "feature_errors", "placements", "library_agreement"),
-            *("published_pairs", "published_agreement", _PARAMETERS, "package_versions"),
-        ],
-        ["sections", "figures"],
-    ),
-    (write_page, ["sections", "figures"], "report"),
-]
-
 
 def create_pipeline() -> Pipeline:
-    nodes = [Node(step, inputs, outputs, name=step.__name__) for step, inputs, outputs in _STEPS]
     return Pipeline(
-        nodes, namespace="validation", inputs={"package_versions"}, parameters={_PARAMETERS}
+        [
+            Node(
+                optimizers.choose_problems,
+                inputs=["params:validation", "published"],
+                outputs="problems",
+                name="choose_problems",
+            ),
+            Node(
+                optimizers.list_published_problems,
+                inputs=["params:validation", "published"],
+                outputs="published_problems",
+                name="list_published_problems",
+            ),
+            Node(
+                functions.compare_functions,
+                inputs="params:validation",
+                outputs="function_errors",
+                name="compare_functions",
+            ),
+            Node(
+                features.sample_on_both_engines,
+                inputs=["problems", "params:validation"],
+                outputs="feature_shards",
+                name="sample_on_both_engines",
+            ),
+            Node(
+                features.sample_as_published,
+                inputs="published_problems",
+                outputs="published_feature_shards",
+                name="sample_as_published",
+            ),
+            Node(
+                features.compare_features,
+                inputs=["feature_shards", "published_feature_shards", "published"],
+                outputs="feature_errors",
+                name="compare_features",
+            ),
+            Node(
+                optimizers.run_libraries,
+                inputs=["problems", "params:validation"],
+                outputs="library_runs",
+                name="run_libraries",
+            ),
+            Node(
+                optimizers.run_compiled,
+                inputs=["problems", "params:validation"],
+                outputs="compiled_runs",
+                name="run_compiled",
+            ),
+            Node(
+                optimizers.place_library_runs,
+                inputs=["library_runs", "compiled_runs", "params:validation"],
+                outputs="placements",
+                name="place_library_runs",
+            ),
+            Node(
+                optimizers.judge_against_libraries,
+                inputs="placements",
+                outputs="library_agreement",
+                name="judge_against_libraries",
+            ),
+            Node(
+                optimizers.run_as_published,
+                inputs=["published_problems", "published", "params:validation"],
+                outputs="published_runs",
+                name="run_as_published",
+            ),
+            Node(
+                optimizers.pair_with_published,
+                inputs=["published_runs", "published"],
+                outputs="published_pairs",
+                name="pair_with_published",
+            ),
+            Node(
+                optimizers.judge_against_published,
+                inputs=["published_pairs", "placements"],
+                outputs="published_agreement",
+                name="judge_against_published",
+            ),
+            Node(
+                report_nodes.describe_agreement,
+                inputs=[
+                    "function_errors",
+                    "feature_errors",
+                    "placements",
+                    "library_agreement",
+                    "published_pairs",
+                    "published_agreement",
+                    "params:validation",
+                    "package_versions",
+                ],
+                outputs=["sections", "figures"],
+                name="describe_agreement",
+            ),
+            Node(write_page, inputs=["sections", "figures"], outputs="report", name="write_page"),
+        ],
+        namespace="validation",
+        inputs={"package_versions"},
+        parameters={"params:validation"},
     )

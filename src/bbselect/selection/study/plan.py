@@ -1,4 +1,4 @@
-"""What the study compares."""
+"""List the ways to make a selector that the study compares."""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -10,10 +10,10 @@ from bbselect.selection.peers import PEERS
 from bbselect.selection.selectors import CLASSIFIER, REGRESSION
 from bbselect.selection.study.split import DISTRIBUTIONS, Split
 
-# The selector to be judged. It is named here so that no test result can pick it.
+# These are fixed beforehand, so that no test result can influence the choice.
 OUR_FEATURES: Source = "black_box"
 
-# Training data other than a complete set by one of `METHODS`.
+# These arms train on something other than a complete set that one of `METHODS` chose.
 UNSEEN_COMPONENTS, SEEN_COMPONENTS = "unseen components", "seen components"
 DISJOINT, NEWCOMER = "disjoint", "newcomer"
 
@@ -27,7 +27,7 @@ _VARIANTS: list[tuple[str, Source]] = [
     (PAIRWISE, "black_box"),
 ]
 _PEER_FEATURES: list[Source] = ["ela", "black_box"]
-_LARGEST_SIDE_EXPERIMENT = 1000  # problems; the time to train grows with the cube
+_LARGEST_SIDE_EXPERIMENT = 1000  # in problems, since training time grows with the cube
 
 
 class Arm(NamedTuple):
@@ -46,6 +46,9 @@ class Arm(NamedTuple):
         if self.method == UNSEEN_COMPONENTS:
             return self._replace(method=SEEN_COMPONENTS)
         return Arm(self.solvers, self.size)
+
+
+ARM = list(Arm._fields)  # the columns that name an arm in a table
 
 
 def plan(

@@ -10,6 +10,7 @@ import pandas as pd
 from bbselect.arrays import Bools, Floats, Ints
 from bbselect.errors import InputError
 from bbselect.selection.instances import greedy
+from bbselect.selection.scoring import single_best
 from bbselect.selection.splits import bbob_function, fold_of, fold_weights, group_of
 
 FEWEST_PROBLEMS = 8  # a bootstrap over fewer says nothing
@@ -26,13 +27,13 @@ _DIVERSE_SHARE = 0.1
 
 @dataclass(frozen=True)
 class Split:
-    """All tables have the same rows, and `pool` and `test` are positions among them."""
+    """The data of one dimension. `pool` and `test` are positions among the rows of each table."""
 
     dimension: int
     definitions: pd.DataFrame
     ela: pd.DataFrame  # pruned and scaled as in the paper
-    results: pd.DataFrame  # columns by measure, then algorithm
-    portfolios: Mapping[int, list[str]]  # by their size; that of `modeling` first
+    results: pd.DataFrame  # its columns are pairs of a measure and an optimizer
+    portfolios: Mapping[int, list[str]]  # keyed by size, and that of `modeling` comes first
     pool: Ints
     test: Ints
 
@@ -41,11 +42,16 @@ class Split:
         return self.definitions.index
 
     def measure(self, solvers: int, name: str = "aocc") -> pd.DataFrame:
+        """Return one measure of the portfolio of that size, with a column per optimizer."""
         return self.results[name][self.portfolios[solvers]]
 
+    def test_results(self, solvers: int, name: str = "aocc") -> pd.DataFrame:
+        return self.measure(solvers, name).iloc[self.test]
+
     def sbs(self, solvers: int) -> str:
-        """From the whole pool: a weaker one from a small set would flatter every selector."""
-        return self.measure(solvers).iloc[self.pool].mean().idxmax()
+        """Name the SBS of the whole pool. That of a small set would flatter every selector."""
+        aocc = self.measure(solvers)
+        return aocc.columns[single_best(aocc.to_numpy()[self.pool])]
 
     @cached_property
     def fold_weights(self) -> Floats:
@@ -57,7 +63,7 @@ class Split:
         return group_of(self.definitions.reset_index())[self.test]
 
     def members(self, distribution: str, among: Ints) -> Bools:
-        """Which of these problems belong to a test distribution."""
+        """Mark which of these problems belong to a test distribution."""
         rows = self.definitions.iloc[among]
         if distribution == "diverse":
             size, random = int(np.ceil(_DIVERSE_SHARE * len(rows))), np.random.default_rng(0)
@@ -79,6 +85,7 @@ def split_problems(
     portfolio: list[str],
     score_on: str,
 ) -> Iterator[Split]:
+    """Split each dimension. To score on `validation`, the test problems are left out."""
     for dimension, rows in problems.groupby("dimension"):
         definitions = rows.set_index("problem").sort_index()
         measured = performance[performance["dimension"] == dimension]
@@ -87,7 +94,7 @@ def split_problems(
         complete = list(results["aocc"].dropna(axis=1))
         if not set(portfolio) <= set(complete):
             raise InputError(
-                "The selector study needs each algorithm of modeling.portfolio on every problem."
+                "The selector study needs each optimizer of modeling.portfolio on every problem."
             )
         folds, scored = fold_of(definitions.reset_index()), int(score_on == "validation")
         pool, test = np.flatnonzero(folds > scored), np.flatnonzero(folds == scored)

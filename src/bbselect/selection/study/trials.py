@@ -1,6 +1,7 @@
 """Train an arm's selector on the pool, and let it choose for the test problems."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from bbselect.selection.peers import PEERS, peer_choices
 from bbselect.selection.selectors import CLASSIFIER, fit_selector
 from bbselect.selection.splits import FOLDS
 from bbselect.selection.study.plan import (
+    ARM,
     DISJOINT,
     NEWCOMER,
     SEEN_COMPONENTS,
@@ -22,8 +24,8 @@ from bbselect.selection.study.plan import (
 )
 from bbselect.selection.study.split import Split
 
-MATCHED_SAMPLE = 50  # problems that stand for a user's own
-ESTABLISHED_PROBLEMS = 1000  # on which the other solvers have run, when a new one joins
+MATCHED_SAMPLE = 50  # this many problems stand for a user's own
+ESTABLISHED_PROBLEMS = 1000  # the other optimizers have run on this many when a new one joins
 
 
 class TooFewProblemsError(Exception):
@@ -31,11 +33,30 @@ class TooFewProblemsError(Exception):
 
 
 class Trainer:
+    """Trains the selectors of one dimension."""
+
     def __init__(self, split: Split, features: Mapping[Source, pd.DataFrame], seed: int) -> None:
         self._split, self._features, self._seed = split, features, seed
 
+    def tabulate(self, arms: Iterable[tuple[Arm, int]]) -> pd.DataFrame:
+        """Train each arm that many times, and return a row for each choice on a test problem.
+
+        An arm is left out if the pool cannot supply its training set.
+        """
+        split = self._split
+        labels, choices = [], []
+        for arm, repetitions in arms:
+            with suppress(TooFewProblemsError):
+                for repetition in range(1, repetitions + 1):
+                    choices.append(self.choices(arm, repetition))
+                    labels.append((split.dimension, *arm, repetition))
+        table = pd.DataFrame(labels, columns=["dimension", *ARM, "repetition"])
+        return table.loc[table.index.repeat(len(split.test))].assign(
+            problem=np.tile(split.names[split.test], len(labels)), algorithm=np.concatenate(choices)
+        )
+
     def choices(self, arm: Arm, repetition: int) -> np.ndarray:
-        """An algorithm's name for each test problem."""
+        """Train an arm's selector once, and return its choice for each test problem."""
         split = self._split
         labels = (self._seed, split.dimension, arm.size, repetition)
         random = np.random.default_rng(int(fingerprint(*labels), 16))
@@ -71,7 +92,7 @@ class Trainer:
     def _across_components(
         self, arm: Arm, aocc: pd.DataFrame, random: np.random.Generator
     ) -> np.ndarray:
-        """A selector for each fold of functions, trained on problems that have none of them.
+        """Train a selector for each fold of functions, on problems that have none of them.
 
         It is asked about the problems that this fold dominates or, as a control, the next fold.
         """

@@ -3,7 +3,7 @@
 import pandas as pd
 from numpy import inf
 
-from bbselect.pipelines.performance.runtime_views import summarize_runtimes
+from bbselect.assessment.runtime_summaries import summarize_runtimes
 from bbselect.reports.page import drawings
 from bbselect.reports.study.runtimes import compare_runtimes
 from tests.assessment.made_up_runs import runs_that_hit

@@ -11,10 +11,10 @@ _LABELS = ["dimension", "kind", "algorithm"]
 def summarize_runtimes(
     runs: pd.DataFrame, problems: pd.DataFrame
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The ECDF and the ERT by dimension, kind of problem and algorithm.
+    """Compute the ECDF and the ERT for each dimension, kind of problem and optimizer.
 
-    A run is restarted on its own problem. An algorithm that ran on only some problems of a kind
-    is left out. Both tables are empty without hitting times.
+    A simulated restart stays on its run's problem. An optimizer that ran on only some problems of
+    a kind is left out. Both tables are empty if the runs have no hitting times.
     """
     if runs.empty or not set(HITTING_TIME_COLUMNS) <= set(runs):
         return pd.DataFrame(), pd.DataFrame()

@@ -1,0 +1,22 @@
+"""Add the optional steps that a session's parameters ask for to the registered pipelines."""
+
+from kedro.framework import project
+from kedro.framework.context import KedroContext
+from kedro.framework.hooks import hook_impl
+
+from bbselect.pipeline_registry import register_pipelines
+from bbselect.pipelines.modeling import ModelingParameters
+from bbselect.pipelines.performance import PerformanceParameters
+from bbselect.pipelines.wiring import Wiring
+
+
+class WiringHooks:
+    """Kedro calls the registry without the parameters, so this hook calls it again with them."""
+
+    @hook_impl(trylast=True)  # after the parameters have been checked
+    def after_context_created(self, context: KedroContext) -> None:
+        parameters = context.config_loader["parameters"]
+        performance = PerformanceParameters.model_validate(parameters["performance"])
+        modeling = ModelingParameters.model_validate(parameters["modeling"])
+        wiring = Wiring(bool(performance.only_on), modeling.features != "ela")
+        project.pipelines.update(register_pipelines(wiring))

@@ -1,0 +1,22 @@
+"""The two choices in the parameters that add a step to the graph."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Wiring:
+    """Says which optional steps a study has.
+
+    Without them, the optimizers' runs do not depend on the features, and no second sample is
+    taken. Wiring them in only on demand keeps the graph true in both cases.
+
+    Attributes:
+        only_on: A solver runs on one instance set only, which must be drawn before it runs.
+        black_box_features: The selector learns from the black-box features.
+    """
+
+    only_on: bool = False
+    black_box_features: bool = False
+
+
+PLAIN = Wiring()
