@@ -1,7 +1,11 @@
+import ast
+import re
+
 import nbformat
 import pytest
 from nbclient import NotebookClient
 
+import bbselect as bb
 from tests.commands import ROOT
 
 NOTEBOOKS = ROOT / "notebooks"
@@ -25,8 +29,45 @@ def shown_by(name, folder, parameters=None):
     ]
 
 
-def test_the_lecture_exercise_answers_each_question(tmp_path):
-    shown = shown_by("lecture_exercise", tmp_path, TINY)
+def names_used_from_bbselect(source):
+    """The dotted names that a cell imports from the package, or reads from it."""
+    for node in ast.walk(ast.parse(re.sub(r"(?m)^%.*", "", source))):
+        if isinstance(node, ast.Import):
+            names = [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            names = [f"{node.module}.{alias.name}" for alias in node.names]
+        elif isinstance(node, ast.Attribute) and ast.unparse(node.value) in ("bb", "bbselect"):
+            names = [f"bbselect.{node.attr}"]
+        else:
+            names = []
+        yield from (name for name in names if name.startswith("bbselect."))
+
+
+def public_names():
+    """The package's own names, and those that a program in the manual imports."""
+    manual = "".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))
+    imports = "\n".join(re.findall(r"(?m)^from bbselect\S* import [\w, ]+$", manual))
+    return {f"bbselect.{name}" for name in bb.__all__} | set(names_used_from_bbselect(imports))
+
+
+@pytest.mark.parametrize("path", sorted(NOTEBOOKS.glob("*.ipynb")), ids=lambda path: path.stem)
+def test_a_notebook_uses_only_public_names(path):
+    code = [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    assert set(names_used_from_bbselect("\n".join(code))) <= public_names()
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["from bbselect.reports.style import render", "import bbselect.jit", "bb.running.driver"],
+)
+def test_an_inner_name_is_noticed(line):
+    assert set(names_used_from_bbselect(line)) - public_names()
+
+
+@pytest.mark.xdist_group("end_to_end")
+def test_the_lecture_exercise_answers_each_question(checkout, tmp_path):
+    settings = f"{TINY}\nDATA_DIR, WORKERS = {str(tmp_path)!r}, 1"
+    shown = shown_by("lecture_exercise", checkout, settings)
     assert [bool(kinds.keys() & {"image/png", "text/html"}) for kinds in shown[-5:]] == [True] * 5
 
 

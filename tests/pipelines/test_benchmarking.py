@@ -180,7 +180,7 @@ def test_a_report_of_loaded_results_alone_describes_only_those(tmp_path):
     page = page_of(gather_runs(shards_of(parameters, loaded), loaded), parameters)
     for absent in "Our runs", "AOCC", "outlier", "ma-bbob", "budget_factor", "Sphere", "separable":
         assert absent not in page
-    for present in "no algorithm was run", str(tmp_path / "earlier"), "of the constraints":
+    for present in "no optimizer was run", str(tmp_path / "earlier"), "of the constraints":
         assert present in page
 
 

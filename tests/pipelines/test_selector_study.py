@@ -144,7 +144,7 @@ def test_samples_and_training_data_are_paid_for(catalog, scores):
 def test_the_page_states_what_was_measured(catalog):
     page = catalog.load("selector_study_report")
     assert "classifier: 100% (100 to 100) against" in page
-    assert "with 2 solvers, 0% (0 to 0) of the gap" in page
+    assert "with 2 optimizers, 0% (0 to 0) of the gap" in page
     assert page.count("data:image/png") == 2
 
 

@@ -5,7 +5,7 @@ from numpy import inf
 
 from bbselect.assessment.runtimes import Trials
 from bbselect.optimizers.registry import CLASSICS, PORTFOLIO
-from bbselect.reports.runtime_plots import convergence, ert_figure, looks, scaling_figure
+from bbselect.reports.runtime_plots import convergence, ert_figure, line_styles, scaling_figure
 from tests.assessment.made_up_runs import runs_that_hit
 
 ERT = np.where(np.arange(51) < 40, 200.0, inf)
@@ -34,4 +34,4 @@ def test_the_median_graph_is_the_median_of_the_graphs():
 
 
 def test_no_two_algorithms_share_a_colour():
-    assert len({look["color"] for look in looks([*PORTFOLIO, *CLASSICS]).values()}) == 14
+    assert len({look["color"] for look in line_styles([*PORTFOLIO, *CLASSICS]).values()}) == 14

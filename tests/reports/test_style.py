@@ -8,13 +8,13 @@ from matplotlib.cbook import is_math_text
 
 from bbselect.formats.file_names import file_stem
 from bbselect.optimizers.registry import PORTFOLIO
-from bbselect.reports.style import colour, new_figure, plain, render
+from bbselect.reports.style import colour, new_figure, render, safe_label
 
 
 def labelled(name):
     figure = new_figure(1, 2)
     panel = figure.subplots()
-    panel.semilogy([1, 100], label=plain(name))
+    panel.semilogy([1, 100], label=safe_label(name))
     panel.legend()
     return figure
 
@@ -29,7 +29,7 @@ def test_a_users_name_reaches_the_legend_and_renders(name):
 
 @given(st.text("$\\_x{ \n", max_size=80))
 def test_a_label_is_never_a_formula(text):
-    assert not is_math_text(plain(text))
+    assert not is_math_text(safe_label(text))
 
 
 def test_rendering_ignores_and_keeps_the_users_settings():

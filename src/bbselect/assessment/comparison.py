@@ -1,4 +1,4 @@
-"""Several algorithms side by side, function by function, in one dimension."""
+"""Compare several optimizers function by function, in one dimension."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -18,6 +18,7 @@ SIGNIFICANCE_LEVEL = 0.05
 
 
 def target_index(precision: float) -> int:
+    """Return the position of a precision among the 51 targets."""
     (matches,) = np.isclose(TARGETS, precision, rtol=1e-3, atol=0).nonzero()
     if not len(matches):
         raise InputError(f"{precision:g} is not a target: they are 10^2, 10^1.8, ..., 10^-8.")
@@ -25,10 +26,10 @@ def target_index(precision: float) -> int:
 
 
 class Comparison:
-    """The measures on those functions that every algorithm ran on.
+    """The runtime measures of several optimizers, on the functions that all of them ran on.
 
-    `runs` has `dimension`, `function`, `algorithm`, `evaluations` and the hitting times. As in
-    COCO, the runs on all instances of a function count as repetitions.
+    `runs` has the columns `dimension`, `function`, `algorithm`, `evaluations` and the hitting
+    times. As in COCO, the runs on all instances of a function count as repetitions.
     """
 
     def __init__(self, runs: pd.DataFrame, suite: str = "bbob") -> None:
@@ -36,7 +37,7 @@ class Comparison:
             raise InputError("Results are never aggregated over dimension: compare one at a time.")
         self.dimension = int(runs["dimension"].iloc[0])
         self.algorithms: list[str] = sorted(runs["algorithm"].unique())
-        self.trials: dict[str, dict[str, Trials]] = {}  # by the function's title, then algorithm
+        self.trials: dict[str, dict[str, Trials]] = {}  # by the function's title, then optimizer
         self.groups: dict[str, list[str]] = {ALL_FUNCTIONS: []}
         self.left_out: list[str] = []
         for function, rows in runs.groupby("function"):
@@ -51,7 +52,7 @@ class Comparison:
 
     @cached_property
     def erts(self) -> dict[str, dict[str, Floats]]:
-        """(targets,) by function and algorithm."""
+        """The ERT of each target, by function and optimizer."""
         return {
             title: {name: trials.expected_runtimes()[0] for name, trials in by_name.items()}
             for title, by_name in self.trials.items()
@@ -59,7 +60,7 @@ class Comparison:
 
     @cached_property
     def success_rates(self) -> pd.DataFrame:
-        """Functions by algorithms: the share of the targets that a run reaches."""
+        """The share of the targets that a run reaches, as a table of functions by optimizers."""
         rates = {
             title: {name: np.isfinite(part.hitting_times).mean() for name, part in by_name.items()}
             for title, by_name in self.trials.items()
@@ -68,7 +69,7 @@ class Comparison:
 
     @cached_property
     def ecdfs(self) -> dict[str, dict[str, pd.DataFrame]]:
-        """An `ecdf_table` by function and algorithm."""
+        """The runtime distribution as an `ecdf_table`, by function and optimizer."""
         return {
             title: {name: ecdf_table(trials, self.dimension) for name, trials in by_name.items()}
             for title, by_name in self.trials.items()
@@ -76,7 +77,7 @@ class Comparison:
 
     @cached_property
     def group_ecdfs(self) -> dict[str, dict[str, pd.DataFrame]]:
-        """The same by group. Each function weighs the same, however many runs it has."""
+        """The runtime distributions by function group, in which each function weighs the same."""
         return {
             group: {name: self._mean_ecdf(titles, name) for name in self.algorithms}
             for group, titles in self.groups.items()
@@ -90,10 +91,10 @@ class Comparison:
         )
 
     def at_targets(self, precisions: Sequence[float]) -> pd.DataFrame:
-        """A row a function, target and algorithm: `ert`, `successes`, `runs` and `p_value`.
+        """Tabulate `ert`, `successes`, `runs` and `p_value` by function, target and optimizer.
 
-        Only the algorithm with the least ERT has a p-value: the largest against any other, times
-        the number of functions (Bonferroni).
+        Only the optimizer with the least ERT has a p-value. It is the largest one against any other
+        optimizer, times the number of functions (Bonferroni's correction).
         """
         rows = []
         for title, by_name in self.trials.items():
@@ -127,7 +128,7 @@ class Comparison:
 def erts_by_dimension(
     comparisons: Iterable[Comparison], precision: float
 ) -> dict[str, dict[str, pd.Series]]:
-    """The ERT of one target: by function and algorithm, a series over the dimensions."""
+    """Return the ERT of one target as a series over the dimensions, by function and optimizer."""
     target = target_index(precision)
     erts: dict[str, dict[str, dict[int, float]]] = {}
     for comparison in comparisons:

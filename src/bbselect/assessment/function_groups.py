@@ -1,4 +1,4 @@
-"""What the suites' functions are called, and the groups that results are summed up by."""
+"""The names of the suites' functions, and the groups by which results are summarised."""
 
 import ioh
 
@@ -44,4 +44,5 @@ def group_of(suite: str, function: int) -> str:
 
 
 def title_of(function: int, name: str) -> str:
+    """Return the label of a function in tables and figures, such as "f1 Sphere"."""
     return name if name and function >= FIRST_MIXTURE else f"f{function} {name}".strip()

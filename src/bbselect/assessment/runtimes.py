@@ -13,14 +13,17 @@ from bbselect.arrays import Floats, Ints
 from bbselect.running.targets import HITTING_TIME_COLUMNS, LOG_TARGETS
 
 BUDGET_FACTORS = 10 ** (np.arange(161) / 20)
-"""Where distributions are read: 1 to 1e8 evaluations a dimension."""
+"""The budgets at which runtime distributions are read: 1 to 1e8 evaluations per dimension."""
 
 _FEWEST_SIMULATED_RUNS = 300  # for each target, which puts an ECDF's noise below 0.01
 
 
 @dataclass(frozen=True)
 class Trials:
-    """One algorithm's runs in one dimension, in pools: those that may restart one another."""
+    """The runs of one optimizer in one dimension, sorted into pools.
+
+    The runs of a pool count as repetitions, so a simulated restart draws from the same pool.
+    """
 
     hitting_times: Floats  # (runs, targets), pool after pool
     evaluations: Ints  # (runs,) what each run spent in all
@@ -28,7 +31,7 @@ class Trials:
 
     @classmethod
     def of(cls, runs: pd.DataFrame, pool: str | None = None) -> Self:
-        """From a table of runs, pooled by the sorted values of a column, or else all together."""
+        """Take a table of runs, with a pool for each value of the column `pool`, or else one."""
         pools = pd.factorize(runs[pool], sort=True)[0] if pool else np.zeros(len(runs), np.int64)
         order = np.argsort(pools, kind="stable")
         return cls(
@@ -39,22 +42,24 @@ class Trials:
 
     @property
     def starts(self) -> Ints:
+        """The position of the first run of each pool."""
         return np.cumsum(self.sizes) - self.sizes
 
     def successes(self) -> Ints:
-        """(pools, targets): how many runs reach the target."""
+        """Count the runs that reach each target, as an array (pools, targets)."""
         return np.add.reduceat(np.isfinite(self.hitting_times), self.starts, dtype=np.int64)
 
     def expected_runtimes(self) -> Floats:
-        """(pools, targets): ERT, all that was spent on the way to the target, per success."""
+        """Return the ERT (pools, targets): the evaluations spent on a target per success."""
         spent = np.minimum(self.hitting_times, self.evaluations[:, None], dtype=np.float64)
         with np.errstate(divide="ignore"):
             return np.add.reduceat(spent, self.starts) / self.successes()
 
     def simulate_restarts(self, target: int, repeats: int, random: np.random.Generator) -> Floats:
-        """(runs * repeats,): runtimes when a failed run is followed by random ones of its pool.
+        """Draw `repeats` runtimes for each run, where a failed run is followed by random ones.
 
-        Each run comes first equally often, so runtimes within the budget are those measured.
+        Those come from the same pool. Each run comes first equally often, so the runtimes within
+        the budget are the measured ones.
         """
         times = self.hitting_times[:, target].astype(np.float64)
         starts = self.starts
@@ -72,7 +77,7 @@ class Trials:
         return runtimes
 
     def ecdf(self, budgets: Floats, seed: int = 0) -> Floats:
-        """The share of (run, target) pairs reached within each budget, with simulated restarts."""
+        """Return the share of (run, target) pairs reached within each budget, with restarts."""
         random = np.random.default_rng(seed)
         runs, targets = self.hitting_times.shape
         repeats = -(-_FEWEST_SIMULATED_RUNS // runs)
@@ -84,12 +89,15 @@ class Trials:
 
 
 def order_statistic(values: Floats, share: float) -> Floats:
-    """The quantile along the first axis that is itself a value: of 15, 0.1 gives the 2nd least."""
+    """Return a quantile along the first axis without interpolating: 0.1 of 15 is the 2nd least."""
     return np.quantile(values, share, axis=0, method="inverted_cdf")
 
 
 def ecdf_table(trials: Trials, dimension: int) -> pd.DataFrame:
-    """`reached` by `budget_factor`, and the `longest_run`, also in evaluations a dimension."""
+    """Tabulate the share of (run, target) pairs `reached` within each `budget_factor`.
+
+    The budget factors and the column `longest_run` are in evaluations per dimension.
+    """
     return pd.DataFrame(
         {
             "budget_factor": BUDGET_FACTORS,
@@ -100,7 +108,11 @@ def ecdf_table(trials: Trials, dimension: int) -> pd.DataFrame:
 
 
 def ert_table(trials: Trials) -> pd.DataFrame:
-    """By `log_target`: the pools' median `ert`, the share of them `solved`, and of runs."""
+    """Tabulate, for each `log_target`, how the pools fare.
+
+    `ert` is their median ERT, `solved` the share of pools in which some run reaches the target, and
+    `success_rate` the share of all runs that do.
+    """
     successes = trials.successes()
     return pd.DataFrame(
         {

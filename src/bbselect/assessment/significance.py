@@ -1,4 +1,4 @@
-"""Whether one algorithm reaches a target sooner than another, when some runs never do."""
+"""Test whether one optimizer reaches a target sooner than another, when some runs never do."""
 
 import numpy as np
 from scipy.stats import mannwhitneyu
@@ -8,7 +8,7 @@ from bbselect.assessment.runtimes import Trials
 
 
 def rank_sum_p_value(first: Trials, second: Trials, target: int) -> float:
-    """The two-sided rank-sum test's p-value, or 1 unless it is `first` whose runs rank better.
+    """Return the p-value of a two-sided rank-sum test if `first` ranks better, and otherwise 1.
 
     As in COCO, runs are compared only as far as the shortest failed run got. Those that reach the
     target by then rank by their runtime; the others follow, by how many targets they have reached.
@@ -24,7 +24,7 @@ def rank_sum_p_value(first: Trials, second: Trials, target: int) -> float:
 
 
 def _costs(times: Floats, evaluations: Ints) -> Floats:
-    """(runs,) from hitting times (runs, targets up to the one tested); lower is better."""
+    """Give each run a cost to rank it by, from its hitting times up to the tested target."""
     horizon = np.min(evaluations[np.isinf(times[:, -1])], initial=evaluations.max())
     missed = (times > horizon).sum(axis=1)
     return np.where(missed, horizon + missed, times[:, -1])

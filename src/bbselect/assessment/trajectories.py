@@ -1,4 +1,4 @@
-"""From the log of a run to its hitting times, and back as far as they tell."""
+"""Convert between the log of a run and its hitting times."""
 
 import numpy as np
 
@@ -9,13 +9,13 @@ _ABOVE_ALL_TARGETS = 10 ** float(2 * LOG_TARGETS[0] - LOG_TARGETS[1])
 
 
 def hitting_times(evaluations: Floats, precisions: Floats) -> Floats:
-    """(targets,) from the logged evaluations (n,), in order, and their precisions (n,)."""
+    """Return the evaluation that first reaches each target, from a log in the order of time."""
     best = np.minimum.accumulate(np.where(np.isnan(precisions), np.inf, precisions))
     return np.append(evaluations, np.inf)[np.searchsorted(-best, -TARGETS)]
 
 
 def staircase(times: Floats, evaluations: int, precision: float) -> tuple[Ints, Floats]:
-    """The log that has these hitting times (targets,), from evaluation 1 to the last.
+    """Rebuild a log that has these hitting times, and return its evaluations and precisions.
 
     The last precision is exact. The others are rounded up to a target, and before the first target
     to the step above it.

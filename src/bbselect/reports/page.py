@@ -1,4 +1,4 @@
-"""A report as one HTML file that needs nothing else. All text is escaped."""
+"""Build a report as one self-contained HTML file, in which all text is escaped."""
 
 import base64
 from collections.abc import Iterable, Mapping, Sequence
@@ -16,13 +16,13 @@ UNDEFINED = "undefined"
 
 @dataclass(frozen=True)
 class Table:
-    """Shown without its index."""
+    """A table on a page. Its index is not shown."""
 
     rows: pd.DataFrame
     caption: str = ""
     formats: Mapping[str, str] = field(default_factory=dict)  # by column, such as ".1%"
-    folded: bool = False  # behind its caption, until the reader opens it
-    missing: str = UNDEFINED  # what stands for NaN
+    folded: bool = False  # if so, only its caption shows until the reader opens it
+    missing: str = UNDEFINED  # is shown in place of NaN
 
     @property
     def is_numeric(self) -> list[bool]:
@@ -37,11 +37,11 @@ class Table:
 
 @dataclass(frozen=True)
 class Plot:
-    """A figure's place on the page. `name` is its key among the figures, and names its files."""
+    """A figure's place on a page. `name` is its key among the figures, and names its files."""
 
     name: str
     caption: str
-    draw: Drawing | None = None  # for `drawings`; None if the figure is saved another way
+    draw: Drawing | None = None  # None if the figure is saved in another way
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,10 @@ Block = str | Heading | Table | Plot  # a string is a paragraph
 
 @dataclass(frozen=True)
 class Section:
-    """Its `findings` are sentences for the top of the page. Without blocks it is left out."""
+    """A part of a page, which is left out if it has no blocks.
+
+    Its `findings` are sentences for the summary at the top of the page.
+    """
 
     title: str
     blocks: Sequence[Block] = ()
@@ -62,12 +65,17 @@ class Section:
 
 
 def show(value: Any, spec: str | None = None, missing: str = UNDEFINED) -> str:
-    """A value as a reader sees it, in a table or a sentence."""
+    """Format a value for a table or a sentence."""
     if pd.isna(value) is True:
         return missing
     if spec is None:
         spec = ".4g" if isinstance(value, float) else ""
     return format(value, spec)
+
+
+def decimal_table(rows: pd.DataFrame, caption: str) -> Table:
+    """Return a table that shows every column of floats with three decimals."""
+    return Table(rows, caption, dict.fromkeys(rows.select_dtypes(float), ".3f"))
 
 
 def drawings(sections: Iterable[Section]) -> dict[str, Drawing]:
@@ -89,7 +97,7 @@ def settings_section(settings: Mapping[str, Any], versions: Mapping[str, str]) -
     return Section(
         "Settings and versions",
         [
-            "As they were when this page was written.",
+            "These are the settings and versions at the time when this page was written.",
             Table(pd.DataFrame(values, columns=["setting", "value"]), "Settings", folded=True),
             Table(packages, "Versions", folded=True),
         ],
@@ -102,7 +110,7 @@ def render_page(
     figures: Mapping[str, bytes] | None = None,
     lead: str = "",
 ) -> str:
-    """`figures` has the PNG of each `Plot`, as a `FiguresDataset` loads them."""
+    """Return the page's HTML. `figures` holds the PNG of each `Plot`, by its name."""
     environment = Environment(
         loader=PackageLoader("bbselect.reports", "templates"),
         autoescape=True,

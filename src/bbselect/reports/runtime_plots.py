@@ -1,4 +1,4 @@
-"""COCO's views of runtimes. Each takes its curves by panel title, and then by algorithm."""
+"""COCO's plots of runtimes. Each takes its curves by panel title, and then by optimizer."""
 
 from collections.abc import Iterable, Mapping
 from math import ceil
@@ -16,25 +16,25 @@ from matplotlib.ticker import MaxNLocator
 from bbselect.arrays import Floats
 from bbselect.assessment.runtimes import Trials, order_statistic
 from bbselect.optimizers.registry import CLASSICS
-from bbselect.reports.style import colour, marker, new_figure, plain
+from bbselect.reports.style import colour, marker, new_figure, safe_label
+from bbselect.reports.wording import NEVER
 from bbselect.running.targets import LOG_TARGETS
 
 T = TypeVar("T")
 Panels = Mapping[str, Mapping[str, T]]
-Look = dict[str, Any]
+LineStyle = dict[str, Any]
 
-NEVER = "never"
 _EVALUATIONS = "evaluations / dimension"
 _DECADES_OF_RESTARTS = 2  # how far an ECDF is drawn beyond the longest run
-_NEVER_HEIGHT = 0.24  # of the finite range
+_NEVER_HEIGHT = 0.24  # the height of the grey band, as a share of the finite range
 _LEGEND_COLUMNS = 4
 _CLASSIC_COLOURS = dict(
     zip(CLASSICS, ("#332288", "#44aa99", "#ddaa33", "#cc3311", "#888888", "#aa4499"), strict=True)
 )
 
 
-def looks(algorithms: Iterable[str]) -> dict[str, Look]:
-    """Each algorithm's usual colour, or a spare one where two would share it."""
+def line_styles(algorithms: Iterable[str]) -> dict[str, LineStyle]:
+    """Give each optimizer its usual colour and marker, or a spare colour if its own is taken."""
     palette = list(map(to_hex, colormaps["tab10"](range(10))))
     spare = [palette[place] for place in (3, 1, 9, 8, 5, 6, 0, 2, 4, 7)]
     taken: dict[str, str] = {}
@@ -45,9 +45,9 @@ def looks(algorithms: Iterable[str]) -> dict[str, Look]:
 
 
 def panel_grid(
-    titles: Iterable[str], styles: Mapping[str, Look], x_label: str, y_label: str
+    titles: Iterable[str], styles: Mapping[str, LineStyle], x_label: str, y_label: str
 ) -> tuple[Figure, dict[str, Axes]]:
-    """Panels with the same axes under one legend: large ones if they are few."""
+    """Make a grid of panels that share their axis labels and one legend."""
     titles = list(titles)
     columns = 2 if len(titles) == 4 else min(len(titles), 3 if len(titles) <= 9 else 4)
     rows = ceil(len(titles) / columns)
@@ -56,22 +56,27 @@ def panel_grid(
     panels = {}
     for place, title in enumerate(titles):
         panel = panels[title] = figure.add_subplot(rows, columns, place + 1)
-        panel.set_title(plain(title, 28), pad=3, y=1)
+        panel.set_title(safe_label(title, 28), pad=3, y=1)
         panel.grid()
         panel.tick_params(labelleft=place % columns == 0)
         panel.tick_params(labelbottom=place + columns >= len(titles))
-    handles = [Line2D([], [], label=plain(name), **look) for name, look in styles.items()]
+    handles = [Line2D([], [], label=safe_label(name), **look) for name, look in styles.items()]
     figure.legend(handles=handles, loc="outside upper center", ncols=_LEGEND_COLUMNS)
     figure.supxlabel(x_label)
     figure.supylabel(y_label)
     return figure, panels
 
 
-def ecdf_figure(curves: Panels[pd.DataFrame], styles: Mapping[str, Look] | None = None) -> Figure:
-    """From tables of `ecdf_table`. A cross marks the longest run; simulated restarts follow it."""
-    styles = styles or _looks_of(curves)
+def ecdf_figure(
+    curves: Panels[pd.DataFrame], styles: Mapping[str, LineStyle] | None = None
+) -> Figure:
+    """Plot runtime distributions, each given as an `ecdf_table`.
+
+    A cross marks the longest run. To its right, the curve comes from simulated restarts.
+    """
+    styles = styles or _line_styles_of(curves)
     figure, panels = panel_grid(curves, styles, _EVALUATIONS, "share of runs and targets reached")
-    longest = max(table["longest_run"].max() for table in _leaves(curves))
+    longest = max(table["longest_run"].max() for table in _all_curves(curves))
     for title, panel in panels.items():
         for place, (name, table) in enumerate(curves[title].items()):
             x, y = np.log10(table["budget_factor"].to_numpy()), table["reached"].to_numpy()
@@ -84,10 +89,10 @@ def ecdf_figure(curves: Panels[pd.DataFrame], styles: Mapping[str, Look] | None 
 
 
 def convergence_figure(runs: Panels[Trials], dimension: int) -> Figure:
-    """The median run as a line, in a band from the 10% run to the 90% run."""
-    styles = _looks_of(runs)
+    """Plot the median run as a line, in a band from the 10% run to the 90% run."""
+    styles = _line_styles_of(runs)
     figure, panels = panel_grid(runs, styles, _EVALUATIONS, "best precision so far")
-    longest = max(trials.evaluations.max() for trials in _leaves(runs))
+    longest = max(trials.evaluations.max() for trials in _all_curves(runs))
     moments = np.unique(np.geomspace(1, longest, 150).round())
     x = np.log10(moments / dimension)
     for title, panel in panels.items():
@@ -105,13 +110,13 @@ def convergence_figure(runs: Panels[Trials], dimension: int) -> Figure:
 
 
 def convergence(trials: Trials, share: float, moments: Floats) -> Floats:
-    """The exponent of the last target that this share of the runs has reached at each moment."""
+    """Return the exponent of the last target that this share of the runs reached by each moment."""
     reached = np.searchsorted(order_statistic(trials.hitting_times, share), moments, side="right")
     return LOG_TARGETS[0] + (LOG_TARGETS[1] - LOG_TARGETS[0]) * (reached - 1)
 
 
 def ert_figure(erts: Panels[Floats], dimension: int, label: str = "ERT") -> Figure:
-    """From the ERT of each of the 51 targets."""
+    """Plot the ERT against the target. Each curve has the ERT of all 51 targets."""
     curves = {
         title: {name: pd.Series(ert / dimension, LOG_TARGETS) for name, ert in by_name.items()}
         for title, by_name in erts.items()
@@ -125,12 +130,12 @@ def ert_figure(erts: Panels[Floats], dimension: int, label: str = "ERT") -> Figu
 
 
 def scaling_figure(erts: Panels[pd.Series]) -> Figure:
-    """From the ERT of one target by dimension. A level line is linear scaling."""
+    """Plot the ERT of one target against the dimension. A level line means linear scaling."""
     curves = {
         title: {name: (ert / ert.index).rename(np.log10) for name, ert in by_name.items()}
         for title, by_name in erts.items()
     }
-    dimensions = sorted({dimension for ert in _leaves(erts) for dimension in ert.index})
+    dimensions = sorted({dimension for ert in _all_curves(erts) for dimension in ert.index})
     figure, panels = _runtime_panels(curves, "dimension", "ERT / dimension", 1)
     for panel in panels:
         panel.set_xticks(np.log10(dimensions), map(str, dimensions))
@@ -141,10 +146,10 @@ def scaling_figure(erts: Panels[pd.Series]) -> Figure:
 def _runtime_panels(
     curves: Panels[pd.Series], x_label: str, y_label: str, marked_every: int
 ) -> tuple[Figure, list[Axes]]:
-    """Runtimes on a log scale. Infinite ones go in a band above it, a lane an algorithm."""
-    styles = _looks_of(curves)
+    """Plot runtimes on a log scale, and infinite ones in a band above it, one lane each."""
+    styles = _line_styles_of(curves)
     figure, panels = panel_grid(curves, styles, x_label, y_label)
-    logs = np.log10(np.concatenate(_leaves(curves)))
+    logs = np.log10(np.concatenate(_all_curves(curves)))
     finite = logs[np.isfinite(logs)]
     bottom, top = finite.min(initial=0) - 0.1, finite.max(initial=1) + 0.2
     band = _NEVER_HEIGHT * (top - bottom)
@@ -158,23 +163,23 @@ def _runtime_panels(
             y[never] = np.nan
             panel.plot(curve.index, y, markevery=marks, lw=0.9, **styles[name])
             lane = np.full(never.sum(), lanes[name])
-            small: Look = styles[name] | {"ms": 2, "lw": 0.7 * (marked_every > 1)}
+            small: LineStyle = styles[name] | {"ms": 2, "lw": 0.7 * (marked_every > 1)}
             panel.plot(curve.index[never], lane, markevery=marked_every, **small)
         panel.set_yticks([*decades, top + band / 2], [*map(_power, decades), NEVER])
         panel.set_ylim(bottom, top + band)
     return figure, list(panels.values())
 
 
-def _leaves(curves: Panels[T]) -> list[T]:
+def _all_curves(curves: Panels[T]) -> list[T]:
     return [curve for by_name in curves.values() for curve in by_name.values()]
 
 
-def _looks_of(curves: Panels[Any]) -> dict[str, Look]:
-    return looks(name for by_name in curves.values() for name in by_name)
+def _line_styles_of(curves: Panels[Any]) -> dict[str, LineStyle]:
+    return line_styles(name for by_name in curves.values() for name in by_name)
 
 
 def _label_powers(axis: Any) -> None:
-    """The axes hold exponents, because matplotlib's log axes take several times as long."""
+    """Label an axis of exponents as powers of ten. Real log axes draw several times slower."""
     axis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 10]))
     axis.set_major_formatter(lambda exponent, _: _power(exponent))
 

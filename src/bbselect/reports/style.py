@@ -1,4 +1,4 @@
-"""Figures fit for a paper, drawn without pyplot and with no lasting change to matplotlib."""
+"""The look of all figures. Nothing here uses pyplot or changes matplotlib for good."""
 
 import hashlib
 from collections.abc import Callable, Iterator
@@ -55,18 +55,18 @@ MARKERS = "os^Dv<>PXph*"
 
 @contextmanager
 def paper_style() -> Iterator[None]:
-    """Our style, whatever the user's matplotlibrc says. `render` applies it to a `Drawing`."""
+    """Apply our style for a while, whatever the user's matplotlibrc says."""
     with matplotlib.style.context(["default", _STYLE]):
         yield
 
 
 def new_figure(height: float, width: float = PAGE_WIDTH) -> Figure:
-    """An empty figure, in inches, that keeps its labels apart."""
+    """Return an empty figure of this size in inches, whose labels will not overlap."""
     return Figure(figsize=(width, height), layout="constrained")
 
 
 def render(figure: Figure | Drawing) -> dict[str, bytes]:
-    """The contents of the figure's files, by format."""
+    """Draw a figure in our style, and return the contents of its files by format."""
     files = {}
     with paper_style():
         drawn = figure if isinstance(figure, Figure) else figure()
@@ -81,20 +81,27 @@ def render(figure: Figure | Drawing) -> dict[str, bytes]:
 
 
 def colour(algorithm: str) -> str:
-    """The same in every figure and run. Names outside the study may share one: see `marker`."""
+    """Return an optimizer's colour, which is the same in every figure and run.
+
+    Two optimizers from outside the study may share a colour. Their markers then tell them apart.
+    """
     spare = _OTHER_COLOURS[int(_digest(algorithm), 16) % len(_OTHER_COLOURS)]
     return _STUDY_COLOURS.get(algorithm, spare)
 
 
 def marker(algorithm: str) -> str:
-    """As stable as `colour`, and independent of it."""
+    """Return an optimizer's marker, which is the same in every figure and run."""
     if algorithm in _STUDY_COLOURS:
         return MARKERS[list(_STUDY_COLOURS).index(algorithm)]
     return MARKERS[int(_digest(algorithm), 16) % len(MARKERS)]
 
 
-def plain(text: object, longest: int = 40) -> str:
-    """A user's text as a label: not a formula, not hidden from a legend, and of bounded length."""
+def safe_label(text: object, longest: int = 40) -> str:
+    """Turn a user's text into a label that matplotlib shows as it is, shortened if need be.
+
+    matplotlib would read `$` as the start of a formula, and leave a label that starts with `_` out
+    of the legend.
+    """
     label = " ".join(str(text).split())
     if len(label) > longest:
         label = f"{label[: longest // 2]}…{label[-(longest // 2 - 1) :]}"

@@ -1,55 +1,58 @@
-"""How the report names its figures and puts numbers into sentences."""
+"""The terms that all reports explain, and how they put numbers and names into sentences."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from math import isinf
 
 from bbselect.problems.table import NO_DIMENSION
-from bbselect.reports.page import Plot, show
-from bbselect.reports.style import Drawing
+from bbselect.reports.page import show
 
-PERCENT = "z.1%"
-AOCC = "z.3f"
+PERCENT_FORMAT = "z.1%"
+AOCC_FORMAT = "z.3f"
+NEVER = "never"  # stands for an infinite runtime
 
-
-@dataclass(frozen=True)
-class PaperFigure:
-    """A figure that has its number from Dietrich, Vermetten, Doerr and Kerschke (GECCO 2024)."""
-
-    number: int
-    subject: str
-
-    def plot(self, dimension: int, draw: Drawing, caption: str) -> Plot:
-        suffix = "" if dimension == NO_DIMENSION else f"_{dimension}d"
-        name = f"fig{self.number}_{self.subject}{suffix}"
-        return Plot(name, f"Figure {self.number}{aside(dimension)}. {caption}", draw)
-
-    def omitted(self, dimension: int, reason: str) -> str:
-        return f"Figure {self.number}{aside(dimension)} is not drawn: {reason}."
+AOCC_DEFINITION = "AOCC is the area over the convergence curve, from 0 to 1; higher is better."
+GAP_DEFINITION = (
+    "The single best solver (SBS) is the optimizer with the best mean, and the virtual best solver "
+    "(VBS) uses the best optimizer on each problem. A selector picks an optimizer from a "
+    "problem's features, and is scored by the share of the gap from SBS to VBS that it closes."
+)
+RUNTIME_DEFINITION = (
+    "A runtime is the number of evaluations that a run needs to reach a target precision. There "
+    "are 51 targets, from 1e2 to 1e-8. The expected runtime (ERT) is the number of evaluations "
+    "that all runs spent on the way to a target, divided by the number of runs that reached it."
+)
 
 
-def space(dimension: int) -> str:
-    """What follows "in"."""
+def dimension_name(dimension: int) -> str:
+    """Name a dimension so that it can follow "in". A user's tables need not have one."""
     return "the given tables" if dimension == NO_DIMENSION else f"{dimension}d"
 
 
-def aside(dimension: int) -> str:
-    """What follows the number of a figure or table."""
+def dimension_suffix(dimension: int) -> str:
+    """Return the text that follows the number of a figure or table, such as " (2d)"."""
     return "" if dimension == NO_DIMENSION else f" ({dimension}d)"
 
 
+def display_name(label: str) -> str:
+    """Write a kind of problem, or a method of choosing instances, as it appears in a sentence."""
+    return "BBOB" if label == "bbob" else label
+
+
 def percent(share: float) -> str:
-    return show(share, PERCENT)
+    return show(share, PERCENT_FORMAT)
+
+
+def runtime(evaluations: float) -> str:
+    """Write a runtime as a whole number, or as "never" if it is infinite."""
+    return NEVER if isinf(evaluations) else f"{evaluations:,.0f}"
 
 
 def counted(count: int, noun: str) -> str:
+    """Write a count with its noun, such as "1 run" or "1,200 runs"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def joined(items: Iterable[str]) -> str:
+    """Join one or more items as "a, b and c"."""
     *others, last = items
     return f"{', '.join(others)} and {last}" if others else last
-
-
-def spelt(label: str) -> str:
-    """A kind of problem or a way to choose instances, as it is written in prose."""
-    return "BBOB" if label == "bbob" else label

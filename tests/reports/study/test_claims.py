@@ -15,8 +15,8 @@ def by_name(found):
 def test_solver_claims_are_computed_from_the_table():
     aocc = pd.DataFrame(0.2, range(1000), list(PORTFOLIO)).assign(modcma=0.5)
     aocc.loc[:99, "RCobyla"] = 0.93  # ahead by 0.43 on a tenth
-    found = by_name(claims.about_solvers(aocc, aocc.index.to_series() < 200, 2))
-    assert found["Gap with all eight solvers, 2d"][2::2] == ("0.043", "agrees")
+    found = by_name(claims.about_optimizers(aocc, aocc.index.to_series() < 200, 2))
+    assert found["Gap with all eight optimizers, 2d"][2::2] == ("0.043", "agrees")
     assert found["Gap without modcma, 2d"][2::2] == ("0.000", "differs")
     assert found["modcma is best, 2d"][2::2] == ("90.0%", "differs")
     assert found["RCobyla beats modcma, BBOB, 2d"][2::2] == ("50.0%", "agrees")

@@ -7,10 +7,10 @@ import pytest
 from bbselect.pipelines.performance.nodes import compare_portfolios
 from bbselect.reports.study.correlations import relate_features_to_performance
 from bbselect.reports.study.gap_grids import by_size, draw_grid
+from bbselect.reports.study.optimizers import compare_optimizers
 from bbselect.reports.study.own_solvers import assess_own_solvers
 from bbselect.reports.study.projection import project
 from bbselect.reports.study.selectors import compare_selectors
-from bbselect.reports.study.solvers import compare_solvers
 from bbselect.reports.study.training_sets import tabulate_diversity
 from bbselect.reports.study.views import featured_size
 
@@ -39,9 +39,9 @@ def test_the_sbs_is_among_the_solvers_that_ran_everywhere():
         mine=[1, None, None, None],
     )
     used = KEYS.assign(GOMEA=0, RCobyla=0)
-    (finding,) = compare_solvers(PROBLEMS, scores, compare_portfolios(scores), used).findings
+    (finding,) = compare_optimizers(PROBLEMS, scores, compare_portfolios(scores), used).findings
     assert "is modcma, with a mean AOCC of 0.700. It is best or tied on 75.0%" in finding
-    assert "among 3 solvers would add 0.100" in finding
+    assert "among 3 optimizers would add 0.100" in finding
     assert "GOMEA is best and the gap is 0.150" in finding
 
 
@@ -65,7 +65,7 @@ def test_the_strongest_correlation_may_be_negative():
     assert "strong with strong: r = -1.00" in finding
 
 
-def test_figure_8_leaves_out_a_selectors_own_set_and_shows_undefined_as_such():
+def test_figure_8_all_curves_out_a_selectors_own_set_and_shows_undefined_as_such():
     grid = by_size(
         results(
             ("random", 5, 1, "random", 5, 1, 5, 1.0),

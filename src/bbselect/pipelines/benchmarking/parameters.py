@@ -23,6 +23,8 @@ Instance = Annotated[int, Field(ge=1, le=9999)]
 
 
 class BenchmarkingParameters(AlgorithmParameters):
+    """The parameters under `benchmarking`, which docs/benchmarking.md describes."""
+
     suite: str
     functions: SetOf[int] | None
     instances: Annotated[SetOf[Instance], Field(max_length=_MOST_INSTANCES)]
@@ -57,7 +59,7 @@ class BenchmarkingParameters(AlgorithmParameters):
 
     @model_validator(mode="after")
     def _fits_the_suite(self) -> Self:
-        """cocoex would pass over what it does not have, and run something else."""
+        """Refuse what the suite lacks, which cocoex would silently replace by something else."""
         suite = _SUITES[self.suite]
         for kind, chosen, known in (
             ("function", self.chosen_functions, suite.functions),

@@ -4,12 +4,12 @@ from bbselect.pipelines.reporting import nodes
 from bbselect.reports.page import draw_figures
 from bbselect.reports.study.correlations import relate_features_to_performance
 from bbselect.reports.study.landscapes import describe_landscapes
+from bbselect.reports.study.optimizers import compare_optimizers
 from bbselect.reports.study.own_solvers import assess_own_solvers
 from bbselect.reports.study.provenance import describe_feature_audit, describe_run
 from bbselect.reports.study.replication import describe_replication
 from bbselect.reports.study.runtimes import compare_runtimes
 from bbselect.reports.study.selectors import compare_selectors
-from bbselect.reports.study.solvers import compare_solvers
 from bbselect.reports.study.training_sets import describe_training_sets, tabulate_diversity
 
 # The report from top to bottom.
@@ -77,7 +77,7 @@ def create_pipeline() -> Pipeline:
                 name="describe_training_sets",
             ),
             Node(
-                compare_solvers,
+                compare_optimizers,
                 ["problems", "performance", "portfolios", "portfolio_aocc"],
                 "solvers_section",
                 name="compare_solvers",

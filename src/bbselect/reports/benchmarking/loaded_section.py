@@ -1,4 +1,4 @@
-"""The report's account of the results that were loaded from `result_folders`."""
+"""The section on the results that were loaded from `result_folders`."""
 
 import pandas as pd
 
@@ -7,7 +7,7 @@ from bbselect.errors import InputError, listing
 from bbselect.reports.page import Block, Section, Table
 
 _TITLE = "Loaded results"
-_CAPTION = "What the logs hold. Algorithms that share a name in the logs carry their folder's name."
+_CAPTION = "What the logs hold. Optimizers that share a name in the logs carry their folder's name."
 _BIOBJECTIVE = (
     "On bi-objective functions, a precision is how far the hypervolume indicator falls short of "
     "COCO's reference value."
@@ -27,7 +27,7 @@ _NOTES_BY_SUITE = {
 
 
 def loaded_section(runs: pd.DataFrame) -> Section:
-    """Left out if no run was loaded."""
+    """Describe the loaded runs. The section is empty if there are none."""
     if runs.empty:
         return Section(_TITLE)
     if "source" not in runs:
@@ -41,13 +41,17 @@ def loaded_section(runs: pd.DataFrame) -> Section:
             "dimensions": ("dimension", lambda values: listing(sorted(set(values)))),
             "functions": ("function", "nunique"),
             "runs": ("run", "size"),
-            "longest run / d": ("length", "max"),
+            "longest run / dimension": ("length", "max"),
             "folders": ("source", lambda folders: listing(sorted(set(folders)), 3)),
         }
     )
     suites = set(runs["suite"])
     blocks: list[Block] = [
-        Table(contents, _CAPTION, {"runs": ",", "longest run / d": ",.0f"}),
+        Table(
+            contents.rename(columns={"algorithm": "optimizer"}),
+            _CAPTION,
+            {"runs": ",", "longest run / dimension": ",.0f"},
+        ),
         *dict.fromkeys(note for suite, note in _NOTES_BY_SUITE.items() if suite in suites),
     ]
     findings = []

@@ -1,4 +1,4 @@
-"""How optimizers fare as outliers grow more frequent. Tables are of levels by algorithms."""
+"""Plot how optimizers fare as outliers become more frequent."""
 
 from collections.abc import Mapping
 
@@ -7,13 +7,14 @@ import pandas as pd
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 
-from bbselect.reports.runtime_plots import Panels, ecdf_figure, looks, panel_grid
+from bbselect.reports.runtime_plots import Panels, ecdf_figure, line_styles, panel_grid
 
 _LEVEL = "outlier level"
 
 
 def degradation_figure(aocc: Mapping[str, pd.DataFrame]) -> Figure:
-    styles = looks(name for table in aocc.values() for name in table)
+    """Plot the mean AOCC by outlier level. Each panel's table is of levels by optimizers."""
+    styles = line_styles(name for table in aocc.values() for name in table)
     figure, panels = panel_grid(aocc, styles, _LEVEL, "mean AOCC")
     highest = max(table.max(axis=None) for table in aocc.values())
     for title, panel in panels.items():
@@ -24,7 +25,8 @@ def degradation_figure(aocc: Mapping[str, pd.DataFrame]) -> Figure:
 
 
 def wins_figure(shares: Mapping[str, pd.DataFrame]) -> Figure:
-    styles = looks(name for table in shares.values() for name in table)
+    """Stack the shares of functions won. Each panel's table is of levels by optimizers."""
+    styles = line_styles(name for table in shares.values() for name in table)
     swatches = {name: {"color": look["color"], "lw": 6} for name, look in styles.items()}
     figure, panels = panel_grid(shares, swatches, _LEVEL, "share of functions won")
     for title, panel in panels.items():
@@ -40,7 +42,7 @@ def wins_figure(shares: Mapping[str, pd.DataFrame]) -> Figure:
 
 
 def ecdf_by_level_figure(curves: Panels[pd.DataFrame]) -> Figure:
-    """A panel an algorithm, and in each a curve a level, from the lowest."""
+    """Plot a panel for each optimizer, with a runtime distribution for each outlier level."""
     levels = list(next(iter(curves.values())))
     shades = colormaps["viridis"](np.linspace(0, 0.9, len(levels)))
     return ecdf_figure(curves, {name: {"color": c} for name, c in zip(levels, shades, strict=True)})

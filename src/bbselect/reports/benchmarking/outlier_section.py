@@ -1,4 +1,4 @@
-"""The report's section on outliers: how each optimizer degrades, and which one to choose."""
+"""The section on outliers: how much each optimizer suffers, and which one to choose."""
 
 from functools import partial
 
@@ -16,20 +16,22 @@ from bbselect.reports.page import Block, Heading, Plot, Section, Table, show
 
 _TITLE = "Outliers"
 _MODEL = (
-    "At a level of 0.1, a tenth of all points show the optimizer a value that is off by π/2 times "
-    "the size of a Cauchy number, the same on each visit. Progress is measured on the true values."
+    "The outlier level is the share of all points at which the optimizer sees a wrong value. The "
+    "error is π/2 times the absolute value of a Cauchy random number, and is the same each time "
+    "that the point is evaluated. Progress is measured on the true values."
 )
 _DEGRADATION = "Mean AOCC over all functions and runs, by the share of points that are outliers."
 _WINS = "The share of functions on which each optimizer has the best mean AOCC. Ties are split."
 _ECDF = "Runtime distribution of each optimizer over all functions, at each level ({}d)."
 _CHOICE = (
-    "The best choice. “Loss” is the AOCC given up by keeping, for each function, the optimizer "
-    "that is best at the lowest level. Among near equals, the best one also changes by chance."
+    "The best optimizer at each level. “Loss” is the AOCC that is lost by keeping, for each "
+    "function, the optimizer that is best at the lowest level. Where optimizers are nearly equal, "
+    "the best one also changes by chance."
 )
 
 
 def outlier_section(runs: pd.DataFrame) -> Section:
-    """Left out unless there are several levels."""
+    """Compare the outlier levels. The section is empty unless there are several."""
     runs = runs.dropna(subset="outlier_level")
     if runs["outlier_level"].nunique() < 2:
         return Section(_TITLE)
@@ -45,7 +47,9 @@ def outlier_section(runs: pd.DataFrame) -> Section:
             Heading(f"{d}d"),
             _aocc_table(mean),
             Table(choices, _CHOICE, dict.fromkeys(["its AOCC", "VBS", "loss"], ".3f")),
-            Table(_best_by_group(aocc, rows["suite"].iloc[0]), "The best optimizer by group"),
+            Table(
+                _best_by_group(aocc, rows["suite"].iloc[0]), "The best optimizer by function group"
+            ),
             Plot(f"outliers_ecdf_{d}d", _ECDF.format(d), partial(_draw_ecdfs, rows, d)),
         ]
         findings += [f"In {d}d, {_degradation(mean)}", f"In {d}d, {_change(choices, aocc)}"]
@@ -58,7 +62,7 @@ def outlier_section(runs: pd.DataFrame) -> Section:
 
 
 def best_choices(aocc: pd.DataFrame) -> pd.DataFrame:
-    """A row a level, from mean AOCC by (level, function) and algorithm."""
+    """Return a row for each level. `aocc` has the means by (level, function) and optimizer."""
     first_choice = aocc.loc[aocc.index[0][0]].idxmax(axis=1)
     rows = []
     for level in aocc.index.unique(0):
@@ -86,8 +90,8 @@ def _aocc_table(mean: pd.DataFrame) -> Table:
     table = mean.rename("{:g}".format).T
     formats = dict.fromkeys(table, ".3f") | {"kept": ".0%"}
     table = table.assign(kept=_share_kept(mean)).sort_values(table.columns[0], ascending=False)
-    caption = "Mean AOCC by level, and how much of it is kept from the lowest to the highest"
-    return Table(table.reset_index(), caption, formats)
+    caption = "Mean AOCC by outlier level, and the share that is kept at the highest level"
+    return Table(table.reset_index(names="optimizer"), caption, formats)
 
 
 def _best_by_group(aocc: pd.DataFrame, suite: str) -> pd.DataFrame:

@@ -11,17 +11,11 @@ from bbselect.reports.benchmarking.loaded_section import loaded_section
 from bbselect.reports.benchmarking.outlier_section import outlier_section
 from bbselect.reports.benchmarking.runtime_sections import runtime_sections
 from bbselect.reports.page import Section, Table, render_page, settings_section
+from bbselect.reports.wording import AOCC_DEFINITION, RUNTIME_DEFINITION, counted
 
 _TITLE = "Optimizers by their runtimes"
-_RUNTIMES = (
-    "A runtime is the number of evaluations to reach a target precision. The expected runtime "
-    "(ERT) is all that the runs on a function spent on the way to a target, per run that reached "
-    "it. Dimensions and suites are never pooled."
-)
-_AOCC = (
-    "AOCC is the area over the convergence curve, from 0 to 1; higher is better. The virtual "
-    "best solver (VBS) is the best one on each function."
-)
+_RUNTIMES = f"{RUNTIME_DEFINITION} Dimensions and suites are never pooled."
+_AOCC = f"{AOCC_DEFINITION} The virtual best solver (VBS) uses the best optimizer on each function."
 _REPORT_SETTINGS = ("targets", "scaling_target")  # the only ones that apply to loaded results
 
 
@@ -43,7 +37,7 @@ def write_sections(
 
 def compose_loaded_page(sections: Iterable[Section], figures: Mapping[str, bytes]) -> str:
     """Write the page for results that were all loaded from logs."""
-    lead = f"These results were loaded from logs; no algorithm was run. {_RUNTIMES}"
+    lead = f"These results were loaded from logs; no optimizer was run. {_RUNTIMES}"
     return render_page(_TITLE, sections, figures, lead)
 
 
@@ -60,9 +54,9 @@ def compose_page(
     """Write the page, under an introduction that describes our runs. The last three are counts."""
     title = _TITLE
     lead = (
-        f"Our runs are on {suite}, with {budget_factor:,} evaluations a "
-        f"dimension; instances of a function: {instances}, runs on each: "
-        f"{runs}. The ranking can change with the budget."
+        f"Our runs are on {suite}, with {budget_factor:,} evaluations per dimension. Each function "
+        f"has {counted(instances, 'instance')}, and each optimizer has {counted(runs, 'run')} on "
+        "each instance. The ranking can change with the budget."
     )
     if suite == MA_BBOB:
         lead += " MA-BBOB rescales the BBOB functions, so its targets are not those of bbob."
@@ -77,5 +71,9 @@ def _own_runs_section(runs: pd.DataFrame) -> Section:
     counts = runs.groupby(["suite", "algorithm", "engine"], as_index=False).agg(
         runs=("run", "size"), evaluations=("evaluations", "sum")
     )
-    table = Table(counts, "All levels", {"runs": ",", "evaluations": ","})
+    table = Table(
+        counts.rename(columns={"algorithm": "optimizer"}),
+        "The runs at all outlier levels together",
+        {"runs": ",", "evaluations": ","},
+    )
     return Section("Our runs", [] if runs.empty else [table])

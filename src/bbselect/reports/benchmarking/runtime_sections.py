@@ -1,4 +1,4 @@
-"""The report's fixed-target views: a section for each suite and dimension, and one on scaling."""
+"""The sections on runtimes: one for each suite and dimension, and one on scaling."""
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
@@ -18,34 +18,36 @@ from bbselect.assessment.comparison import (
 from bbselect.errors import listing
 from bbselect.reports.page import Block, Plot, Section, Table
 from bbselect.reports.runtime_plots import (
-    NEVER,
     convergence_figure,
     ecdf_figure,
     ert_figure,
     scaling_figure,
 )
+from bbselect.reports.wording import runtime
 
 _PANELS_PER_FIGURE = 32
 _GROUP_ECDF = (
-    "Runtime distribution over 51 targets, by group. A cross marks the longest run; beyond it, "
-    "restarts are simulated. A curve stays below 1 by the share of targets that no run reached."
+    "Runtime distribution over 51 targets, by function group. A cross marks the longest run. To "
+    "its right, restarts are simulated. A curve stays below 1 by the share of targets that no run "
+    "reached."
 )
-_FUNCTION_ECDF = "The same for each function."
+_FUNCTION_ECDF = "Runtime distribution over 51 targets, for each function."
 _CONVERGENCE = (
     "Convergence: the median run, in a band from the 10% run to the 90% run. Precisions are "
     "rounded up to the next target, and a line along the top has reached none."
 )
 _ERT = "Expected runtime by target. Targets that no run reached are in the grey band."
 _TABLE = (
-    "ERT in evaluations, and successful runs. * is better than every other algorithm by a rank-sum "
-    f"test at p < {SIGNIFICANCE_LEVEL}, corrected for the number of functions"
+    "ERT in evaluations, with the successful runs in brackets. A star marks an optimizer that "
+    f"beats every other in a rank-sum test at p < {SIGNIFICANCE_LEVEL}, corrected for the "
+    "number of functions"
 )
 
 
 def runtime_sections(
     runs: pd.DataFrame, targets: list[float], scaling_target: float
 ) -> Iterator[Section]:
-    """Of the loaded runs, and of ours at the lowest outlier level."""
+    """Compare the loaded runs, and our own runs at the lowest outlier level."""
     lowest = runs["outlier_level"].min()
     for suite, rows in runs[~(runs["outlier_level"] > lowest)].groupby("suite"):
         comparisons = [Comparison(part, suite) for _, part in rows.groupby("dimension")]
@@ -58,7 +60,7 @@ def runtime_sections(
 
 
 def _level_note(levels: pd.Series) -> str:
-    """Loaded runs have no level."""
+    """Name the outlier level in a title, unless it is 0. Loaded runs have no level."""
     if not (levels > 0).any():
         return ""
     return f", {'our runs ' if levels.hasnans else ''}at outlier level {levels.max():g}"
@@ -69,7 +71,10 @@ def _dimension_section(
 ) -> Section:
     blocks: list[Block] = []
     if comparison.left_out:
-        blocks.append(f"Left out, as not all algorithms ran there: {listing(comparison.left_out)}.")
+        blocks.append(
+            f"Not every optimizer ran on these functions, so they are left out: "
+            f"{listing(comparison.left_out)}."
+        )
     if not comparison.trials:
         return Section(title, blocks)
     d = comparison.dimension
@@ -97,7 +102,7 @@ def _dimension_section(
 def _plots(
     name: str, caption: str, draw: Callable[..., Figure], curves: Mapping[str, Any]
 ) -> Iterator[Plot]:
-    """As many figures as the panels need."""
+    """Spread the panels over as many figures as they need."""
     for number, first in enumerate(range(0, len(curves), _PANELS_PER_FIGURE), 1):
         part = dict(islice(curves.items(), first, first + _PANELS_PER_FIGURE))
         yield Plot(f"{name}_{number}" if first else name, caption, partial(draw, part))
@@ -110,22 +115,22 @@ def _overall(comparison: Comparison) -> pd.DataFrame:
         rates = np.array([part.successes()[0] / part.sizes[0] for part in trials])
         rows.append(
             {
-                "algorithm": name,
+                "optimizer": name,
                 "targets reached": comparison.success_rates[name].mean(),
-                "by any run": (rates > 0).mean(),
+                "targets reached by any run": (rates > 0).mean(),
                 "runs that reach 1e-8": rates[:, -1].mean(),
                 "functions solved": (rates[:, -1] > 0).sum(),
-                "longest run / d": round(ecdf["longest_run"].iloc[0]),
+                "longest run / dimension": round(ecdf["longest_run"].iloc[0]),
             }
         )
     return pd.DataFrame(rows).sort_values("targets reached", ascending=False)
 
 
 def _leader(overall: pd.DataFrame) -> str:
-    ranked = zip(overall["algorithm"], overall["targets reached"], strict=True)
+    ranked = zip(overall["optimizer"], overall["targets reached"], strict=True)
     shares = ", ".join(f"{name} {share:.1%}" for name, share in islice(ranked, 3))
-    subject = "The largest shares" if len(overall) > 1 else "The share"
-    return f"{subject} of the targets that a run reaches on average: {shares}."
+    subject = "The best optimizers reach" if len(overall) > 1 else "The optimizer reaches"
+    return f"{subject} this share of the targets in an average run: {shares}."
 
 
 def _significant_wins(results: pd.DataFrame) -> str:
@@ -133,16 +138,15 @@ def _significant_wins(results: pd.DataFrame) -> str:
     wins = results.loc[results["p_value"] < SIGNIFICANCE_LEVEL, "algorithm"].value_counts()
     winners = f": {listing(f'{name} {n}' for name, n in wins.items())}" if len(wins) else ""
     return (
-        f"One algorithm is significantly better than all others on {wins.sum()} of {cases} pairs "
-        f"of a function and a tabled target{winners}."
+        f"One optimizer is significantly better than all others on {wins.sum()} of the {cases} "
+        f"pairs of a function and a target in the tables{winners}."
     )
 
 
 def _ert_table(results: pd.DataFrame) -> pd.DataFrame:
     def cell(row: Any) -> str:
-        ert = NEVER if np.isinf(row.ert) else f"{row.ert:,.0f}"
         star = "*" if row.p_value < SIGNIFICANCE_LEVEL else ""
-        return f"{ert}{star} ({row.successes}/{row.runs})"
+        return f"{runtime(row.ert)}{star} ({row.successes}/{row.runs})"
 
     cells = results.assign(cell=list(map(cell, results.itertuples())))
     table = cells.pivot(index="function", columns="algorithm", values="cell")

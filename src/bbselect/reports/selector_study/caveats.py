@@ -1,4 +1,4 @@
-"""The sections on what a share of the gap hides."""
+"""The sections on what the gap closed does not show: luck, new functions, the sample's cost."""
 
 import pandas as pd
 
@@ -13,6 +13,7 @@ from bbselect.selection.study.split import ALL, DOMINATED
 
 def describe_luck(baselines: pd.DataFrame) -> Section:
     headings = {
+        **views.HEADINGS,
         "pool": "training pool",
         "problems": "test problems",
         "sbs": "SBS",
@@ -25,17 +26,18 @@ def describe_luck(baselines: pd.DataFrame) -> Section:
     return Section(
         "How much of the VBS is luck",
         [
-            "The virtual best solver picks its winner on the very runs that score it. Here it "
-            "picks on the even runs and is scored on the odd ones, and the other way round. Half "
-            "of the runs pick worse than perfect knowledge would, so this errs towards more luck.",
+            "The virtual best solver picks its winner on the same runs that score it, so it "
+            "profits from luck. Here it picks on the even runs and is scored on the odd ones, and "
+            "the other way round. A pick from half of the runs is worse than perfect knowledge, so "
+            "this overstates the share of luck.",
             Table(
-                rows[["dimension", "solvers", *headings]].rename(columns=headings),
+                rows[["dimension", *headings]].rename(columns=headings),
                 "Mean AOCC on the test problems",
                 dict.fromkeys(["its AOCC", "VBS", "VBS on other runs"], ".3f"),
             ),
         ],
         [
-            f"In {row.dimension}d with {row.solvers} solvers, {row.text} of the gap of "
+            f"In {row.dimension}d with {row.solvers} optimizers, {row.text} of the gap of "
             f"{row.vbs_aocc - row.sbs_aocc:.3f} vanishes when the VBS is scored on other runs."
             for row in rows.dropna(subset="luck").itertuples()
         ],
@@ -53,10 +55,10 @@ def assess_unseen_components(scores: pd.DataFrame) -> Section:
     return Section(
         title,
         [
-            f"The 24 BBOB functions are dealt into {FOLDS} folds. A selector learns from "
-            "problems with no function of one fold, and chooses for the test problems where that "
-            "fold has over half of the weight. As a control, the same problems go to a selector "
-            "that has seen this fold and missed another.",
+            f"The 24 BBOB functions are split into {FOLDS} folds. A selector is trained on "
+            "problems that contain no function of one fold. It is tested on those in which that "
+            "fold has over half of the weight. As a control, the same test problems go to a "
+            "selector that has seen this fold and missed another.",
             views.by_size(
                 rows.rename(columns={"trained": "tested on"}),
                 ["dimension", "tested on"],
@@ -64,9 +66,9 @@ def assess_unseen_components(scores: pd.DataFrame) -> Section:
             ),
         ],
         [
-            f"In {row.dimension}d, from {row.size:,} problems, regression closes {row.text} where "
-            f"it has never seen the main components: {interval(row, 'lead')} points against "
-            "having seen them."
+            f"In {row.dimension}d, trained on {row.size:,} problems, regression closes {row.text} "
+            "of the gap where it has never seen the main components. That differs by "
+            f"{interval(row, 'lead')} points from a selector that has seen them."
             for row in largest.groupby("dimension").tail(1).itertuples()
         ],
     )
@@ -94,19 +96,21 @@ def charge_the_sample(scores: pd.DataFrame) -> Section:
     return Section(
         "With the sample charged to the budget",
         [
-            "Elsewhere on this page, as in the paper, features are free. Here the chosen solver "
-            "starts after the sample, and the SBS needs none. The figure is a lower bound: the "
-            "evaluations that a run loses are valued at its final precision, and the sample's own "
-            "points earn nothing. A sample that takes the whole budget therefore scores 0.",
+            "Elsewhere on this page, as in the paper, features are free. Here their sample is "
+            "charged to the budget: the chosen optimizer starts after it, while the SBS needs no "
+            "sample. The result is a lower bound, because the evaluations that a run loses are "
+            "valued at its final precision, and the sample's own points earn nothing. A sample "
+            "that takes the whole budget therefore scores 0.",
             Table(
-                table,
+                table.rename(columns=views.HEADINGS),
                 f"Mean AOCC, trained on {rows['size'].max():,} problems",
                 {"sample / budget": ".1%", **dict.fromkeys(["SBS", "free", "charged"], ".3f")},
             ),
         ],
         [
-            f"In {row.dimension}d with {row.solvers} solvers, regression on 50d points closes "
-            f"{interval(row)} for free, and at least {interval(row, 'charged')} once they are paid."
+            f"In {row.dimension}d with {row.solvers} optimizers, regression on 50d points closes "
+            f"{interval(row)} of the gap if the sample is free, and at least "
+            f"{interval(row, 'charged')} if it is charged."
             for row in where(rows, features="black_box_small").itertuples()
         ],
     )

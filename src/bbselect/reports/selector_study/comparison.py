@@ -21,12 +21,12 @@ def compare_selectors(scores: pd.DataFrame) -> Section:
     return Section(
         "Selectors",
         [
-            "All selectors of one size learn from the same random training sets. The one to be "
-            "judged, regression on black-box features, was fixed before any test problem was "
-            "scored. Its features come from the paper's sample, and cost no further evaluation.",
+            "At each size, all selectors learn from the same random training sets. Our selector, "
+            "regression on black-box features, was chosen before any test problem was scored. Its "
+            "features come from the paper's sample, and cost no further evaluation.",
             Plot(
                 "selectors",
-                "Gap closed on the test problems. Axes end at -100%.",
+                "Gap closed on the test problems. The axes are cut off at −100%.",
                 partial(_draw, rows),
             ),
             views.by_size(
@@ -45,7 +45,7 @@ def compare_with_peers(scores: pd.DataFrame) -> Section:
     rows = rows[rows["selector"].isin(PEERS)]
     if rows.empty:
         return Section(
-            title, ["Not run: it needs `pip install asf` and selector_study.peer_sizes."]
+            title, ["This was not run. It needs `pip install asf` and selector_study.peer_sizes."]
         )
     table = rows[["dimension", "size", "repetitions"]].assign(
         peer=rows.apply(name_of, axis=1),
@@ -67,8 +67,9 @@ def compare_with_peers(scores: pd.DataFrame) -> Section:
     return Section(
         title,
         [
-            "Three of asf's selectors with its default random forests, on the paper's features "
-            "and on ours. The lead is that of our regression on the very same training sets.",
+            "These are three of asf's selectors with its default random forests, on the paper's "
+            "features and on ours. The lead says how many percentage points more of the gap our "
+            "regression closes from the same training sets.",
             Table(
                 table.rename(columns={"closed": "gap closed", "lead": "our lead, in points"}),
                 "Gap closed by asf's selectors",
@@ -79,7 +80,7 @@ def compare_with_peers(scores: pd.DataFrame) -> Section:
 
 
 def _pairs(rows: pd.DataFrame) -> pd.DataFrame:
-    """Our rows, with the paper's share beside each."""
+    """Return the rows of our selector, each with the gap that the paper's classifier closes."""
     key = ["dimension", "solvers", "size"]
     papers = where(rows, **PAPERS).set_index(key)["closed"].rename("papers")
     return where(rows, **OURS).join(papers, on=key)
@@ -88,14 +89,14 @@ def _pairs(rows: pd.DataFrame) -> pd.DataFrame:
 def _findings(rows: pd.DataFrame) -> Iterator[str]:
     for (dimension, solvers), group in _pairs(rows).groupby(["dimension", "solvers"]):
         if group["closed"].isna().all():
-            yield f"In {dimension}d with {solvers} solvers there is no gap to close."
+            yield f"In {dimension}d with {solvers} optimizers there is no gap to close."
             continue
         steps = (
             f"{interval(row)} against {row.papers:z.0%} from {row.size:,} problems"
             for row in group.itertuples()
         )
         yield (
-            f"In {dimension}d with {solvers} solvers, the gap closed by regression against the "
+            f"In {dimension}d with {solvers} optimizers, the gap closed by regression against the "
             f"paper's classifier: {'; '.join(steps)}."
         )
 
@@ -107,7 +108,7 @@ def _draw(rows: pd.DataFrame) -> Figure:
     styles, sizes = list(rows["selector_name"].unique()), sorted(set(rows["size"]))
     groups = rows.groupby(["dimension", "solvers"])
     for panel, ((dimension, solvers), group) in zip(grid.flat, groups, strict=False):
-        panel.set_title(f"{dimension}d, {solvers} solvers")
+        panel.set_title(f"{dimension}d, {solvers} optimizers")
         for name, curve in group.groupby("selector_name", sort=False):
             views.draw_curve(panel, curve, "size", name, styles.index(name))
     views.finish_curves(figure, "Training problems", legend_columns=2)

@@ -1,8 +1,9 @@
-"""The study's page, from its sections."""
+"""Put the sections of the selector study's report together as one page."""
 
 from collections.abc import Iterable, Mapping
 
 from bbselect.reports.page import Section, render_page
+from bbselect.reports.wording import AOCC_DEFINITION, GAP_DEFINITION
 
 _SCORED_ON = {
     "test": "The scores are on a fixed quarter of the mixtures, and on all instances of a quarter "
@@ -15,8 +16,8 @@ _SCORED_ON = {
 def compose_page(sections: Iterable[Section], figures: Mapping[str, bytes], score_on: str) -> str:
     """Write the page. `score_on` says whether the test or the validation problems were scored."""
     lead = (
-        "Gap closed is the share of the way from the single best solver (SBS) of the training "
-        f"pool to the virtual best solver (VBS), in mean AOCC. {_SCORED_ON[score_on]} "
+        f"{GAP_DEFINITION} Here the SBS is that of the training pool, and the gap is in mean AOCC. "
+        f"{AOCC_DEFINITION} {_SCORED_ON[score_on]} "
         "Brackets and bars are 95% bootstrap intervals over test problems and training sets, "
         "in which the instances of one function are drawn together."
     )

@@ -1,4 +1,4 @@
-"""The section on `recommend`, beside the SBS and nevergrad's own selector."""
+"""The section that compares `recommend` with the SBS and with NGOpt, nevergrad's selector."""
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,7 @@ from bbselect.advice.design import POINTS_FACTOR
 from bbselect.advice.doubts import FALSE_ALARMS
 from bbselect.problems.table import KEY
 from bbselect.problems.unscaled import UNSCALED
-from bbselect.reports.page import UNDEFINED, Block, Section, Table
+from bbselect.reports.page import UNDEFINED, Block, Section, Table, decimal_table
 from bbselect.selection.gap import resampled_gap_closed
 
 _TITLE = "Advice for one function"
@@ -23,21 +23,24 @@ def assess_recommend(
     score_on: str,
 ) -> Section:
     if score_on != "test":
-        return Section(_TITLE, ["Not shown: its scores are on the test problems."])
+        return Section(_TITLE, ["This is not shown, because it uses the test problems."])
     trials = trials.assign(problems=trials["kind"].map(_KINDS))
     scores = _scores(trials)
     covered = trials.groupby("problems")["covered"].mean()
     rival = _beside_ngopt(trials, ngopt)
     blocks: list[Block] = [
-        f"bb.recommend spends {POINTS_FACTOR}d evaluations, and then names one solver of all that "
-        "ran, or abstains and names the SBS. Its selectors learn from MA-BBOB mixtures, and from "
-        "single BBOB functions, both rescaled and with their own, unscaled values. The mixtures "
-        "here are the test problems. Each BBOB function is judged by a selector that was trained "
-        "without it, and without any mixture that contains it. Charged, the sample counts as the "
-        "start of the run, and the solver gets what is left of the budget: a lower bound, since "
-        "the evaluations that it loses are valued at its final precision.",
-        _table(scores, "Mean AOCC, and the gain over the SBS"),
-        _table(rival, "Beside NGOpt, which chooses by dimension and budget, and needs no sample")
+        f"bb.recommend spends {POINTS_FACTOR}d evaluations on a sample, and then names one of the "
+        "optimizers, or abstains and names the SBS. Its selectors learn from MA-BBOB mixtures, and "
+        "from single BBOB functions, both rescaled and with their own, unscaled values. The "
+        "mixtures here are the test problems. Each BBOB function is judged by a selector that was "
+        "trained without it, and without any mixture that contains it. Where the sample is "
+        "charged, it counts as the start of the run, and the optimizer gets the rest of the "
+        "budget. That result is a lower bound, because the evaluations that the optimizer loses "
+        "are valued at its final precision.",
+        decimal_table(scores, "Mean AOCC, and the gain over the SBS"),
+        decimal_table(
+            rival, "Beside NGOpt, which chooses by dimension and budget, and needs no sample"
+        )
         if len(rival)
         else "NGOpt was not run: it needs nevergrad, and advice.ngopt_problems above 0.",
         "The last four verdicts below are abstentions. Their limits come from cross-validation "
@@ -53,7 +56,7 @@ def assess_recommend(
         for _, row in scores.iterrows()
     ] + [
         f"In {row['dimension']}d, on {row['count']} problems, recommend with its sample charged "
-        f"differs from NGOpt by {row['charged less NGOpt']}."
+        f"differs from NGOpt by {row['charged minus NGOpt']}."
         for _, row in rival.iterrows()
     ]
     return Section(_TITLE, blocks, findings)
@@ -88,8 +91,8 @@ def _beside_ngopt(trials: pd.DataFrame, ngopt: pd.DataFrame) -> pd.DataFrame:
             "SBS": rows["sbs"].mean(),
             "recommend, charged": rows["charged"].mean(),
             "NGOpt, one run each": rows["aocc"].mean(),
-            "charged less NGOpt": _lead(rows, "charged", "aocc"),
-            "SBS less NGOpt": _lead(rows, "sbs", "aocc"),
+            "charged minus NGOpt": _lead(rows, "charged", "aocc"),
+            "SBS minus NGOpt": _lead(rows, "sbs", "aocc"),
         }
         for dimension, rows in trials.merge(ngopt[[*KEY, "aocc"]], on=KEY).groupby("dimension")
     )
@@ -100,12 +103,8 @@ def _verdicts(rows: pd.DataFrame, by: str) -> pd.DataFrame:
     return shares.reindex(columns=list(_SHARES), fill_value=0.0).reset_index()
 
 
-def _table(rows: pd.DataFrame, caption: str) -> Table:
-    return Table(rows, caption, dict.fromkeys(rows.select_dtypes(float), ".3f"))
-
-
 def _lead(rows: pd.DataFrame, first: str, second: str) -> str:
-    """The mean difference of two columns, with an interval that resamples functions."""
+    """Write the mean difference of two columns, with a bootstrap interval over functions."""
     if rows["group"].nunique() < 2:
         return UNDEFINED
     leads = (rows[first] - rows[second]).to_numpy()

@@ -1,4 +1,4 @@
-"""The sections on which training data to pay for."""
+"""The sections on which training data are worth their cost."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -37,18 +37,18 @@ def compare_instance_methods(scores: pd.DataFrame) -> Section:
         [
             "Each method chooses from the same pool for the regression selector. `matched` is "
             f"shown the features of up to {MATCHED_SAMPLE} pool problems of the kind that it is "
-            "tested on. The cost counts every solver run at its full budget and every feature "
+            "tested on. The cost counts every optimizer run at its full budget and every feature "
             "sample. Methods that read features pay for those of the whole pool, and "
             "`performance` pays for the whole pool's runs, whatever the size.",
             Plot(
                 "learning_curves",
                 "Learning curves. The marks on a line are training sets of "
                 f"{', '.join(map(str, sorted(set(rows['size']))))} problems. "
-                "Axes end at -100%.",
+                "The axes are cut off at −100%.",
                 partial(_draw, rows),
             ),
-            "A winner is the best of several on the test problems themselves, so its lead is "
-            "flattered. Where the lead's interval includes zero, random sets do as well.",
+            "The best method is picked on the test problems themselves, so its lead is "
+            "overstated. Where the lead's interval includes zero, random sets do as well.",
             Table(table, "The best method by size and test distribution", missing="–"),
             views.by_size(
                 rows.assign(text=rows.apply(interval, axis=1)),
@@ -64,9 +64,9 @@ def compare_instance_methods(scores: pd.DataFrame) -> Section:
 def assess_incomplete_data(scores: pd.DataFrame) -> Section:
     rows = where(scores, **OURS, distribution=ALL)
     kinds = {
-        "random": "every solver on the same problems",
-        DISJOINT: "each solver on problems of its own",
-        NEWCOMER: "only the new solvers on so few",
+        "random": "every optimizer on the same problems",
+        DISJOINT: "each optimizer on problems of its own",
+        NEWCOMER: "only the new optimizers lack problems",
     }
     sizes = rows.loc[rows["method"].isin([DISJOINT, NEWCOMER]), "size"]
     rows = rows[rows["method"].isin(kinds) & rows["size"].isin(sizes)]
@@ -78,15 +78,15 @@ def assess_incomplete_data(scores: pd.DataFrame) -> Section:
     return Section(
         "Incomplete training data",
         [
-            "The size is the number of problems that a solver has run on. The new solvers are "
-            "those outside modeling.portfolio; they join others that have results on up to "
+            "The size is the number of problems that an optimizer has run on. The new optimizers "
+            "are those outside modeling.portfolio. The others have results on up to "
             f"{ESTABLISHED_PROBLEMS:,} problems.",
             views.by_size(rows, ["dimension", "solvers", "runs"], "Gap closed by regression"),
         ],
         [
-            f"In {row.dimension}d with {row.solvers} solvers and {row.size:,} problems a solver "
-            f"({row.runs}), regression closes {row.text}, where complete data of that size give "
-            f"{row.closed - row.lead:z.0%}."
+            f"In {row.dimension}d with {row.solvers} optimizers and {row.size:,} problems for "
+            f"each ({row.runs}), regression closes {row.text} of the gap. Complete data of that "
+            f"size give {row.closed - row.lead:z.0%}."
             for row in largest.groupby(["dimension", "method"]).tail(1).itertuples()
         ],
     )

@@ -1,4 +1,4 @@
-"""How the study's page names arms, and shows shares of the gap with their intervals."""
+"""How the selector study's page names selectors, and shows the gap closed with its interval."""
 
 from typing import Any
 
@@ -16,6 +16,7 @@ from bbselect.selection.study.plan import OUR_FEATURES
 
 OURS = {"selector": REGRESSION, "features": OUR_FEATURES}
 PAPERS = {"selector": CLASSIFIER, "features": "ela"}
+HEADINGS = {"solvers": "optimizers"}  # the stored column holds the size of the portfolio
 
 _LOWEST_SHOWN = -1.0
 _COLOURS = (BLUE, VERMILION, GREEN, ORANGE, "#000000", "#cc79a7", "#56b4e9")
@@ -28,16 +29,21 @@ _FEATURES = {
 
 
 def where(table: pd.DataFrame, **values: object) -> pd.DataFrame:
+    """Return the rows that have these values in these columns."""
     return table[(table[list(values)] == pd.Series(values)).all(axis=1)]
 
 
 def name_of(row: Any) -> str:
+    """Name a row's selector together with its features."""
     selector = {CLASSIFIER: "the paper's classifier"}.get(row.selector, row.selector)
     return f"{'asf ' if row.selector in PEERS else ''}{selector}, {_FEATURES[row.features]}"
 
 
 def interval(row: Any, name: str = "closed", sign: int = 1) -> str:
-    """Such as `41% (38 to 44)`; a lead is in points, such as `+3 (-1 to +7)`."""
+    """Write a share with its interval, as `41% (38 to 44)`, or a lead, as `+3 (-1 to +7)`.
+
+    A lead is in percentage points. A `sign` of -1 turns it round.
+    """
     value, *ends = (sign * 100 * getattr(row, name + end) for end in ("", "_low", "_high"))
     if pd.isna(value):
         return UNDEFINED
@@ -46,20 +52,22 @@ def interval(row: Any, name: str = "closed", sign: int = 1) -> str:
 
 
 def by_size(rows: pd.DataFrame, labels: list[str], caption: str, folded: bool = False) -> Table:
-    """The column `text`, spread over one column a training size."""
+    """Make a table of the column `text`, with one column for each training size."""
     grid = rows.pivot(index=labels, columns="size", values="text")
     grid = grid.reindex(pd.MultiIndex.from_frame(rows[labels].drop_duplicates()))
-    grid = grid.rename(columns="{:,} problems".format).reset_index()
+    grid = grid.rename(columns="{:,} problems".format).reset_index().rename(columns=HEADINGS)
     return Table(grid, caption, folded=folded, missing="–")
 
 
 def draw_curve(panel: Axes, rows: pd.DataFrame, x: str, label: str, style: int) -> None:
+    """Draw the gap closed against the column `x`, with a bar for each interval."""
     rows, colour = rows.sort_values("size"), _COLOURS[style % len(_COLOURS)]
     panel.plot(rows[x], rows["closed"], color=colour, marker=MARKERS[style], ms=3, label=label)
     panel.vlines(rows[x], rows["closed_low"], rows["closed_high"], colour, lw=0.7, alpha=0.6)
 
 
 def finish_curves(figure: Figure, x_label: str, legend_columns: int) -> None:
+    """Give all panels their scales and labels, and the figure one legend."""
     entries: dict[str, Artist] = {}
     for panel in figure.axes:
         panel.axhline(0, color=GREY, lw=0.6)

@@ -1,4 +1,4 @@
-"""The paper's claims, each beside what this run measures."""
+"""Set each of the paper's claims beside what this run measures."""
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
@@ -12,17 +12,25 @@ from bbselect.arrays import Floats
 from bbselect.optimizers.registry import PORTFOLIO
 from bbselect.selection.complementarity import SEPARATOR
 
-CLOSE = 0.15  # of the paper's value
+CLOSE = 0.15  # a number is close if it lies within this share of the paper's
 _RESAMPLES = 400
 
-_SEVEN = [name for name in PORTFOLIO if name != "modcma"]
+_ALL_BUT_MODCMA = [name for name in PORTFOLIO if name != "modcma"]
 _GAPS_WITHOUT_MODCMA = {2: 0.111, 5: 0.083}
 _MOST_COMPLEMENTARY = [
     (2, 1, ["GOMEA", "MultiBFGS", "RCobyla"]),
-    (2, 2, _SEVEN),
+    (2, 2, _ALL_BUT_MODCMA),
     (5, 1, ["DifferentialEvolution", "GOMEA", "MultiBFGS", "RCobyla"]),
 ]
-_KEPT = {"ela_meta": 8, "ela_distr": 3, "ela_level": 6, "pca": 0, "nbc": 2, "disp": 6, "ic": 4}
+_KEPT_FEATURES = {
+    "ela_meta": 8,
+    "ela_distr": 3,
+    "ela_level": 6,
+    "pca": 0,
+    "nbc": 2,
+    "disp": 6,
+    "ic": 4,
+}
 _TABLE_1 = {
     "greedy": {24: 6.81, 120: 5.78, 600: 5.18, 1200: 5.04, 1800: 4.82, 3600: 4.60},
     "random": {24: 4.22, 120: 4.35, 600: 4.51, 1200: 4.62, 1800: 4.55, 3600: 4.53},
@@ -30,6 +38,8 @@ _TABLE_1 = {
 
 
 class Claim(NamedTuple):
+    """A row of the replication table."""
+
     claim: str
     paper: str
     ours: str
@@ -38,6 +48,8 @@ class Claim(NamedTuple):
 
 
 class _Estimate(NamedTuple):
+    """A measured value, with its 95% interval where there is one."""
+
     value: float
     low: float = np.nan
     high: float = np.nan
@@ -49,14 +61,14 @@ class _Estimate(NamedTuple):
         return value.replace("-", "−"), interval.replace("-", "−")
 
 
-def about_solvers(aocc: pd.DataFrame, is_bbob: pd.Series, dimension: int) -> Iterator[Claim]:
-    """`aocc` is the problems of one dimension by the eight algorithms."""
+def about_optimizers(aocc: pd.DataFrame, is_bbob: pd.Series, dimension: int) -> Iterator[Claim]:
+    """Check the claims on single optimizers. `aocc` is problems by the study's eight optimizers."""
     if dimension in _GAPS_WITHOUT_MODCMA:
-        gap = _over_problems(aocc[_SEVEN], _gap)
+        gap = _over_problems(aocc[_ALL_BUT_MODCMA], _gap)
         yield _number(f"Gap without modcma, {dimension}d", _GAPS_WITHOUT_MODCMA[dimension], gap)
     if dimension != 2:
         return
-    yield _number("Gap with all eight solvers, 2d", 0.043, _over_problems(aocc, _gap))
+    yield _number("Gap with all eight optimizers, 2d", 0.043, _over_problems(aocc, _gap))
     sbs = aocc.mean().idxmax()
     yield Claim("The single best solver, 2d", "modcma", sbs, "", _holds(sbs == "modcma"))
     cobyla_wins = aocc["RCobyla"] > aocc["modcma"]
@@ -70,6 +82,7 @@ def about_solvers(aocc: pd.DataFrame, is_bbob: pd.Series, dimension: int) -> Ite
 
 
 def about_portfolios(portfolios: pd.DataFrame) -> Iterator[Claim]:
+    """Check the claims on which portfolios have the widest gap."""
     of_the_eight = (
         portfolios["portfolio"].str.split(SEPARATOR, regex=False).map(set(PORTFOLIO).issuperset)
     )
@@ -78,12 +91,13 @@ def about_portfolios(portfolios: pd.DataFrame) -> Iterator[Claim]:
         ranked = rows.sort_values("gap", ascending=False)["portfolio"].tolist()
         if (theirs := SEPARATOR.join(sorted(members))) in ranked:
             found = ranked.index(theirs) + 1
-            ours = f"{ranked[place - 1]} (the paper's is {found} of {len(ranked)})"
+            ours = f"{ranked[place - 1]} (the paper's is in place {found} of {len(ranked)})"
             texts = (
-                text.replace(SEPARATOR.join(_SEVEN), "all but modcma") for text in (theirs, ours)
+                text.replace(SEPARATOR.join(_ALL_BUT_MODCMA), "all but modcma")
+                for text in (theirs, ours)
             )
             yield Claim(
-                f"Portfolio {place} by gap, {dimension}d",
+                f"Portfolio in place {place} by gap, {dimension}d",
                 next(texts),
                 next(texts),
                 "",
@@ -92,14 +106,15 @@ def about_portfolios(portfolios: pd.DataFrame) -> Iterator[Claim]:
 
 
 def about_features(audit: pd.DataFrame) -> Iterator[Claim]:
+    """Check the claims on how many features are kept."""
     finite = (audit["status"] != "non-finite").sum()
     yield _number("Finite features (the paper counts timings too)", 57, _Estimate(finite), "d")
     kept = audit.loc[audit["status"] == "kept", "feature"].str.partition(".")[0]
-    yield _number("Kept features", sum(_KEPT.values()), _Estimate(len(kept)), "d")
-    ours = [int((kept == name).sum()) for name in _KEPT]
-    theirs = list(_KEPT.values())
+    yield _number("Kept features", sum(_KEPT_FEATURES.values()), _Estimate(len(kept)), "d")
+    ours = [int((kept == name).sum()) for name in _KEPT_FEATURES]
+    theirs = list(_KEPT_FEATURES.values())
     yield Claim(
-        f"Kept of {', '.join(_KEPT)}",
+        f"Kept features of {', '.join(_KEPT_FEATURES)}",
         str(theirs)[1:-1],
         str(ours)[1:-1],
         "",
@@ -108,6 +123,7 @@ def about_features(audit: pd.DataFrame) -> Iterator[Claim]:
 
 
 def about_diversity(diversity: pd.DataFrame) -> Iterator[Claim]:
+    """Check the distances in the paper's Table 1."""
     for (method, size), rows in diversity[diversity["dimension"] == 2].groupby(["method", "size"]):
         if paper := _TABLE_1.get(method, {}).get(size):
             ours = _over_repetitions(rows["mean_distance"])
@@ -115,7 +131,7 @@ def about_diversity(diversity: pd.DataFrame) -> Iterator[Claim]:
 
 
 def about_crowded_sets(crowded: pd.DataFrame) -> Iterator[Claim]:
-    """A row in place of the claims that these sets cannot speak to."""
+    """Return a row in place of the claims that cannot be checked on crowded sets."""
     for row in crowded[crowded["dimension"] == 2].itertuples():
         if row.method in _TABLE_1:
             claim = f"Table 1 and the selectors, {row.method} sets of {row.size}"
@@ -124,6 +140,7 @@ def about_crowded_sets(crowded: pd.DataFrame) -> Iterator[Claim]:
 
 
 def about_selectors(gap_closed: pd.DataFrame) -> Iterator[Claim]:
+    """Check the claims on which training sets make good selectors."""
     rows = gap_closed[gap_closed["dimension"] == 2].dropna(subset="gap_closed")
     trained, tested = (
         rows[[f"{role}_{part}" for part in ("method", "size", "repetition")]]
@@ -131,14 +148,16 @@ def about_selectors(gap_closed: pd.DataFrame) -> Iterator[Claim]:
     )
     rows = rows[(trained.to_numpy() != tested.to_numpy()).any(axis=1)]
     rows = rows[(rows["test_method"] == "unseen") | (rows["test_size"] == rows["train_size"])]
-    # Sets of one method and size are disjoint and others are not, which would favour the others.
+    # Sets of one method and size are disjoint, but others overlap, which would favour them.
     closed = {
         key: group.groupby("train_repetition")["gap_closed_without_overlap"].mean().dropna()
         for key, group in rows.groupby(["train_method", "train_size", "test_method"])
     }
     if ("random", 24, "unseen") in closed:
         ours = _over_repetitions(closed["random", 24, "unseen"])
-        yield _number("Random sets of 24 close, unseen, 2d", 0.04, ours, ".1%")
+        yield _number(
+            "Gap closed on unseen problems after random sets of 24, 2d", 0.04, ours, ".1%"
+        )
     if len(bbob := rows.query("train_method == 'bbob' and train_size == 120")):
         wins = (bbob["gap_closed"] > 0).sum()
         claim = "Test sets on which the selector trained on BBOB beats the SBS, 2d"
@@ -146,7 +165,7 @@ def about_selectors(gap_closed: pd.DataFrame) -> Iterator[Claim]:
     sizes = sorted(rows.loc[rows["train_method"] == "random", "train_size"].unique())
     comparisons = [
         (
-            f"{better} less {worse} training, sets of {size}, on {test}",
+            f"{better} minus {worse} training sets of {size}, on {test} problems",
             (better, size, test),
             (worse, size, test),
         )
@@ -156,12 +175,17 @@ def about_selectors(gap_closed: pd.DataFrame) -> Iterator[Claim]:
     for claim, first, second in comparisons:
         if first in closed and second in closed:
             yield _sign(
-                f"Matching wins: {claim}", "above 0", _difference(closed[first], closed[second])
+                f"Matching the test set helps: {claim}",
+                "above 0",
+                _difference(closed[first], closed[second]),
             )
     for small, large in pairwise(sizes):
         first, second = ("greedy", large, "unseen"), ("random", small, "unseen")
         if first in closed and second in closed:
-            claim = f"Size makes up: greedy sets of {large} less random sets of {small}, on unseen"
+            claim = (
+                f"Size makes up for a mismatch: greedy sets of {large} minus random sets of "
+                f"{small}, on unseen problems"
+            )
             yield _sign(claim, "0 or above", _difference(closed[first], closed[second]))
 
 
@@ -172,18 +196,20 @@ def _gap(aocc: Floats) -> float:
 def _over_problems(
     table: pd.DataFrame | pd.Series, statistic: Callable[[Floats], float]
 ) -> _Estimate:
+    """Estimate a statistic, with a bootstrap interval over the problems."""
     values, random = table.to_numpy(float), np.random.default_rng(0)
     resampled = [statistic(random.choice(values, len(values))) for _ in range(_RESAMPLES)]
     return _Estimate(statistic(values), *np.quantile(resampled, [0.025, 0.975]))
 
 
 def _over_repetitions(values: pd.Series) -> _Estimate:
+    """Estimate a mean, with Student's interval over the repetitions."""
     margin = stats.t.ppf(0.975, len(values) - 1) * values.sem()
     return _Estimate(values.mean(), values.mean() - margin, values.mean() + margin)
 
 
 def _difference(first: pd.Series, second: pd.Series) -> _Estimate:
-    """With Welch's interval, where both have a spread."""
+    """Estimate a difference of means, with Welch's interval if both samples vary."""
     difference = first.mean() - second.mean()
     if not (first.std() > 0 and second.std() > 0):
         return _Estimate(difference)
@@ -193,6 +219,7 @@ def _difference(first: pd.Series, second: pd.Series) -> _Estimate:
 
 
 def _number(claim: str, paper: float, ours: _Estimate, spec: str = ".3f") -> Claim:
+    """Judge a claim that gives a number."""
     is_covered = ours.low <= paper <= ours.high or ours.value == paper
     if abs(ours.value - paper) <= CLOSE * paper:
         verdict = "agrees" if is_covered else "close"
@@ -202,6 +229,7 @@ def _number(claim: str, paper: float, ours: _Estimate, spec: str = ".3f") -> Cla
 
 
 def _sign(claim: str, paper: str, ours: _Estimate) -> Claim:
+    """Judge a claim that a difference is positive."""
     verdict = _holds(ours.low > 0) if ours.low > 0 or ours.high < 0 else "undecided"
     return Claim(claim, paper, *ours.texts(".1%"), verdict)
 

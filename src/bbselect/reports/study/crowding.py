@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 
 import pandas as pd
 
-from bbselect.reports.wording import counted, joined, space
+from bbselect.reports.wording import counted, dimension_name, joined
 
 MOST_POOL_SHARE = 2 * 3600 / 11_920  # what the paper's largest sets take
 
@@ -55,7 +55,7 @@ def explain_crowding(crowded: pd.DataFrame) -> Iterator[str]:
             else "Lower their size in instance_selection.sizes"
         )
         yield (
-            f"In {joined(map(space, rows['dimension'].unique()))}, the results of "
+            f"In {joined(map(dimension_name, rows['dimension'].unique()))}, the results of "
             f"{joined(rows['method'].unique())} sets of {size:,} are withheld. With "
             f"{counted(taken // size, 'set')}, a method takes {taken / pool:.0%} of the {pool:,} "
             "problems, so it has little choice and ends with the problems that it would avoid. "

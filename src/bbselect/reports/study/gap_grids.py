@@ -1,4 +1,4 @@
-"""Gap closed by training set and test set: the grids of Figures 7 and 8."""
+"""The grids of Figures 7 and 8, which show the gap closed by training set and test set."""
 
 from dataclasses import dataclass
 from itertools import groupby
@@ -10,22 +10,22 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from bbselect.reports.study import panels, views
-from bbselect.reports.style import new_figure, plain
-from bbselect.reports.wording import spelt
+from bbselect.reports.style import new_figure, safe_label
+from bbselect.reports.wording import display_name
 from bbselect.selection.instances import UNSEEN
 
 _MOST_COLUMNS_WITH_NUMBERS = 36
 _WIDTH_OF_A_NAME = 0.1  # as a share of the axis
 _SLANTED: dict[str, Any] = {"rotation": 35, "ha": "left", "rotation_mode": "anchor"}
-_DARK_CELL = 60  # per cent, from which a number is white
+_DARK_CELL = 60  # from this percentage on, a cell's number is written in white
 
 
 @dataclass(frozen=True)
 class GapGrid:
-    """Training sets by test sets, each labelled (block, place within the block)."""
+    """Tables of training sets by test sets, each labelled by method and repetition or size."""
 
-    closed: pd.DataFrame  # the mean of the defined values, else NaN
-    tests: pd.DataFrame  # how many there were, defined or not
+    closed: pd.DataFrame  # the mean of the defined values, or NaN if there is none
+    tests: pd.DataFrame  # the number of tests, whether their result is defined or not
 
 
 def without_own_set(results: pd.DataFrame) -> pd.DataFrame:
@@ -35,13 +35,13 @@ def without_own_set(results: pd.DataFrame) -> pd.DataFrame:
 
 
 def by_set(results: pd.DataFrame, size: int) -> GapGrid:
-    """Each set of one size, by method and repetition."""
+    """Return the grid of the single sets of one size, by method and repetition."""
     is_shown = (results["test_size"] == size) | (results["test_method"] == UNSEEN)
     return _grid(results[(results["train_size"] == size) & is_shown], "repetition")
 
 
 def by_size(results: pd.DataFrame) -> GapGrid:
-    """The mean over all repetitions, by method and size."""
+    """Return the grid of the means over all repetitions, by method and size."""
     return _grid(without_own_set(results), "size")
 
 
@@ -61,7 +61,7 @@ def _order(label: tuple[str, int]) -> tuple[object, ...]:
 
 
 def draw_grid(grid: GapGrid, part: str) -> Figure:
-    """`part` says what the numbers along the axes are."""
+    """Draw a grid as a heat map. `part` says what the numbers along the axes are."""
     percents = 100 * grid.closed.to_numpy()
     rows, columns = percents.shape
     figure = new_figure(max(2.6, 1.3 + rows * min(0.36, 5.4 / columns)))
@@ -97,7 +97,7 @@ def _cell_text(percent: float) -> str:
 
 
 def _label_blocks(panel: Axes, axis: str, labels: pd.MultiIndex) -> None:
-    """Numbers on the near side, methods on the far side, and a line between two methods."""
+    """Put the numbers on one side, the methods on the other, and a line between two methods."""
     is_x = axis == "x"
     centres, names, start = [], [], 0
     for method, members in groupby(labels.get_level_values(0)):
@@ -105,7 +105,7 @@ def _label_blocks(panel: Axes, axis: str, labels: pd.MultiIndex) -> None:
         if start:
             (panel.axvline if is_x else panel.axhline)(start - 0.5, color="black", linewidth=0.7)
         centres.append(start + (count - 1) / 2)
-        names.append(plain(spelt(method), 16))
+        names.append(safe_label(display_name(method), 16))
         start += count
     numbers = [f"{place:,}" if place else "all" for _, place in labels]
     near = panel.xaxis if is_x else panel.yaxis

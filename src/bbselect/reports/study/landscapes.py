@@ -12,9 +12,10 @@ from matplotlib.figure import Figure
 
 from bbselect.reports.page import Block, Section
 from bbselect.reports.study import panels, views
+from bbselect.reports.study.paper_figure import PaperFigure
 from bbselect.reports.study.projection import NO_PLANE, Projection, project
-from bbselect.reports.style import BLUE, GREEN, GREY, ORANGE, VERMILION, new_figure, plain
-from bbselect.reports.wording import PaperFigure, counted, percent, space, spelt
+from bbselect.reports.style import BLUE, GREEN, GREY, ORANGE, VERMILION, new_figure, safe_label
+from bbselect.reports.wording import counted, dimension_name, display_name, percent
 
 _RANGES = PaperFigure(1, "feature_ranges")
 _MAP = PaperFigure(2, "feature_space")
@@ -33,7 +34,7 @@ def describe_landscapes(problems: pd.DataFrame, features: pd.DataFrame) -> Secti
         ranges.append(_ranges_block(dimension, values, traits))
         maps.append(_map_block(dimension, projection))
         if clauses := [*_hull_finding(projection), *_narrowing_finding(values, traits)]:
-            findings.append(f"In {space(dimension)}, {'; '.join(clauses)}.")
+            findings.append(f"In {dimension_name(dimension)}, {'; '.join(clauses)}.")
     return Section("The problems' landscapes", [*ranges, *maps], findings)
 
 
@@ -61,20 +62,24 @@ def _narrowing_finding(features: pd.DataFrame, traits: pd.DataFrame) -> list[str
 
 
 def _extreme_mixtures(traits: pd.DataFrame) -> dict[int, pd.Series]:
-    """Which problems have the fewest components, and which the most."""
+    """Mark the mixtures that have the fewest components, and those that have the most."""
     components = traits["components"].where(traits["kind"] != "bbob", 0)
     counts = sorted(set(components) - {0})
     return {count: components == count for count in counts[:1] + counts[-1:]}
 
 
 def _groups(traits: pd.DataFrame) -> dict[str, pd.Series]:
-    """BBOB beside the extreme mixtures as in the paper, or else the commonest kinds of problem."""
+    """Choose the groups of problems that Figure 1 compares.
+
+    These are BBOB and the extreme mixtures, as in the paper. Without mixtures, they are the
+    commonest kinds of problem.
+    """
     kinds = traits["kind"]
     if mixtures := _extreme_mixtures(traits):
         bbob = {"BBOB": kinds == "bbob"} if (kinds == "bbob").any() else {}
         return bbob | {counted(count, "component"): rows for count, rows in mixtures.items()}
     commonest = kinds.value_counts().index[: len(_GROUP_COLOURS)]
-    return {spelt(kind): kinds == kind for kind in sorted(commonest)}
+    return {display_name(kind): kinds == kind for kind in sorted(commonest)}
 
 
 def _ranges_block(dimension: int, features: pd.DataFrame, traits: pd.DataFrame) -> Block:
@@ -93,17 +98,17 @@ def _draw_ranges(groups: dict[str, pd.DataFrame]) -> Figure:
     figure = new_figure(4.2)
     panel = figure.subplots()
     width = 0.78 / len(groups)
-    # Whole groups at a time: `Axes.boxplot` makes six artists a box, and takes seconds.
+    # We draw a whole group at once, because `Axes.boxplot` takes seconds for so many boxes.
     for place, ((group, values), colour) in enumerate(zip(groups.items(), cycle(_GROUP_COLOURS))):
         x = np.arange(len(names)) + (place - (len(groups) - 1) / 2) * width
         box = pd.DataFrame(boxplot_stats(values.to_numpy(float)))
-        label = f"{plain(group)} ({counted(len(values), 'problem')})"
+        label = f"{safe_label(group)} ({counted(len(values), 'problem')})"
         panel.vlines(x, box["whislo"], box["whishi"], colour, linewidth=0.6)
         panel.bar(x, box["q3"] - box["q1"], 0.9 * width, box["q1"], color=colour, label=label)
         panel.hlines(box["med"], x - 0.45 * width, x + 0.45 * width, "black", linewidth=0.8)
         outliers = np.repeat(x, box["fliers"].map(len)), np.concatenate(box["fliers"])
         panel.plot(*outliers, ".", color=colour, markersize=2, markeredgewidth=0, rasterized=True)
-    labels = [plain(name, 36) for name in names]
+    labels = [safe_label(name, 36) for name in names]
     panel.set_xticks(range(len(names)), labels, rotation=55, ha="right", rotation_mode="anchor")
     panel.tick_params("x", labelsize=min(7, 300 / len(names)))
     panel.set(xlim=(-0.6, len(names) - 0.4), ylim=(-0.02, 1.02), ylabel="Normalised value")

@@ -1,4 +1,4 @@
-"""Solvers from outside the study: where each wins, and what it adds to the portfolio."""
+"""The section on optimizers from outside the study: where each wins, and what it adds."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -10,8 +10,15 @@ from bbselect.assessment.function_groups import GROUPS, group_of
 from bbselect.optimizers.registry import PORTFOLIO
 from bbselect.reports.page import Block, Heading, Plot, Section, Table
 from bbselect.reports.study import panels, views
-from bbselect.reports.style import BLUE, plain
-from bbselect.reports.wording import AOCC, PERCENT, counted, joined, percent, spelt
+from bbselect.reports.style import BLUE, safe_label
+from bbselect.reports.wording import (
+    AOCC_FORMAT,
+    PERCENT_FORMAT,
+    counted,
+    display_name,
+    joined,
+    percent,
+)
 
 _GAIN = ".4f"
 _WINS_LISTED = 10
@@ -20,7 +27,7 @@ _FEW_COMPONENTS = 5
 
 @dataclass(frozen=True)
 class _Contest:
-    """A solver and its rivals, on the problems of one dimension that it ran on."""
+    """An optimizer and its rivals, on the problems of one dimension that it ran on."""
 
     dimension: int
     own: pd.Series
@@ -48,11 +55,11 @@ def assess_own_solvers(problems: pd.DataFrame, performance: pd.DataFrame) -> Sec
         if contests:
             blocks += [_plot(name, contests), _groups_table(contests), *_wins_table(contests)]
             findings.append(_finding(name, contests))
-    return Section("Solvers from outside the study", blocks, findings)
+    return Section("Optimizers from outside the study", blocks, findings)
 
 
 def _contest(name: str, dimension: int, aocc: pd.DataFrame, traits: pd.DataFrame) -> _Contest:
-    """The rivals are the study's solvers or, failing those, all others that ran on its problems."""
+    """Choose the rivals: the study's optimizers, or else all others that ran on its problems."""
     own = aocc[name].dropna()
     others = aocc.loc[own.index].drop(columns=name).dropna(axis=1)
     study = others.columns.intersection(PORTFOLIO)
@@ -72,15 +79,15 @@ def _finding(name: str, contests: list[_Contest]) -> str:
 def _summary(contest: _Contest) -> str:
     own = (
         f"In {contest.dimension}d it ran on {counted(len(contest.own), 'problem')}, with a mean "
-        f"AOCC of {contest.own.mean():{AOCC}}."
+        f"AOCC of {contest.own.mean():{AOCC_FORMAT}}."
     )
     if contest.rivals.empty:
-        return f"{own} No other solver ran on all of them, so there is no comparison."
+        return f"{own} No other optimizer ran on all of them, so there is no comparison."
     means, vbs = contest.rivals.mean(), contest.best_rival.mean()
     return (
         f"{own} It is compared with {joined(means.index)}. On the same problems the best of them "
-        f"is {means.idxmax()} with {means.max():{AOCC}}, and their VBS has {vbs:{_GAIN}} without "
-        f"it and {vbs + contest.lead.clip(lower=0).mean():{_GAIN}} with it."
+        f"is {means.idxmax()} with {means.max():{AOCC_FORMAT}}, and their VBS has {vbs:{_GAIN}} "
+        f"without it and {vbs + contest.lead.clip(lower=0).mean():{_GAIN}} with it."
     )
 
 
@@ -90,11 +97,11 @@ def _group(kind: str, components: int, function: int) -> str:
         return f"BBOB f{GROUPS[name][0]}–f{GROUPS[name][-1]}, {name}"
     if components > _FEW_COMPONENTS:
         return f"{_FEW_COMPONENTS + 1} or more components"
-    return counted(components, "component") if components else spelt(kind)
+    return counted(components, "component") if components else display_name(kind)
 
 
 def _outcomes(contests: list[_Contest]) -> pd.DataFrame:
-    """A row a problem."""
+    """Return a row for each problem, with the optimizer's lead over its best rival."""
     tables = [
         contest.traits.assign(
             dimension=contest.dimension,
@@ -115,13 +122,13 @@ def _groups_table(contests: list[_Contest]) -> Table:
         problems=("wins", "size"), **{"wins on": ("wins", "mean"), "VBS gain": ("gain", "mean")}
     )
     caption = "Where it beats every rival, and the mean AOCC that it adds to their VBS."
-    return Table(table, caption, {"problems": ",", "wins on": PERCENT, "VBS gain": _GAIN})
+    return Table(table, caption, {"problems": ",", "wins on": PERCENT_FORMAT, "VBS gain": _GAIN})
 
 
 def _wins_table(contests: list[_Contest]) -> list[Table]:
     wins = _outcomes(contests).query("lead > 0").nlargest(_WINS_LISTED, "lead")
     table = wins[["dimension", "problem", "AOCC", "rival", "lead"]]
-    formats = {"AOCC": AOCC, "lead": _GAIN}
+    formats = {"AOCC": AOCC_FORMAT, "lead": _GAIN}
     return [Table(table, "Its clearest wins", formats, folded=True)] if len(table) else []
 
 
@@ -140,6 +147,6 @@ def _draw(name: str, contests: list[_Contest]) -> Figure:
         panels.problem_dots(panel, contest.best_rival, contest.own, contest.traits, BLUE)
         panels.diagonal(panel, pd.concat([contest.best_rival, contest.own], axis=1))
         panel.set(title=f"{contest.dimension}d", xlabel="AOCC of the best rival")
-    grid[0].set_ylabel(f"AOCC of {plain(name, 26)}")
+    grid[0].set_ylabel(f"AOCC of {safe_label(name, 26)}")
     panels.function_key(figure, grid, pd.concat([contest.traits for contest in contests]))
     return figure

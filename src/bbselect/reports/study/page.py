@@ -6,14 +6,9 @@ import pandas as pd
 
 from bbselect.reports.page import Section, render_page
 from bbselect.reports.study import views
-from bbselect.reports.wording import counted, joined, percent, space
+from bbselect.reports.wording import GAP_DEFINITION, counted, dimension_name, joined, percent
 
 _TITLE = "Which optimizer to use, and which problems to learn that from"
-_TERMS = (
-    "The single best solver (SBS) has the best mean, and the virtual best solver (VBS) is the best "
-    "one on each problem. A selector picks a solver from a problem's features, and is "
-    "scored by the share of the gap from SBS to VBS that it closes."
-)
 
 
 def compose_page(
@@ -30,11 +25,11 @@ def compose_page(
     """Write the page, under an introduction that says what was measured and how."""
     counts = problems.groupby("dimension").size()
     scope = joined(
-        f"{counted(n, 'problem')} in {space(dimension)}" for dimension, n in counts.items()
+        f"{counted(n, 'problem')} in {dimension_name(dimension)}" for dimension, n in counts.items()
     )
     measure = (
         f"area over the convergence curve (AOCC), as a mean of {counted(runs, 'run')} "
-        f"({bbob_runs} on BBOB) of {budget_factor:,} evaluations a dimension"
+        f"({bbob_runs} on BBOB) of {budget_factor:,} evaluations per dimension"
     )
     if outlier_level:
         measure += f", of which {percent(outlier_level)} were outliers"
@@ -42,6 +37,6 @@ def compose_page(
         measure = f"{views.measure(performance)}, as imported"
     lead = (
         f"Everything here is computed from this run's {scope}. "
-        f"Performance is the {measure}; higher is better. {_TERMS}"
+        f"Performance is the {measure}; higher is better. {GAP_DEFINITION}"
     )
     return render_page(_TITLE, sections, figures, lead)

@@ -1,4 +1,4 @@
-"""Parts that several figures are made of."""
+"""Parts that several of the study's figures are made of."""
 
 from math import ceil
 
@@ -22,7 +22,7 @@ MOST_VECTOR_DOTS = 1000
 
 
 def square_panels(count: int, columns: int) -> tuple[Figure, list[Axes]]:
-    """Panels in rows of at most `columns`."""
+    """Make a figure of square panels, in rows of at most `columns`."""
     rows = ceil(count / columns)
     columns = ceil(count / rows)
     side = min(PAGE_WIDTH / columns, 2.8)
@@ -35,7 +35,7 @@ def square_panels(count: int, columns: int) -> tuple[Figure, list[Axes]]:
 
 
 def dots(panel: Axes, x: pd.Series, y: pd.Series, colour: str, scale: float = 1.0) -> None:
-    """A dot a problem: smaller and fainter as there are more."""
+    """Draw a dot for each problem. The more there are, the smaller and fainter they get."""
     crowding = max(len(x), 1) ** -0.25
     panel.plot(
         x,
@@ -52,19 +52,20 @@ def dots(panel: Axes, x: pd.Series, y: pd.Series, colour: str, scale: float = 1.
 def problem_dots(
     panel: Axes, x: pd.Series, y: pd.Series, traits: pd.DataFrame, colour: str, scale: float = 1.0
 ) -> None:
-    """As `dots`, with BBOB instances marked. The three tables have the same rows."""
+    """Draw `dots`, but diamonds for BBOB instances. The three tables have the same rows."""
     is_bbob = traits["kind"] == "bbob"
     dots(panel, x[~is_bbob], y[~is_bbob], colour, scale)
     bbob_dots(panel, x[is_bbob], y[is_bbob], traits["function"][is_bbob], area=9)
 
 
 def bbob_dots(panel: Axes, x: pd.Series, y: pd.Series, functions: pd.Series, area: float) -> None:
+    """Draw a diamond for each BBOB instance, coloured by its function."""
     colours = _FUNCTION_COLOURS(_FUNCTION_SCALE(functions)) if functions.any() else ORANGE
     panel.scatter(x, y, area, colours, marker="D", edgecolors="black", linewidths=0.3, zorder=3)
 
 
 def function_key(figure: Figure, panels: list[Axes], traits: pd.DataFrame) -> None:
-    """The colour bar of `bbob_dots`, if any of these problems is a known BBOB function."""
+    """Add the colour bar for `bbob_dots`, if any of these problems is a known BBOB function."""
     if traits["function"].any():
         bar = figure.colorbar(
             ScalarMappable(_FUNCTION_SCALE, _FUNCTION_COLOURS),
@@ -80,13 +81,13 @@ def function_key(figure: Figure, panels: list[Axes], traits: pd.DataFrame) -> No
 
 
 def diagonal(panel: Axes, scores: pd.DataFrame) -> None:
-    """The line of equal performance, with both axes spanning all of `scores`."""
+    """Draw the line of equal performance, and make both axes span all of `scores`."""
     span = [scores.min(axis=None), scores.max(axis=None)]
     panel.plot(span, span, color=GREY, linewidth=0.6, zorder=2.5)
 
 
 def heatmap(panel: Axes, values: Floats, limit: float) -> QuadMesh:
-    """Cell (row, column) is centred on those coordinates: blue below 0, red above, NaN grey."""
+    """Draw values blue below 0, red above it, and grey for NaN, centred on (column, row)."""
     rows, columns = (np.arange(count + 1) - 0.5 for count in values.shape)
     cells = panel.pcolormesh(columns, rows, values, cmap=_SIGNED_COLOURS, vmin=-limit, vmax=limit)
     panel.invert_yaxis()

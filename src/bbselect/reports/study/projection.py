@@ -17,6 +17,8 @@ _ON_THE_HULL = 1e-9
 
 @dataclass(frozen=True)
 class Projection:
+    """The problems along the first two principal components of their features."""
+
     points: pd.DataFrame  # by problem: x, y and the traits
     explained: Floats  # (2,) shares of the variance of the problems that it is fitted on
     hull: ConvexHull | None  # of the BBOB instances, if it is fitted on them
@@ -29,7 +31,7 @@ class Projection:
         return f"Principal component {axis + 1} ({self.explained[axis]:.0%} of variance)"
 
     def share_within_hull(self) -> float:
-        """Of the problems outside BBOB. NaN without them or without a hull."""
+        """Return the share of the non-BBOB problems inside BBOB's hull, or NaN if undefined."""
         others = self.points.loc[self.points["kind"] != "bbob", ["x", "y"]].to_numpy()
         if self.hull is None or not len(others):
             return np.nan
@@ -38,7 +40,10 @@ class Projection:
 
 
 def project(features: pd.DataFrame, traits: pd.DataFrame) -> Projection | None:
-    """Two principal components: of BBOB as in the paper, else of all problems, else none."""
+    """Project the problems on two principal components, or return None if they span no plane.
+
+    The components are fitted on the BBOB instances, as in the paper, or else on all problems.
+    """
     traits = traits.loc[features.index]
     values = features.to_numpy(float)
     bbob = values[traits["kind"] == "bbob"]

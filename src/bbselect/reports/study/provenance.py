@@ -1,4 +1,4 @@
-"""What the results rest on: the features kept, the engines, the settings and the versions."""
+"""The sections on how the results were made: the features, engines, settings and versions."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,7 +9,7 @@ from bbselect.reports.page import Section, Table, settings_section
 from bbselect.reports.study import views
 from bbselect.reports.wording import counted, joined
 
-_MEASURING = ("generation", "performance", "features")  # say nothing of imported results
+_MEASURING_PIPELINES = ("generation", "performance", "features")
 
 
 def describe_feature_audit(audit: pd.DataFrame) -> Section:
@@ -23,7 +23,7 @@ def describe_feature_audit(audit: pd.DataFrame) -> Section:
 
 
 def _by_feature_set(audit: pd.DataFrame) -> list[Table]:
-    """pflacco's names start with their set and a dot; users' names need not."""
+    """Count the features by set, if all are named like pflacco's, as in `ic.m0`."""
     if not audit["feature"].str.contains(".", regex=False).all():
         return []
     sets = audit["feature"].str.partition(".")[0].rename("feature set")
@@ -32,7 +32,7 @@ def _by_feature_set(audit: pd.DataFrame) -> list[Table]:
 
 
 def describe_run(performance: pd.DataFrame, features: pd.DataFrame) -> Section:
-    """Read from the stored results, which may be older than the settings."""
+    """List the engines that the stored results name, since the settings may have changed."""
     columns = ["algorithm", "engine", "runs"]
     rows = performance.reindex(columns=columns).fillna({"engine": "not recorded"})
     table = rows.groupby(columns[:2], as_index=False).agg(
@@ -42,10 +42,10 @@ def describe_run(performance: pd.DataFrame, features: pd.DataFrame) -> Section:
     return Section(
         "Engines",
         [
-            f"The features' engine: {joined(sorted(engines) or ['not recorded'])}.",
+            f"The engine behind the features: {joined(sorted(engines) or ['not recorded'])}.",
             Table(
-                table.rename(columns={"algorithm": "solver"}),
-                "What made each solver's results, over all dimensions.",
+                table.rename(columns={"algorithm": "optimizer"}),
+                "The engine behind each optimizer's results, over all dimensions.",
                 {"problems": ",", "runs": ",.0f"},
                 missing="not recorded",
             ),
@@ -58,5 +58,7 @@ def list_settings(
 ) -> Section:
     """List the settings of each pipeline that had a part in these results."""
     if views.is_imported(performance):
-        settings = {name: part for name, part in settings.items() if name not in _MEASURING}
+        settings = {
+            name: part for name, part in settings.items() if name not in _MEASURING_PIPELINES
+        }
     return settings_section(settings, versions)

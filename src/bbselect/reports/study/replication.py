@@ -1,4 +1,4 @@
-"""The replication table."""
+"""The replication table, which sets the paper's claims beside this run's results."""
 
 import pandas as pd
 
@@ -11,10 +11,11 @@ from bbselect.reports.wording import joined
 _PAPER_PROBLEMS = 11_920
 _PAPER_BUDGET_FACTOR = 2000
 _RULES = (
-    "Intervals are 95%: by bootstrap over problems for the solvers, and over the repetitions of a "
-    "training set otherwise. A number is close if it is within "
-    f"{claims.CLOSE:.0%} of the paper's, and agrees if our interval holds the paper's too. It is "
-    "undecided if only the interval does, as is a comparison whose interval holds 0."
+    "The 95% intervals come from a bootstrap over problems for the optimizers, and otherwise from "
+    f"the repetitions of a training set. A number is “close” if it lies within {claims.CLOSE:.0%} "
+    "of the paper's, and “agrees” if our interval also contains the paper's number. It is "
+    "“undecided” if it is not close but the interval contains the paper's number. A comparison is "
+    "“undecided” if its interval contains 0."
 )
 
 
@@ -29,7 +30,7 @@ def check_claims(
     budget_factor: int,
     outlier_level: float,
 ) -> pd.DataFrame:
-    """The claims that this run can speak to; none unless its runs are like the paper's."""
+    """Check the claims that this run has data for. Its runs must be like the paper's."""
     rows: list[claims.Claim] = []
     is_alike = budget_factor == _PAPER_BUDGET_FACTOR and not outlier_level
     if is_alike and "components" in problems and set(PORTFOLIO) <= set(performance["algorithm"]):
@@ -37,7 +38,7 @@ def check_claims(
             aocc = results.pivot(index="problem", columns="algorithm", values="aocc")
             bbob = problems.loc[problems["kind"] == "bbob", "problem"]
             is_bbob = aocc.index.to_series().isin(bbob)
-            rows += claims.about_solvers(aocc[list(PORTFOLIO)], is_bbob, dimension)
+            rows += claims.about_optimizers(aocc[list(PORTFOLIO)], is_bbob, dimension)
         rows += claims.about_portfolios(portfolios)
         rows += claims.about_features(audit)
         rows += claims.about_diversity(without_crowded(diversity, crowded))
@@ -54,6 +55,7 @@ def describe_replication(table: pd.DataFrame, problems: pd.DataFrame) -> Section
     finding = f"The verdicts of {len(table)} checks against the paper: {counts}."
     if (count := problems.groupby("dimension").size().min()) < _PAPER_PROBLEMS:
         finding += (
-            f" This run has {count:,} problems a dimension, and the paper {_PAPER_PROBLEMS:,}."
+            f" This run has {count:,} problems in a dimension, "
+            f"where the paper has {_PAPER_PROBLEMS:,}."
         )
     return Section(title, [finding, Table(table.fillna(""), _RULES)], [finding])

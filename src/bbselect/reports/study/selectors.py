@@ -1,4 +1,4 @@
-"""Figures 7 and 8: how the training set decides a selector's worth."""
+"""Figures 7 and 8: how a selector's quality depends on its training set."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -9,26 +9,26 @@ from bbselect.reports.page import Block, Section, Table
 from bbselect.reports.study import views
 from bbselect.reports.study.crowding import explain_crowding, without_crowded
 from bbselect.reports.study.gap_grids import GapGrid, by_set, by_size, draw_grid
+from bbselect.reports.study.paper_figure import PaperFigure
 from bbselect.reports.wording import (
-    PERCENT,
-    PaperFigure,
+    PERCENT_FORMAT,
     counted,
+    dimension_name,
+    display_name,
     joined,
     percent,
-    space,
-    spelt,
 )
 from bbselect.selection.instances import UNSEEN
 
 _BY_SET = PaperFigure(7, "gap_closed_by_set")
 _BY_SIZE = PaperFigure(8, "gap_closed_by_size")
 _READING = (
-    "Here the SBS and the VBS are those of the portfolio that the selectors choose from. "
-    "A selector that closes 100% of the gap always picks the best solver, at 0% it equals the "
+    "Here the SBS and the VBS are those of the portfolio that the selectors choose from. A "
+    "selector that closes 100% of the gap always picks the best optimizer. At 0% it equals the "
     "SBS, and below that it does worse. Where the SBS is best on every test problem there is no "
-    "gap, and the share is undefined: the figures show n/a, and means leave it out. A selector's "
-    "unseen problems are those outside its training set, less the other instances of any BBOB "
-    "function in that set. In the figures, ≪0 is below −999%."
+    "gap, and the share is undefined: the figures show n/a, and means leave it out. A problem is "
+    "unseen if the training set holds neither the problem nor another instance of its BBOB "
+    "function. In the figures, ≪0 means below −999%."
 )
 
 
@@ -52,19 +52,20 @@ def compare_selectors(gap_closed: pd.DataFrame, crowded: pd.DataFrame) -> Sectio
 def _unseen_finding(dimension: int, unseen: pd.DataFrame) -> str:
     if unseen.empty:
         return (
-            f"In {space(dimension)} no problem is unseen: each training set holds every problem, "
-            "or another instance of its function."
+            f"In {dimension_name(dimension)} no problem is unseen: each training set holds "
+            "every problem, or another instance of its function."
         )
     defined = unseen.dropna(subset="gap_closed")
     if defined.empty:
         return (
-            f"In {space(dimension)} there is no gap on unseen problems, so gap closed is undefined."
+            f"In {dimension_name(dimension)} there is no gap on unseen problems, so the gap "
+            "closed is undefined."
         )
     means = defined.groupby(["train_method", "train_size"])["gap_closed"].mean()
     method, size = means.idxmax()
     verdict = (
-        f"the best training sets are {spelt(method)} ones of {size:,}, whose selectors close "
-        f"{percent(means.max())} of their portfolio's gap on unseen problems"
+        f"the best training sets are {display_name(method)} ones of {size:,}, whose selectors "
+        f"close {percent(means.max())} of their portfolio's gap on unseen problems"
         if means.max() > 0
         else "no kind of training set gives selectors that beat their portfolio's SBS on unseen "
         "problems, on average"
@@ -72,25 +73,25 @@ def _unseen_finding(dimension: int, unseen: pd.DataFrame) -> str:
     methods = sorted(means.index.unique(0), key=views.method_order)
     trends = "; ".join(_trend(method, means[method]) for method in methods)
     return " ".join(
-        [f"In {space(dimension)} {verdict}. By method: {trends}.", *_bbob_finding(defined)]
+        [f"In {dimension_name(dimension)} {verdict}. By method: {trends}.", *_bbob_finding(defined)]
     )
 
 
 def _trend(method: str, by_training_size: pd.Series) -> str:
     ends = by_training_size.iloc[[0, -1]] if len(by_training_size) > 1 else by_training_size
     steps = (f"{percent(share)} at size {size:,}" for size, share in ends.items())
-    return f"{spelt(method)} {joined(steps)}"
+    return f"{display_name(method)} {joined(steps)}"
 
 
 def _bbob_finding(unseen: pd.DataFrame) -> Iterator[str]:
     closed = unseen["gap_closed"][unseen["train_method"] == "bbob"]
     if len(closed):
         wins = f"{(closed > 0).sum()} of {len(closed)}"
-        yield f"Trained on BBOB alone, {wins} beat the SBS on unseen problems."
+        yield f"Of the selectors trained on BBOB alone, {wins} beat the SBS on unseen problems."
 
 
 def _matching_finding(dimension: int, results: pd.DataFrame) -> Iterator[str]:
-    """Among sets of one size: does training on the test sets' own method beat every other?"""
+    """Count how often it is best to choose the training set by the test set's own method."""
     grid = by_size(results.assign(gap_closed=results["gap_closed_without_overlap"]))
     wins = []
     for method, size in grid.closed.columns.intersection(grid.closed.index):
@@ -99,8 +100,9 @@ def _matching_finding(dimension: int, results: pd.DataFrame) -> Iterator[str]:
             wins.append(closed[method] > closed.drop(method).max())
     if wins:
         yield (
-            f"In {space(dimension)}, with training and test sets of one size, it is best to "
-            f"choose both by the same method in {sum(wins)} of {counted(len(wins), 'case')}. "
+            f"In {dimension_name(dimension)}, with training and test sets of one size, it is "
+            "best to choose both by the same method in "
+            f"{sum(wins)} of {counted(len(wins), 'case')}. "
             "Functions that the two sets share are left out of this count, but not of Figure 8."
         )
 
@@ -132,13 +134,14 @@ def _by_size_block(dimension: int, grid: GapGrid) -> Block:
 
 def _unseen_block(dimension: int, unseen: pd.DataFrame) -> Table:
     table = (
-        unseen.assign(method=unseen["train_method"].map(spelt), size=unseen["train_size"])
+        unseen.assign(method=unseen["train_method"].map(display_name), size=unseen["train_size"])
         .groupby(["size", "method"], as_index=False)["gap_closed"]
         .agg(selectors="size", mean="mean", worst="min", best="max")
     )
     return Table(
         table,
-        f"Gap closed on unseen problems in {space(dimension)}, with its range over training sets",
-        {"size": ",", **dict.fromkeys(["mean", "worst", "best"], PERCENT)},
+        f"Gap closed on unseen problems in {dimension_name(dimension)}, with its range over "
+        "training sets",
+        {"size": ",", **dict.fromkeys(["mean", "worst", "best"], PERCENT_FORMAT)},
         folded=True,
     )

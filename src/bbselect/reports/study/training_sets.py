@@ -8,16 +8,17 @@ from matplotlib.figure import Figure
 from bbselect.reports.page import Block, Section, Table
 from bbselect.reports.study import panels, views
 from bbselect.reports.study.crowding import explain_crowding, without_crowded
+from bbselect.reports.study.paper_figure import PaperFigure
 from bbselect.reports.study.projection import NO_PLANE, Projection, project
-from bbselect.reports.style import BLUE, new_figure, plain
-from bbselect.reports.wording import PaperFigure, aside, counted, space, spelt
+from bbselect.reports.style import BLUE, new_figure, safe_label
+from bbselect.reports.wording import counted, dimension_name, dimension_suffix, display_name
 
 _SETS = PaperFigure(3, "instance_sets")
 _REPETITIONS_DRAWN = 5
 
 
 def tabulate_diversity(set_diversity: pd.DataFrame, crowded: pd.DataFrame) -> pd.DataFrame:
-    """Table 1: a row per dimension, size and method, with the mean over that row's sets."""
+    """Make Table 1: the mean distance within a set, by dimension, size and method."""
     shown = without_crowded(set_diversity, crowded)
     return shown.groupby(["dimension", "size", "method"], as_index=False).agg(
         sets=("mean_distance", "size"), mean_distance=("mean_distance", "mean")
@@ -57,18 +58,19 @@ def _diversity_finding(dimension: int, distances: pd.DataFrame) -> list[str]:
         return []
     largest = f", and {ratios.iloc[-1]:.2f} times at size {ratios.index[-1]:,}"
     return [
-        f"In {space(dimension)}, the problems of a greedy set of {ratios.index[0]:,} lie "
+        f"In {dimension_name(dimension)}, the problems of a greedy set of {ratios.index[0]:,} lie "
         f"{ratios.iloc[0]:.2f} times as far apart as those of a random one"
         f"{largest if len(ratios) > 1 else ''}."
     ]
 
 
 def _diversity_block(dimension: int, distances: pd.DataFrame) -> Table:
-    ordered = distances[sorted(distances, key=views.method_order)].rename(columns=spelt)
+    ordered = distances[sorted(distances, key=views.method_order)].rename(columns=display_name)
     return Table(
         ordered.rename_axis("set size").reset_index(),
-        f"Table 1{aside(dimension)}. The mean Manhattan distance between two problems of a set in "
-        "the normalised features, averaged over the sets of each size. A dash: no set to show.",
+        f"Table 1{dimension_suffix(dimension)}. The mean Manhattan distance between two problems "
+        "of a set in the normalised features, averaged over the sets of each size. "
+        "A dash means that there is no such set.",
         {"set size": ",", **dict.fromkeys(ordered, ".2f")},
         missing="–",
     )
@@ -102,7 +104,7 @@ def _draw_sets(sets: pd.DataFrame, repetitions: list[int], projection: Projectio
             members = points.loc[names]
             panels.dots(panel, points["x"], points["y"], "#d2d2d2")
             panels.problem_dots(panel, members["x"], members["y"], members, BLUE, scale=0.85)
-            panel.set_title(f"{plain(method, 16)} {repetition}")
+            panel.set_title(f"{safe_label(method, 16)} {repetition}")
     grid[0, 0].locator_params(nbins=3)
     figure.supxlabel("Principal component 1")
     figure.supylabel("Principal component 2")

@@ -1,4 +1,4 @@
-"""The study's tables in the shapes that several sections need."""
+"""Reshape the study's tables as several sections need them."""
 
 from collections.abc import Iterable, Iterator
 
@@ -11,45 +11,49 @@ _TRAITS = ["components", "function"]
 
 
 def traits(problems: pd.DataFrame, dimension: int) -> pd.DataFrame:
-    """`kind`, `components` and BBOB `function`, by problem."""
+    """Return the `kind`, the number of `components` and the BBOB `function` of each problem."""
     rows = problems[problems["dimension"] == dimension].set_index("problem")
     return rows[["kind"]].join(rows.reindex(columns=_TRAITS).fillna(0).astype(int))
 
 
 def is_imported(performance: pd.DataFrame) -> bool:
+    """Tell whether the results come from a user's table, and not from our runs."""
     return "measure" in performance
 
 
 def measure(performance: pd.DataFrame) -> str:
-    """What the column `aocc` holds."""
+    """Return the name of the measure in the column `aocc`, which a user's table can replace."""
     return performance["measure"].iloc[0] if is_imported(performance) else "AOCC"
 
 
 def feature_tables(features: pd.DataFrame) -> Iterator[tuple[int, pd.DataFrame]]:
-    """Problems by features, for each dimension."""
+    """Yield each dimension with its table of problems by features."""
     for dimension, rows in features.groupby("dimension"):
         yield dimension, rows.drop(columns="dimension").set_index("problem")
 
 
 def aocc_tables(performance: pd.DataFrame) -> Iterator[tuple[int, pd.DataFrame]]:
-    """Problems by algorithms, for each dimension. NaN where an algorithm did not run."""
+    """Yield each dimension with its table of problems by optimizers, NaN where none ran."""
     for dimension, rows in performance.dropna(subset="aocc").groupby("dimension"):
         yield dimension, rows.pivot(index="problem", columns="algorithm", values="aocc")
 
 
 def featured_size(methods: pd.Series, sizes: pd.Series) -> int:
-    """The set size nearest to the paper's 120, by ratio. BBOB's count only if there is no other."""
+    """Choose the set size to draw: the one nearest to the paper's 120, by ratio.
+
+    The sizes of BBOB sets count only if there are no other sets.
+    """
     chosen = sizes[methods != "bbob"]
     candidates: Iterable[int] = sorted(set(sizes if chosen.empty else chosen))
     return min(candidates, key=lambda size: max(size / _PAPERS_SET_SIZE, _PAPERS_SET_SIZE / size))
 
 
 def method_order(method: str) -> tuple[int, str]:
-    """As in the paper, with other ways to choose instances before BBOB."""
+    """Return a sort key that orders methods as the paper does, with any others before BBOB."""
     return {"random": 0, "greedy": 1, "bbob": 3}.get(method, 2), method
 
 
 def features_left_out(count: int) -> str:
-    """For a caption: empty when all features are drawn."""
+    """Return a sentence for the caption if some features are not drawn, and else nothing."""
     is_cut = count > MOST_FEATURES_DRAWN
     return f" Only the first {MOST_FEATURES_DRAWN} of {count} features fit." if is_cut else ""

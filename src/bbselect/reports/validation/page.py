@@ -1,4 +1,4 @@
-"""The validation's page."""
+"""The sections and figures that compare the compiled engine with the libraries."""
 
 from functools import partial
 
@@ -22,6 +22,7 @@ from bbselect.reports.page import (
     Plot,
     Section,
     Table,
+    decimal_table,
     render_page,
 )
 from bbselect.reports.style import BLUE, GREY, VERMILION, new_figure
@@ -41,9 +42,9 @@ def describe_functions(errors: pd.DataFrame) -> Section:
     finding = (
         f"Function values differ from ioh's by at most {largest:.1e} (relative), "
         f"{'within' if largest <= RELATIVE_TOLERANCE else 'NOT within'} the limit of "
-        f"{RELATIVE_TOLERANCE:g}. Closer than 1e-4 to the optimum, where one rounding step of "
-        f"ioh's own can exceed it, {(closest > RELATIVE_TOLERANCE).sum()} of {len(closest)} "
-        f"problems do, by up to {closest.max():.1e}."
+        f"{RELATIVE_TOLERANCE:g}. Closer than 1e-4 to the optimum, one rounding step inside ioh "
+        f"can exceed that limit. There, {(closest > RELATIVE_TOLERANCE).sum()} of {len(closest)} "
+        f"problems exceed it, and the largest error is {closest.max():.1e}."
     )
     caption = "The largest error on each function alone and on mixtures. The line is the limit."
     plot = Plot("function_errors", caption, partial(_draw_function_errors, errors))
@@ -74,6 +75,7 @@ def describe_features(errors: pd.DataFrame) -> Section:
 def describe_library_runs(
     placed: pd.DataFrame, verdicts: pd.DataFrame, uses_installed_cobyla: bool
 ) -> Section:
+    """Compare library runs with compiled ones. `placed` has each one's quantile among those."""
     is_detuned = verdicts["algorithm"].str.endswith(DETUNED)
     findings = [_verdict(verdicts[~is_detuned], "today's libraries")]
     if is_detuned.any():
@@ -83,12 +85,16 @@ def describe_library_runs(
         )
     if uses_installed_cobyla:
         findings.append(
-            "RCobyla ran on the installed SciPy, whose COBYLA is another algorithm from 1.16 on. "
+            "RCobyla ran on the installed SciPy, whose COBYLA is a different method from 1.16 on. "
             "Set validation.cobyla_python to compare with the study's."
         )
-    rule = f"Agreement is a bias in mean AOCC of at most {ALLOWED_BIAS} plus two standard errors."
+    rule = (
+        f"The engines agree if their mean AOCCs differ by at most {ALLOWED_BIAS} plus two "
+        "standard errors."
+    )
     quantiles = (
-        "Where each library run falls among the compiled runs of its problem. Flat is agreement."
+        "Where each library run falls among the compiled runs of its problem. If the engines "
+        "agree, the histogram is flat."
     )
     blocks: list[Block] = [
         *findings,
@@ -104,7 +110,7 @@ def describe_library_runs(
 def describe_published_runs(paired: pd.DataFrame, verdicts: pd.DataFrame) -> Section:
     title = "Optimizers against the published data"
     if paired.empty:
-        return Section(title, ["Not compared: no published_folder was given."])
+        return Section(title, ["Nothing was compared: no published_folder was given."])
     finding = _verdict(verdicts, "the published data")
     rule = (
         f"Agreement is a bias in mean AOCC of at most {ALLOWED_PUBLISHED_BIAS}, and a correlation "
@@ -121,14 +127,14 @@ def describe_published_runs(paired: pd.DataFrame, verdicts: pd.DataFrame) -> Sec
 def _verdict(verdicts: pd.DataFrame, reference: str) -> str:
     failed = [f"{r.algorithm} in {r.dimension}d" for r in verdicts.itertuples() if not r.agrees]
     return (
-        f"Against {reference}, {verdicts['agrees'].sum()} of {len(verdicts)} pairs of algorithm "
-        f"and dimension agree{f'; not {listing(failed)}' if failed else ''}."
+        f"Against {reference}, {verdicts['agrees'].sum()} of {len(verdicts)} pairs of optimizer "
+        f"and dimension agree{f'; these do not: {listing(failed)}' if failed else ''}."
     )
 
 
 def _verdict_table(verdicts: pd.DataFrame, caption: str) -> Table:
     rows = verdicts.assign(agrees=np.where(verdicts["agrees"], "yes", "NO"))
-    return Table(rows, caption, dict.fromkeys(rows.select_dtypes(float), ".3f"))
+    return decimal_table(rows.rename(columns={"algorithm": "optimizer"}), caption)
 
 
 def _draw_function_errors(errors: pd.DataFrame) -> Figure:
@@ -157,7 +163,7 @@ def _draw_feature_agreement(errors: pd.DataFrame) -> Figure:
 
 
 def _panels(table: pd.DataFrame) -> tuple[Figure, list[tuple[Axes, pd.DataFrame]]]:
-    """One panel an algorithm."""
+    """Make a panel for each optimizer, and pair it with that optimizer's rows."""
     groups = table.groupby("algorithm")
     height = -(-groups.ngroups // _COLUMNS)
     figure = new_figure(1.75 * height + 0.3)

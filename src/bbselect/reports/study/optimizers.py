@@ -1,4 +1,4 @@
-"""Figures 4 and 5: how the solvers complement each other."""
+"""Figures 4 and 5: how the optimizers complement each other."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -12,15 +12,16 @@ from matplotlib.figure import Figure
 from bbselect.problems.table import KEY
 from bbselect.reports.page import Block, Section, Table
 from bbselect.reports.study import panels, views
-from bbselect.reports.style import BLUE, MARKERS, VERMILION, new_figure, plain
-from bbselect.reports.wording import AOCC, PERCENT, PaperFigure, counted, percent, space
+from bbselect.reports.study.paper_figure import PaperFigure
+from bbselect.reports.style import BLUE, MARKERS, VERMILION, new_figure, safe_label
+from bbselect.reports.wording import AOCC_FORMAT, PERCENT_FORMAT, counted, dimension_name, percent
 from bbselect.selection.complementarity import SEPARATOR, SMALLEST_PORTFOLIO
 
-_DUELS = PaperFigure(4, "solvers_against_sbs")
+_AGAINST_SBS = PaperFigure(4, "solvers_against_sbs")
 _PORTFOLIOS = PaperFigure(5, "portfolio_gaps")
 
 
-def compare_solvers(
+def compare_optimizers(
     problems: pd.DataFrame,
     performance: pd.DataFrame,
     portfolios: pd.DataFrame,
@@ -29,7 +30,7 @@ def compare_solvers(
     used = list(portfolio_aocc.columns.drop(KEY))
     measure = views.measure(performance)
     rankings: list[Block] = []
-    duels: list[Block] = []
+    against_sbs: list[Block] = []
     gaps: list[Block] = []
     findings: list[str] = []
     for dimension, aocc in views.aocc_tables(performance):
@@ -38,43 +39,45 @@ def compare_solvers(
         gaps.append(_portfolios_block(dimension, candidates, used, measure))
         complete = aocc.dropna(axis=1)
         if complete.empty:
-            duels.append(_DUELS.omitted(dimension, "no solver ran on every problem"))
+            against_sbs.append(_AGAINST_SBS.omitted(dimension, "no optimizer ran on every problem"))
             continue
         traits = views.traits(problems, dimension).loc[aocc.index]
         rankings.append(_ranking_block(dimension, aocc, complete.columns[0], traits, measure))
-        duels.append(_duels_block(dimension, aocc, complete.columns[0], traits, measure))
+        against_sbs.append(
+            _against_sbs_block(dimension, aocc, complete.columns[0], traits, measure)
+        )
         findings.append(" ".join(_sentences(dimension, complete, candidates, used, measure)))
-    return Section("The solvers", [*rankings, *duels, *gaps], findings)
+    return Section("The optimizers", [*rankings, *against_sbs, *gaps], findings)
 
 
 def _sentences(
     dimension: int, aocc: pd.DataFrame, portfolios: pd.DataFrame, used: list[str], measure: str
 ) -> Iterator[str]:
-    """`aocc` has the solvers that ran on every problem, the best first."""
+    """State the findings. `aocc` has the optimizers that ran on every problem, the best first."""
     sbs, vbs = aocc.iloc[:, 0], aocc.max(axis=1)
     yield (
-        f"In {space(dimension)} the single best solver is {sbs.name}, with a mean "
-        f"{measure} of {sbs.mean():{AOCC}}. "
+        f"In {dimension_name(dimension)} the single best solver is {sbs.name}, with a mean "
+        f"{measure} of {sbs.mean():{AOCC_FORMAT}}. "
         f"It is best or tied on {percent((sbs >= vbs).mean())} of the "
-        f"problems, and a perfect choice among {counted(aocc.shape[1], 'solver')} would add "
-        f"{(vbs - sbs).mean():{AOCC}}."
+        f"problems, and a perfect choice among {counted(aocc.shape[1], 'optimizer')} would add "
+        f"{(vbs - sbs).mean():{AOCC_FORMAT}}."
     )
     if set(used) < set(aocc.columns):
         means = aocc[used].mean()
         yield (
             f"Among the {len(used)} that the selectors choose from, {means.idxmax()} is best and "
-            f"the gap is {aocc[used].max(axis=1).mean() - means.max():{AOCC}}."
+            f"the gap is {aocc[used].max(axis=1).mean() - means.max():{AOCC_FORMAT}}."
         )
     if len(portfolios) > 1:
         widest = portfolios.iloc[portfolios["gap"].argmax()]
         yield (
             f"Of {len(portfolios):,} portfolios compared, {widest['portfolio']} has the widest "
-            f"gap, {widest['gap']:{AOCC}}."
+            f"gap, {widest['gap']:{AOCC_FORMAT}}."
         )
 
 
 def _share_better(aocc: pd.DataFrame, sbs: str) -> pd.Series:
-    """For each solver, among the problems that it ran on."""
+    """Return the share of its problems on which each optimizer beats the SBS."""
     return aocc.gt(aocc[sbs], axis=0).sum() / aocc.count()
 
 
@@ -87,32 +90,32 @@ def _ranking_block(
         "beats the SBS on": _share_better(aocc, sbs),
     }
     if is_bbob.any() and not is_bbob.all():
-        shares["… of BBOB"] = _share_better(aocc[is_bbob], sbs)
-        shares["… of the others"] = _share_better(aocc[~is_bbob], sbs)
+        shares["beats it on BBOB"] = _share_better(aocc[is_bbob], sbs)
+        shares["beats it on the others"] = _share_better(aocc[~is_bbob], sbs)
     table = pd.DataFrame({"problems": aocc.count(), f"mean {measure}": aocc.mean(), **shares})
     return Table(
-        table.rename_axis("solver").reset_index(),
-        f"The solvers in {space(dimension)}, each on the problems that it ran on. "
+        table.rename_axis("optimizer").reset_index(),
+        f"The optimizers in {dimension_name(dimension)}, each on the problems that it ran on. "
         f"The SBS is {sbs}.",
-        {"problems": ",", f"mean {measure}": AOCC, **dict.fromkeys(shares, PERCENT)},
+        {"problems": ",", f"mean {measure}": AOCC_FORMAT, **dict.fromkeys(shares, PERCENT_FORMAT)},
     )
 
 
-def _duels_block(
+def _against_sbs_block(
     dimension: int, aocc: pd.DataFrame, sbs: str, traits: pd.DataFrame, measure: str
 ) -> Block:
     if aocc.shape[1] < 2:
-        return _DUELS.omitted(dimension, "only one solver ran")
-    return _DUELS.plot(
+        return _AGAINST_SBS.omitted(dimension, "only one optimizer ran")
+    return _AGAINST_SBS.plot(
         dimension,
-        partial(_draw_duels, aocc, sbs, traits, measure),
-        f"Each solver against the single best solver, {sbs}, with a mark for each problem. Above "
-        "the diagonal the solver is the better one. Some solver beats the SBS on "
+        partial(_draw_against_sbs, aocc, sbs, traits, measure),
+        f"Each optimizer against the single best solver, {sbs}, with a mark for each problem. "
+        "Above the diagonal the optimizer is the better one. Some optimizer beats the SBS on "
         f"{percent((aocc.max(axis=1) > aocc[sbs]).mean())} of the problems.",
     )
 
 
-def _draw_duels(aocc: pd.DataFrame, sbs: str, traits: pd.DataFrame, measure: str) -> Figure:
+def _draw_against_sbs(aocc: pd.DataFrame, sbs: str, traits: pd.DataFrame, measure: str) -> Figure:
     shares = _share_better(aocc, sbs).drop(sbs)
     figure, grid = panels.square_panels(len(shares), columns=4)
     for (name, share), panel in zip(shares.items(), grid, strict=True):
@@ -120,9 +123,9 @@ def _draw_duels(aocc: pd.DataFrame, sbs: str, traits: pd.DataFrame, measure: str
         panels.problem_dots(panel, aocc[sbs][ran], aocc[name][ran], traits[ran], BLUE)
         panels.diagonal(panel, aocc)
         among = "" if ran.all() else f" of {ran.sum():,}"
-        panel.set_title(f"{plain(name, 22)}\nbetter on {percent(share)}{among}", fontsize=7.5)
-    figure.supxlabel(f"{plain(measure)} of the single best solver, {plain(sbs)}")
-    figure.supylabel(f"{plain(measure)} of the other solver")
+        panel.set_title(f"{safe_label(name, 22)}\nbetter on {percent(share)}{among}", fontsize=7.5)
+    figure.supxlabel(f"{safe_label(measure)} of the single best solver, {safe_label(sbs)}")
+    figure.supylabel(f"{safe_label(measure)} of the other optimizer")
     panels.function_key(figure, grid, traits)
     return figure
 
@@ -131,14 +134,14 @@ def _portfolios_block(
     dimension: int, portfolios: pd.DataFrame, used: list[str], measure: str
 ) -> Block:
     if portfolios.empty:
-        reason = f"it needs {SMALLEST_PORTFOLIO} solvers that ran on every problem"
+        reason = f"it needs {SMALLEST_PORTFOLIO} optimizers that ran on every problem"
         return _PORTFOLIOS.omitted(dimension, reason)
     return _PORTFOLIOS.plot(
         dimension,
         partial(_draw_portfolios, portfolios, SEPARATOR.join(sorted(used)), measure),
         f"What a perfect selector would gain in {counted(len(portfolios), 'portfolio')} of "
-        f"{SMALLEST_PORTFOLIO} or more solvers, grouped by each portfolio's single best solver. "
-        "The higher a mark, the better its solvers complement each other.",
+        f"{SMALLEST_PORTFOLIO} or more optimizers, grouped by each portfolio's single best solver. "
+        "The higher a mark, the better its optimizers complement each other.",
     )
 
 
@@ -157,19 +160,20 @@ def _draw_portfolios(portfolios: pd.DataFrame, used: str, measure: str) -> Figur
             markersize=4.5,
             markeredgecolor="white",
             markeredgewidth=0.3,
-            label=f"{size} solvers",
+            label=f"{size} optimizers",
             rasterized=len(gaps) > panels.MOST_VECTOR_DOTS,
         )
     if (is_used := (portfolios["portfolio"] == used).to_numpy()).any():
         ring: dict[str, Any] = {"markersize": 10, "fillstyle": "none", "color": VERMILION}
         panel.plot(x[is_used], gaps[is_used], "o", label="The selectors'\nportfolio", **ring)
-    labels = [plain(name, 24) for name in leaders]
+    labels = [safe_label(name, 24) for name in leaders]
     panel.set_xticks(range(len(leaders)), labels, rotation=30, ha="right", rotation_mode="anchor")
     panel.set_xticks(np.arange(len(leaders) + 1) - 0.5, minor=True)
     panel.tick_params(which="minor", length=0)
     panel.grid(axis="x", which="minor")
     panel.set(
-        xlabel="Single best solver of the portfolio", ylabel=f"VBS − SBS, in mean {plain(measure)}"
+        xlabel="Single best solver of the portfolio",
+        ylabel=f"VBS − SBS, in mean {safe_label(measure)}",
     )
     panel.set_ylim(0, 1.07 * gaps.max() or 1)
     figure.legend(loc="outside right upper")

@@ -1,0 +1,26 @@
+"""Number and name the study's figures as the paper does."""
+
+from dataclasses import dataclass
+
+from bbselect.problems.table import NO_DIMENSION
+from bbselect.reports.page import Plot
+from bbselect.reports.style import Drawing
+from bbselect.reports.wording import dimension_suffix
+
+
+@dataclass(frozen=True)
+class PaperFigure:
+    """A figure that has its number from Dietrich, Vermetten, Doerr and Kerschke (GECCO 2024)."""
+
+    number: int
+    subject: str
+
+    def plot(self, dimension: int, draw: Drawing, caption: str) -> Plot:
+        """Return the figure for one dimension, with its number before the caption."""
+        suffix = "" if dimension == NO_DIMENSION else f"_{dimension}d"
+        name = f"fig{self.number}_{self.subject}{suffix}"
+        return Plot(name, f"Figure {self.number}{dimension_suffix(dimension)}. {caption}", draw)
+
+    def omitted(self, dimension: int, reason: str) -> str:
+        """Return the sentence that stands in for a figure that cannot be drawn."""
+        return f"Figure {self.number}{dimension_suffix(dimension)} is not drawn: {reason}."
