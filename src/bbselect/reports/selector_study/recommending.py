@@ -68,7 +68,6 @@ def _scores(trials: pd.DataFrame) -> pd.DataFrame:
             "dimension": dimension,
             "problems": problems,
             "count": len(rows),
-            "functions": rows["group"].nunique(),
             "SBS": rows["sbs"].mean(),
             "VBS": rows["vbs"].mean(),
             "never abstaining": rows["unguarded"].mean(),
