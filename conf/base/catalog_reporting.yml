@@ -5,12 +5,12 @@ crowded_sets:
   metadata: {kedro-viz: {layer: evaluation}}
 
 diversity_table:
-  type: bbselect.datasets.pages.CsvTableDataset
+  type: bbselect.datasets.tables.CsvTableDataset
   filepath: ${_reporting}/table1_set_diversity.csv
   metadata: {kedro-viz: {layer: evaluation}}
 
 replication:
-  type: bbselect.datasets.pages.CsvTableDataset
+  type: bbselect.datasets.tables.CsvTableDataset
   filepath: ${_reporting}/replication.csv
   metadata: {kedro-viz: {layer: evaluation}}
 

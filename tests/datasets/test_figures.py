@@ -20,7 +20,9 @@ def test_saves_both_formats_and_loads_the_png(tmp_path):
     dataset.save({"a": blank(), "b": blank})
     assert files(tmp_path) == {"a.png", "a.pdf", "b.png", "b.pdf"}
     assert dataset.load() == {name: (tmp_path / f"{name}.png").read_bytes() for name in "ab"}
-    assert base64.b64decode(dataset.preview()).startswith(b"\x89PNG")
+    assert all(
+        base64.b64encode(png).decode() in dataset.preview() for png in dataset.load().values()
+    )
 
 
 def test_removes_only_its_own_earlier_figures_even_after_a_failure(tmp_path):

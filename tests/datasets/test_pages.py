@@ -2,7 +2,8 @@ import logging
 
 import pandas as pd
 
-from bbselect.datasets.pages import CsvTableDataset, PageDataset
+from bbselect.datasets.pages import PageDataset
+from bbselect.datasets.tables import CsvTableDataset
 from bbselect.reports.page import Plot, Section, render_page
 
 

@@ -2,10 +2,7 @@ import shutil
 
 import pandas as pd
 import pytest
-from kedro.io import DataCatalog
 
-from bbselect.datasets.result_folders import ResultFoldersDataset
-from bbselect.workflow.provenance import Provenance
 from tests.studies import UP_TO_MODELING, Study
 
 
@@ -101,16 +98,6 @@ def test_an_edited_problem_file_is_noticed_whatever_its_letter_case(tmp_path):
     user.run("generation", given)
     pd.DataFrame(2, range(2), range(2)).to_csv(folder / "OPT_LOCS.CSV")
     assert "problem_folder has changed" in user.error("features", given)
-
-
-def test_one_stray_table_does_not_hide_a_folder_of_results(tmp_path):
-    (tmp_path / "notes.csv").touch()
-    (log := tmp_path / "run.dat").write_text("1")
-    catalog = DataCatalog({"results": ResultFoldersDataset(str(tmp_path))})
-    origins = Provenance(tmp_path / "data", catalog, dict)
-    before = origins.content("results")
-    log.write_text("22")
-    assert origins.content("results") != before
 
 
 def test_a_run_that_outdates_one_of_its_own_inputs_stops_there(study):

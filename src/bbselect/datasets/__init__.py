@@ -1,1 +1,1 @@
-"""Kedro datasets: shards, and outside file formats."""
+"""The dataset types of the catalog. Those that store one file extend kedro-datasets."""

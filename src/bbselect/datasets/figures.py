@@ -1,6 +1,7 @@
 """A folder of figures, each as PNG and as PDF."""
 
 import base64
+import html
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -8,22 +9,29 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from bbselect.datasets.base import ImagePreview, LocalDataset
+from bbselect.datasets.base import LocalDataset
+from bbselect.datasets.previews import HTMLPreview
+from bbselect.datasets.safe_file import replacing_with_stock_dataset
 from bbselect.formats.file_names import file_stem
-from bbselect.reports.style import Drawing, render
-from bbselect.workflow.ownership import check_is_ours
-from bbselect.workflow.storage import replacing
+from bbselect.reports.style import SAVE_OPTIONS, Drawing, laid_out
+from bbselect.workflow.dependencies import Dependencies
+from bbselect.workflow.ownership import ForeignFileError, claiming, foreign_among
+from bbselect.workflow.storage import DamagedFileError, replacing
 
 _MANIFEST = ".figures.json"
-_KINDS = ("png", "pdf")
 
 
 class FiguresDataset(LocalDataset[Mapping[str, Figure | Drawing], dict[str, bytes]]):
-    """Saves `{name: figure, or what draws it}`, and loads `{name: PNG}`.
+    """Saves `{name: figure, or a function that draws it}`, and loads `{name: PNG}`.
 
-    A manifest lists the figures, so that those of an earlier run can be removed and other files
-    in the folder stay. Give each dataset a folder of its own. `names` are patterns of the
-    figures' names, by which a run can tell beforehand that a folder of the user's is in the way.
+    `MatplotlibDataset` writes each file. This class adds a manifest of the figures, so that they
+    can be loaded, and so that those of an earlier run can be removed while other files stay.
+
+    Args:
+        filepath: The folder. Give each dataset its own.
+        names: Glob patterns of the figures' names. With them, a run can tell before it starts
+            whether a file of the user's is in the way.
+        metadata: Anything for Kedro's plugins, such as the layer for kedro-viz.
     """
 
     def __init__(
@@ -33,47 +41,76 @@ class FiguresDataset(LocalDataset[Mapping[str, Figure | Drawing], dict[str, byte
         self._patterns = names
 
     def save(self, data: Mapping[str, Figure | Drawing]) -> None:
-        stale = [name for name in self._names() if name not in data]
-        check_is_ours(self.path, self._files([*data, *stale]))
-        self._record([*data, *stale])  # first, so that an interrupted run leaves no orphan
+        obsolete = [name for name in self._names() if name not in data]
+        if foreign := foreign_among(self.path, self._files([*data, *obsolete])):
+            raise ForeignFileError(foreign)
+        # The manifest comes first, so that an interrupted run leaves no figure unlisted.
+        self._write_manifest([*data, *obsolete])
         for name, figure in data.items():
-            for kind, content in render(figure).items():
-                with replacing(self.path / f"{file_stem(name)}.{kind}") as draft:
-                    draft.write_bytes(content)
-        for file in self._files(stale):
-            file.unlink(missing_ok=True)
-        self._record(data)
+            self._write_figure(name, figure)
+        with claiming(self.path, {}, deleted=self._files(obsolete)):
+            for file in self._files(obsolete):
+                file.unlink(missing_ok=True)
+        self._write_manifest(data)
 
     def load(self) -> dict[str, bytes]:
-        return {name: self._png(name) for name in self._names()}
+        return {name: self._file(name, "png").read_bytes() for name in self._names()}
 
-    def preview(self) -> ImagePreview:
-        """The first figure."""
-        first = b"".join(map(self._png, self._names()[:1]))
-        return ImagePreview(base64.b64encode(first).decode())
+    def preview(self) -> HTMLPreview:
+        """Show every figure under its name."""
+        return HTMLPreview(
+            "".join(
+                f"<h4>{html.escape(name)}</h4>"
+                f'<img width="100%" src="data:image/png;base64,{base64.b64encode(png).decode()}">'
+                for name, png in self.load().items()
+            )
+        )
+
+    def dependencies(self) -> Dependencies:
+        return Dependencies([self.path], self._listed_files() if self._exists() else [])
 
     def replaced_files(self) -> list[Path]:
         if self._exists():
-            return [self.path / _MANIFEST, *self._files(self._names())]
-        patterns = (f"{name}.{kind}" for name in self._patterns for kind in _KINDS)
+            return self._listed_files()
+        patterns = (f"{name}.{kind}" for name in self._patterns for kind in SAVE_OPTIONS)
         return sorted(file for pattern in patterns for file in self.path.glob(pattern))
 
     @property
     def _ledger_folder(self) -> Path:
         return self.path
 
-    def _files(self, names: Iterable[str]) -> list[Path]:
-        return [self.path / f"{file_stem(name)}.{kind}" for name in names for kind in _KINDS]
-
     def _exists(self) -> bool:
         return (self.path / _MANIFEST).exists()
 
-    def _png(self, name: str) -> bytes:
-        return (self.path / f"{file_stem(name)}.png").read_bytes()
+    def _file(self, name: str, kind: str) -> Path:
+        return self.path / f"{file_stem(name)}.{kind}"
+
+    def _files(self, names: Iterable[str]) -> list[Path]:
+        return [self._file(name, kind) for name in names for kind in SAVE_OPTIONS]
+
+    def _listed_files(self) -> list[Path]:
+        return sorted([self.path / _MANIFEST, *self._files(self._names())])
 
     def _names(self) -> list[str]:
-        return json.loads((self.path / _MANIFEST).read_bytes()) if self._exists() else []
+        if not self._exists():
+            return []
+        try:
+            names = json.loads((self.path / _MANIFEST).read_bytes())
+        except ValueError:
+            names = None
+        if not (isinstance(names, list) and all(isinstance(name, str) for name in names)):
+            raise DamagedFileError(self.path / _MANIFEST)
+        return names
 
-    def _record(self, names: Iterable[str]) -> None:
+    def _write_manifest(self, names: Iterable[str]) -> None:
         with replacing(self.path / _MANIFEST) as draft:
             draft.write_text(json.dumps(list(names)))
+
+    def _write_figure(self, name: str, figure: Figure | Drawing) -> None:
+        # It imports pyplot, which a run that draws nothing should not wait for.
+        from kedro_datasets.matplotlib import MatplotlibDataset
+
+        with laid_out(figure) as drawn:
+            for kind, options in SAVE_OPTIONS.items():
+                with replacing_with_stock_dataset(self._file(name, kind)) as draft:
+                    MatplotlibDataset(filepath=draft, save_args=options).save(drawn)

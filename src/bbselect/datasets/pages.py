@@ -1,43 +1,34 @@
-"""What people open themselves: a report's page, and tables for a spreadsheet."""
+"""The page of a report."""
 
 import logging
 import re
+from pathlib import Path
+from typing import ClassVar
 
-import pandas as pd
+from kedro_datasets.text import TextDataset
 
-from bbselect.datasets.base import HTMLPreview, LocalDataset, TablePreview, table_preview
-from bbselect.formats.spreadsheets import write_csv
-from bbselect.workflow.storage import replacing
+from bbselect.datasets.previews import HTMLPreview
+from bbselect.datasets.safe_file import SafeFileMixin
 
 _log = logging.getLogger(__name__)
 _FRONT_MATTER = re.compile(r'<section id="findings">.*?</section>|<nav>.*?</nav>', re.DOTALL)
 
 
-class PageDataset(LocalDataset[str, str]):
-    """The HTML of `render_page`."""
+class PageDataset(SafeFileMixin, TextDataset):
+    """The HTML that `render_page` returns."""
+
+    DEFAULT_FS_ARGS: ClassVar = {  # type: ignore[misc]
+        "open_args_load": {"mode": "r", "encoding": "utf-8"},
+        "open_args_save": {"mode": "w", "encoding": "utf-8"},
+    }
+
+    def write(self, data: str, draft: Path) -> None:
+        TextDataset(filepath=draft, fs_args=self.DEFAULT_FS_ARGS).save(data)
 
     def save(self, data: str) -> None:
-        with replacing(self.path) as draft:
-            draft.write_text(data, encoding="utf-8")
+        super().save(data)
         _log.info("The report is at %s", self.path.resolve())
 
-    def load(self) -> str:
-        return self.path.read_text(encoding="utf-8")
-
     def preview(self) -> HTMLPreview:
-        """The findings and the contents, without the megabytes of figures."""
+        """Show the findings and the table of contents, without the megabytes of figures."""
         return HTMLPreview("".join(_FRONT_MATTER.findall(self.load())))
-
-
-class CsvTableDataset(LocalDataset[pd.DataFrame, pd.DataFrame]):
-    """Text that a spreadsheet would run as a formula is saved, and loads, behind an apostrophe."""
-
-    def save(self, data: pd.DataFrame) -> None:
-        with replacing(self.path) as draft:
-            write_csv(data, draft)
-
-    def load(self) -> pd.DataFrame:
-        return pd.read_csv(self.path)
-
-    def preview(self) -> TablePreview:
-        return table_preview(self.load())

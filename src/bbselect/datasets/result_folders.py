@@ -1,5 +1,6 @@
 """Results that COCO or IOHexperimenter logged earlier, as a table of runs."""
 
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,13 +10,20 @@ from kedro.io import AbstractDataset, DatasetError
 from pydantic import FiniteFloat, TypeAdapter, ValidationError
 
 from bbselect.errors import InputError
-from bbselect.formats.logs.folders import read_result_folders
+from bbselect.formats.logs.folders import find_logs, read_result_folders
+from bbselect.workflow.dependencies import Dependencies
 
 _OPTIMA = TypeAdapter(dict[str, FiniteFloat], config={"coerce_numbers_to_str": True})
 
 
 class ResultFoldersDataset(AbstractDataset[None, pd.DataFrame]):
-    """Loads an empty table when no folder is given."""
+    """The runs in the user's folders of logs. The table is empty if no folder is given.
+
+    Args:
+        folders: One folder, or a list of them.
+        optima: The least value of each of the user's own functions, by its name.
+        metadata: Anything for Kedro's plugins, such as the layer for kedro-viz.
+    """
 
     def __init__(
         self,
@@ -32,17 +40,34 @@ class ResultFoldersDataset(AbstractDataset[None, pd.DataFrame]):
     def load(self) -> pd.DataFrame:
         if not self.folders:
             return pd.DataFrame()
+        return read_result_folders(*self.folders, optima=self._checked_optima())
+
+    def dependencies(self) -> Dependencies:
+        """Return the logs, the optima, and the folders' names, which tell namesakes apart."""
+        if not self.folders:
+            return Dependencies()
+        logs = find_logs([folder for folder in self.folders if folder.is_dir()])
+        # Names above this folder never reach a label, so the results may move as a whole.
+        root = Path(os.path.commonpath([folder.resolve() for folder in self.folders])).parent
+        names = [
+            path.relative_to(root).as_posix()
+            for file, folder in sorted(logs.items())
+            for path in (folder.resolve(), file)
+        ]
+        optima = {f"result_optima.{name}": value for name, value in self._checked_optima().items()}
+        return Dependencies(self.folders, sorted(logs), names, optima)
+
+    def save(self, data: None) -> None:
+        raise DatasetError("Result folders are inputs, and cannot be saved.")
+
+    def _checked_optima(self) -> dict[str, float]:
         try:
-            optima = _OPTIMA.validate_python({} if self._optima is None else self._optima)
+            return _OPTIMA.validate_python({} if self._optima is None else self._optima)
         except ValidationError:
             raise InputError(
                 "result_optima must give the least value of each function by its name, as in "
                 f"{{my_function: 0.0}}, not {self._optima!r}."
             ) from None
-        return read_result_folders(*self.folders, optima=optima)
-
-    def save(self, data: None) -> None:
-        raise DatasetError("Result folders are read-only.")
 
     def _exists(self) -> bool:
         return True

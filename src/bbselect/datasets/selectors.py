@@ -1,4 +1,4 @@
-"""Trained selectors in one Parquet file, a row each, without pickle."""
+"""Trained selectors as the rows of one Parquet file. Nothing is pickled."""
 
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -8,31 +8,32 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bbselect.datasets.base import LocalDataset, TablePreview, table_preview
+from bbselect.datasets.previews import PREVIEW_ROWS, TablePreview, table_preview
+from bbselect.datasets.tables import TableDataset
 from bbselect.selection.classifier import ClassifierSelector
 from bbselect.selection.estimators import EstimatorSelector
 from bbselect.selection.instances import SET_KEY, SetLabel
 from bbselect.selection.regression import RegressionSelector
 from bbselect.selection.selectors import CLASSIFIER, REGRESSION, Selector
-from bbselect.workflow.storage import read_table, replacing, write_table
 
 Selectors = Mapping[SetLabel, Selector]
-"""By the dimension, method, size and repetition of the training set."""
+"""Selectors by the dimension, method, size and repetition of their training set."""
 
 
-class SelectorsDataset(LocalDataset[Selectors, Selectors]):
+class SelectorsDataset(TableDataset):
     def save(self, data: Selectors) -> None:
         labels = pd.DataFrame(list(data), columns=SET_KEY)
-        with replacing(self.path) as draft:
-            write_table(labels.join(pd.DataFrame(map(_to_row, data.values()))), draft)
+        super().save(labels.join(pd.DataFrame(map(_to_row, data.values()))))
 
     def load(self) -> Selectors:
-        rows = read_table(self.path).set_index(SET_KEY).iterrows()
+        rows = super().load().set_index(SET_KEY).iterrows()
         return {label: _from_row(row) for label, row in rows}
 
-    def preview(self) -> TablePreview:
-        table = read_table(self.path)
-        return table_preview(table[SET_KEY].assign(algorithms=table["algorithms"].map(", ".join)))
+    def preview(self, nrows: int = PREVIEW_ROWS) -> TablePreview:  # type: ignore[override]
+        """Show each selector's training set and the optimizers that it chooses from."""
+        table = super().load()
+        shown = table[SET_KEY].assign(algorithms=table["algorithms"].map(", ".join))
+        return table_preview(shown, nrows)
 
 
 def _to_row(selector: Selector) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """A table that is computed in parts, each part once."""
 
 import json
+import re
 from collections import ChainMap
 from collections.abc import Iterable, Mapping
 from functools import cache
@@ -11,38 +12,56 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from bbselect.datasets.base import LocalDataset, TablePreview, table_preview
+from bbselect.datasets.base import LocalDataset
+from bbselect.datasets.previews import PREVIEW_ROWS, TablePreview, table_preview
 from bbselect.errors import InputError
 from bbselect.running.own_files import FileStates, changed_files, file_state
+from bbselect.workflow.dependencies import Dependencies
 from bbselect.workflow.execution import compute
 from bbselect.workflow.ownership import ForeignFileError
 from bbselect.workflow.shard import FILES_READ, Shard
 from bbselect.workflow.storage import (
     DamagedFileError,
     atomically,
+    is_stamped_table,
     read_arrow,
     read_record,
     read_table,
-    stamp_of,
     write_record,
     write_table,
 )
 
 MANIFEST = "manifest.json"
 _FILES_READ_NOTE = b"bbselect.files_read"
+_KEY = re.compile("[0-9a-f]{16}")
 _SHARD_FILES = "[0-9a-f]" * 16 + ".parquet"
 _DRAFTS = (f".{_SHARD_FILES}.*.draft", f".{MANIFEST}.*.draft")
 
 
 class ShardDataset(LocalDataset[Iterable[Shard], pd.DataFrame]):
-    """Saving a list of shards computes those that are not stored yet; loading joins them.
+    """A table whose parts, the shards, are each computed once and stored in a file of their own.
 
-    A shard is stored under its key, a fingerprint of all that decides its rows. The manifest, which
-    lists the shards of the table, is stored first, and each shard as it arrives. So an unfinished
-    table cannot be taken for the one before it, nor its shards for unused ones.
+    Saving a list of shards computes those that are not stored yet, and loading joins them. A shard
+    is stored under its key, a fingerprint of everything that decides its rows. The manifest lists
+    the keys of the current table. It is written first, so an unfinished table is never mistaken
+    for the previous one.
 
-    What no key can know beforehand is which of the user's files a shard will read. Each shard is
-    stored with their fingerprints, and is computed again once they differ.
+    A key cannot know which of the user's files a shard will read. Each shard is therefore stored
+    with the fingerprints of those files, and is computed again when they change.
+
+    Args:
+        filepath: The folder of the shards.
+        workers: The number of local processes. The default is one for each core.
+        scheduler: The address of a Dask scheduler to use instead of local processes.
+        metadata: Anything for Kedro's plugins, such as the layer for kedro-viz.
+
+    Example:
+        >>> from tempfile import TemporaryDirectory
+        >>> with TemporaryDirectory() as folder:
+        ...     runs = ShardDataset(folder)
+        ...     runs.save([])
+        ...     runs.exists(), len(runs.load())
+        (True, 0)
     """
 
     def __init__(
@@ -84,42 +103,46 @@ class ShardDataset(LocalDataset[Iterable[Shard], pd.DataFrame]):
         return whole.to_pandas(self_destruct=True, split_blocks=True)
 
     def keys(self) -> list[str]:
-        return read_record(self.manifest)["shards"]
+        keys = read_record(self.manifest).get("shards")
+        if not (isinstance(keys, list) and all(_KEY.fullmatch(str(key)) for key in keys)):
+            raise DamagedFileError(self.manifest)
+        return keys
 
     def files(self) -> list[Path]:
         return [self._file(key) for key in self.keys()]
 
     def unused_files(self) -> list[Path]:
-        """The shards of earlier settings, and what a killed run left half written."""
+        """Return the shards of earlier settings, and the drafts that a killed run left."""
         unlisted = set(self.path.glob(_SHARD_FILES)).difference(self.files())
         drafts = (file for pattern in _DRAFTS for file in self.path.glob(pattern))
-        return sorted([*filter(stamp_of, unlisted), *drafts])
+        return sorted([*filter(is_stamped_table, unlisted), *drafts])
 
     def files_read(self) -> FileStates:
-        """The user's files that the shards of the table were computed from."""
+        """Return the user's files that the table's shards were computed from."""
         return read_record(self.manifest).get(FILES_READ, {})
+
+    def dependencies(self) -> Dependencies:
+        """Return only the manifest, since its keys stand for the contents of the shards."""
+        return Dependencies.everything_at(self.manifest)
 
     def replaced_files(self) -> list[Path]:
         return [self.manifest]
 
     def foreign_files(self) -> list[Path]:
-        """A file that is named by a key is ours even if damaged, as is the manifest beside it."""
+        """Shards need no ledger: a file named by a key is ours, and so is a manifest beside it."""
         if self.path.is_file():
             return [self.path]
-        if not self.manifest.exists() or any(map(stamp_of, self.path.glob(_SHARD_FILES))):
+        if not self.manifest.exists() or any(map(is_stamped_table, self.path.glob(_SHARD_FILES))):
             return []
         try:
             self.keys()
-        except (DamagedFileError, KeyError):
+        except DamagedFileError:
             return [self.manifest]
         return []
 
-    def claim_stored_files(self) -> None:
-        pass
-
-    def preview(self) -> TablePreview:
+    def preview(self, nrows: int = PREVIEW_ROWS) -> TablePreview:
         files = self.files()
-        return table_preview(read_table(files[0]) if files else pd.DataFrame())
+        return table_preview(read_table(files[0]) if files else pd.DataFrame(), nrows)
 
     def _exists(self) -> bool:
         try:
@@ -131,7 +154,7 @@ class ShardDataset(LocalDataset[Iterable[Shard], pd.DataFrame]):
         return self.path / f"{key}.parquet"
 
     def _files_read_by(self, key: str) -> FileStates | None:
-        """None if the shard is missing or damaged."""
+        """Return the user's files that a shard read, or None if it is missing or damaged."""
         try:
             notes = read_arrow(self._file(key)).schema.metadata or {}
         except DamagedFileError:
@@ -145,12 +168,12 @@ class ShardDataset(LocalDataset[Iterable[Shard], pd.DataFrame]):
 
 
 def _as_seen_from_here(states: FileStates, label: str) -> FileStates:
-    """A file that only a worker has is noted as absent, since this machine cannot watch it."""
+    """Note a file that only a worker has as absent, since this machine cannot watch it."""
     for path in changed_files(states):
         if file_state(path) is not None:
             raise InputError(
                 f"{label} read another {path} than the one here. Either it was edited during the "
-                "run, or a worker's copy differs. Run again once that is settled."
+                "run, or a worker's copy differs. Make the copies equal, and run again."
             )
         states = states | {path: None}
     return states

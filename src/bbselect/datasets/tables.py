@@ -1,33 +1,66 @@
-"""A table in a Parquet file, and a record in a JSON file."""
+"""A table in a Parquet or CSV file, and a record in a JSON file."""
 
-import json
-from typing import Any
+from pathlib import Path
+from typing import Any, ClassVar
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+from kedro_datasets.json import JSONDataset
+from kedro_datasets.pandas import CSVDataset, ParquetDataset
 
-from bbselect.datasets.base import JSONPreview, LocalDataset, TablePreview, table_preview
-from bbselect.workflow.storage import read_record, read_table, replacing, write_record, write_table
-
-
-class TableDataset(LocalDataset[pd.DataFrame, pd.DataFrame]):
-    def load(self) -> pd.DataFrame:
-        return read_table(self.path)
-
-    def save(self, data: pd.DataFrame) -> None:
-        with replacing(self.path) as draft:
-            write_table(data, draft)
-
-    def preview(self) -> TablePreview:
-        return table_preview(self.load())
+from bbselect.datasets.previews import PREVIEW_ROWS, TablePreview, table_preview
+from bbselect.datasets.safe_file import SafeFileMixin
+from bbselect.formats.spreadsheets import escape_formulas
+from bbselect.workflow import storage
 
 
-class RecordDataset(LocalDataset[dict[str, Any], dict[str, Any]]):
-    def load(self) -> dict[str, Any]:
-        return read_record(self.path)
+class TableDataset(SafeFileMixin, ParquetDataset):
+    """A table in a Parquet file, with checksums and without its index."""
 
-    def save(self, data: dict[str, Any]) -> None:
-        with replacing(self.path) as draft:
-            write_record(data, draft)
+    DEFAULT_LOAD_ARGS: ClassVar = {"page_checksum_verification": True, "use_threads": False}  # type: ignore[misc]
 
-    def preview(self) -> JSONPreview:
-        return JSONPreview(json.dumps(self.load()))
+    def write(self, data: pd.DataFrame, draft: Path) -> None:
+        schema = storage.stamped_schema(pa.Schema.from_pandas(data, preserve_index=False))
+        options = {"index": False, "schema": schema, **storage.PARQUET_OPTIONS}
+        ParquetDataset(filepath=draft, save_args=options).save(data)
+
+    def check(self, loaded: pd.DataFrame) -> pd.DataFrame:
+        storage.check_schema(pq.read_schema(self.path), self.path)
+        return loaded
+
+    def has_format_number(self) -> bool:
+        return storage.is_stamped_table(self.path)
+
+    def preview(self, nrows: int = PREVIEW_ROWS) -> TablePreview:  # type: ignore[override]
+        return table_preview(self.load(), nrows)
+
+
+class CsvTableDataset(SafeFileMixin, CSVDataset):
+    """A table for a spreadsheet. Text that looks like a formula is saved behind an apostrophe."""
+
+    def write(self, data: pd.DataFrame, draft: Path) -> None:
+        binary = {"open_args_save": {"mode": "wb"}}  # so that pandas writes UTF-8 in any locale
+        CSVDataset(filepath=draft, fs_args=binary).save(escape_formulas(data))
+
+    def preview(self, nrows: int = PREVIEW_ROWS) -> TablePreview:  # type: ignore[override]
+        return table_preview(self.load(), nrows)
+
+
+class RecordDataset(SafeFileMixin, JSONDataset):
+    """A dictionary in a JSON file."""
+
+    def write(self, data: dict[str, Any], draft: Path) -> None:
+        JSONDataset(filepath=draft).save(storage.stamped_record(data))
+        with draft.open("a") as file:
+            file.write("\n")  # format 1 ends with a line break, and files are compared by bytes
+
+    def check(self, loaded: object) -> dict[str, Any]:
+        return storage.checked_record(loaded, self.path)
+
+    def has_format_number(self) -> bool:
+        try:
+            storage.read_record(self.path)
+        except storage.DamagedFileError:
+            return False
+        return True

@@ -52,10 +52,17 @@ class ProblemDefinitions:
         return problems
 
 
+def problem_files(folder: Path) -> dict[str, Path]:
+    """Find the folder's three files, whatever their letter case, by their names in lower case."""
+    return {
+        file.name.lower(): file for file in sorted(folder.glob("*")) if file.name.lower() in FILES
+    }
+
+
 def read_problem_folder(folder: Path) -> ProblemDefinitions:
     if not folder.is_dir():
         raise InputError(f"There is no problem folder {folder}.")
-    files = {path.name.lower(): path for path in sorted(folder.iterdir())}
+    files = problem_files(folder)
     for name in FILES:
         if name not in files:
             raise InputError(f"The problem folder {folder} has no {name}.")

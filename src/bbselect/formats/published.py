@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from bbselect.errors import InputError
-from bbselect.formats.problem_folder import ProblemDefinitions, read_problem_folder
+from bbselect.formats.problem_folder import ProblemDefinitions, problem_files, read_problem_folder
 from bbselect.problems.sampling import bbob_name
 
 _PERFORMANCE, _FEATURES = "auc_performance.csv", "full_ela_5ids.csv"
@@ -18,6 +18,11 @@ class Published:
     definitions: ProblemDefinitions
     performance: pd.DataFrame  # dimension, problem, algorithm, aocc
     features: pd.DataFrame  # dimension, problem, and pflacco's columns
+
+
+def published_files(folder: Path) -> list[Path]:
+    """Return the files of the folder that are read."""
+    return [*problem_files(folder).values(), folder / _PERFORMANCE, folder / _FEATURES]
 
 
 def read_published(folder: Path) -> Published:

@@ -6,6 +6,7 @@ from kedro.framework.hooks import hook_impl
 from kedro.io import DataCatalog
 from kedro.pipeline import Pipeline
 
+from bbselect.datasets.catalog_files import configured_path
 from bbselect.errors import InputError
 
 
@@ -14,7 +15,7 @@ class OwnDataHooks:
     def before_pipeline_run(
         self, run_params: dict[str, Any], pipeline: Pipeline, catalog: DataCatalog
     ) -> None:
-        if "problem_folder" in pipeline.inputs() and catalog["features_file"].path:  # type: ignore[attr-defined]
+        if "problem_folder" in pipeline.inputs() and configured_path(catalog, "features_file"):
             raise InputError(
                 "features_file is set, but this run would generate problems in its place. "
                 "Add --pipelines own_data, or unset features_file."
@@ -23,8 +24,8 @@ class OwnDataHooks:
         if "features_file" not in pipeline.inputs() or is_folder_named:
             return
         if catalog.exists("problems") and "components" in catalog.load("problems"):
-            folder = catalog["problems"].path.parents[1]  # type: ignore[attr-defined]
+            file = configured_path(catalog, "problems")
             raise InputError(
-                f"{folder} holds a study, whose results own_data would replace. Set data_dir to "
+                f"{file} is part of a study, whose results own_data would replace. Set data_dir to "
                 "another folder, or name this one with --params data_dir=..."
             )

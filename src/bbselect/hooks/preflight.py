@@ -10,6 +10,7 @@ from kedro.pipeline import Pipeline
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from bbselect.datasets.catalog_files import configured_path
 from bbselect.errors import InputError, did_you_mean, listing, unknown
 from bbselect.hooks.configured import parameter_models
 from bbselect.hooks.limits import check_study_is_possible
@@ -63,7 +64,7 @@ def _check_inputs_exist(pipeline: Pipeline, catalog: DataCatalog) -> None:
     while pending:
         name = pending.pop()
         if (maker := _maker_of(name)) is None:
-            place = getattr(catalog.get(name), "path", "the catalog")
+            place = configured_path(catalog, name) or "the catalog"
             hint = " Set shipped_dir to a checkout's data/shipped." * name.startswith("shipped_")
             raise InputError(
                 f"This run needs {name}, which it cannot make. Looked in {place}.{hint}"

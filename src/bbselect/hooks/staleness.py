@@ -12,15 +12,14 @@ from kedro.io import DataCatalog, MemoryDataset
 from kedro.pipeline import Node, Pipeline
 from pydantic_core import to_jsonable_python
 
+from bbselect.datasets.catalog_files import dependencies
 from bbselect.datasets.shards import ShardDataset
 from bbselect.errors import InputError, listing
 from bbselect.fingerprints import fingerprint
 from bbselect.hooks.configured import parameter_models, run_settings
 from bbselect.pipeline_registry import STUDY
 from bbselect.pipelines.solver_parameters import AlgorithmParameters
-from bbselect.workflow.provenance import Origin, Provenance, Settings, StaleReason
-
-_SHIPPED = "shipped_"  # these travel to other folders, where they count as given
+from bbselect.workflow.provenance import SHIPPED_PREFIX, Origin, Provenance, Settings, StaleReason
 
 
 class StalenessHooks:
@@ -36,7 +35,7 @@ class StalenessHooks:
         self._requested = run_params["pipeline_names"] or []
         self._settings = cache(partial(_settings, self._context.config_loader["parameters"]))
         data_dir = run_settings(self._context, run_params).data_dir
-        self._provenance = Provenance(data_dir, catalog, self._settings)
+        self._provenance = Provenance(data_dir, partial(dependencies, catalog), self._settings)
         self._begun: dict[Node, Origin] = {}
         for root in _parameters_among(pipeline.inputs()):
             self._settings(root)  # kept as of now, whatever is edited or replaced during the run
@@ -68,8 +67,7 @@ class StalenessHooks:
             origin, content = self._begun[node], self._provenance.content(dataset_name)
             dataset = self._catalog.get(dataset_name)
             files_read = dataset.files_read() if isinstance(dataset, ShardDataset) else {}
-            finished = replace(origin, content=content or "nothing", files_read=files_read)
-            self._provenance.write(dataset_name, finished)
+            self._provenance.finish(dataset_name, replace(origin, files_read=files_read))
             if dataset_name == "problems":
                 # Tables that come with their problems, as the user's do, fit no other problems.
                 origin.inputs[dataset_name] = content
@@ -95,7 +93,7 @@ class StalenessHooks:
         return [name for name, it in datasets.items() if not isinstance(it, MemoryDataset | None)]
 
     def _is_recorded(self, name: str) -> bool:
-        return bool(self._stored([name])) and not name.startswith(_SHIPPED)
+        return bool(self._stored([name])) and not name.startswith(SHIPPED_PREFIX)
 
     def _pipeline_of(self, node: Node) -> str:
         """The one that was asked for: `redraw` shares steps with pipelines that take hours."""

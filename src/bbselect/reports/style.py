@@ -15,8 +15,12 @@ Drawing = Callable[[], Figure]
 PAGE_WIDTH = 7.0  # inches, both columns of a paper
 GREY = "#555555"
 
-_DOTS_PER_INCH = {"png": 220, "pdf": 300}  # in a PDF, of the rasterised parts only
-_UNDATED: dict[str, dict[str, Any]] = {"png": {}, "pdf": {"CreationDate": None}}
+# The arguments of `savefig` for each format. A PDF gets no date, so that reruns give the same
+# bytes, and its resolution applies to the rasterised parts only.
+SAVE_OPTIONS: dict[str, dict[str, Any]] = {
+    "png": {"format": "png", "dpi": 220},
+    "pdf": {"format": "pdf", "dpi": 300, "metadata": {"CreationDate": None}},
+}
 _STYLE: dict[str, Any] = {
     "font.size": 8,
     "axes.titlesize": 8.5,
@@ -65,19 +69,24 @@ def new_figure(height: float, width: float = PAGE_WIDTH) -> Figure:
     return Figure(figsize=(width, height), layout="constrained")
 
 
-def render(figure: Figure | Drawing) -> dict[str, bytes]:
-    """Draw a figure in our style, and return the contents of its files by format."""
-    files = {}
+@contextmanager
+def laid_out(figure: Figure | Drawing) -> Iterator[Figure]:
+    """Draw a figure in the paper's style and fix its layout. Save it inside the block."""
     with paper_style():
         drawn = figure if isinstance(figure, Figure) else figure()
         if layout := drawn.get_layout_engine():  # once, rather than for each format
             layout.execute(drawn)
             drawn.set_layout_engine(None)
-        for kind, dpi in _DOTS_PER_INCH.items():
-            buffer = BytesIO()
-            drawn.savefig(buffer, format=kind, dpi=dpi, metadata=_UNDATED[kind])
-            files[kind] = buffer.getvalue()
-    return files
+        yield drawn
+
+
+def render(figure: Figure | Drawing) -> dict[str, bytes]:
+    """Return the contents of the figure's files, by format."""
+    buffers = {kind: BytesIO() for kind in SAVE_OPTIONS}
+    with laid_out(figure) as drawn:
+        for kind, buffer in buffers.items():
+            drawn.savefig(buffer, **SAVE_OPTIONS[kind])
+    return {kind: buffer.getvalue() for kind, buffer in buffers.items()}
 
 
 def colour(algorithm: str) -> str:

@@ -1,31 +1,41 @@
-"""What each stored dataset was made from, and whether that still holds."""
+"""Record what each stored dataset was made from, and find out whether that still holds."""
 
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import asdict, dataclass, field
-from os import PathLike
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from kedro.io import DataCatalog
-
-from bbselect.datasets.shards import ShardDataset
-from bbselect.fingerprints import file_digest, fingerprint
 from bbselect.running.own_files import FileStates, changed_files
-from bbselect.workflow.ownership import LEDGER
-from bbselect.workflow.storage import atomically, read_record, write_record
+from bbselect.workflow.dependencies import Dependencies
+from bbselect.workflow.storage import DamagedFileError, atomically, read_record, write_record
 
 Settings = dict[str, Any]
-"""Values by their dotted names. What is too large to show is `{"fingerprint": ...}`."""
+"""Values by their dotted names. A value that is too large to show is `{"fingerprint": ...}`."""
+
+SHIPPED_PREFIX = "shipped_"
+"""Datasets with this prefix get no record, since they travel to other data folders as inputs."""
 
 
 @dataclass(frozen=True)
 class Origin:
-    pipeline: str  # the one to run again
-    settings: dict[str, Settings] = field(default_factory=dict)  # by top-level parameter
-    inputs: dict[str, str | None] = field(default_factory=dict)  # their content at the time
-    content: str | None = None  # its own; None while it is being written
-    files_read: FileStates = field(default_factory=dict)  # by the user's solvers
+    """The record of how one stored dataset was made.
+
+    Attributes:
+        pipeline: The pipeline that makes the dataset again.
+        settings: The parameters that it was made with, by top-level parameter.
+        inputs: The fingerprint that each input dataset had at the time.
+        content: The dataset's own fingerprint. It is None until the dataset is completely saved.
+        files_read: The files that the user's solvers read.
+        input_settings: The settings that the input datasets were loaded with, by dataset.
+    """
+
+    pipeline: str
+    settings: dict[str, Settings] = field(default_factory=dict)
+    inputs: dict[str, str | None] = field(default_factory=dict)
+    content: str | None = None
+    files_read: FileStates = field(default_factory=dict)
+    input_settings: dict[str, Settings] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -34,105 +44,113 @@ class StaleReason:
 
     dataset: str
     pipeline: str
-    cause: str | None  # None if it only rests on another that is
+    cause: str | None  # None if it is out of date only because one of its inputs is
 
 
 class Provenance:
-    """A dataset that has no record, or was replaced by hand, counts as given by the user."""
+    """The records of one data folder.
+
+    A dataset that has no record, or that was replaced by hand, counts as given by the user and is
+    never out of date.
+
+    Args:
+        data_dir: The data folder. The records are in its subfolder `.origins`.
+        dependencies: Takes a dataset's name, and returns the files and settings behind it.
+        settings: Takes a top-level parameter's name, and returns its present values.
+    """
 
     def __init__(
-        self, data_dir: Path, catalog: DataCatalog, settings: Callable[[str], Settings]
+        self,
+        data_dir: Path,
+        dependencies: Callable[[str], Dependencies],
+        settings: Callable[[str], Settings],
     ) -> None:
-        self._data_dir, self._catalog, self._settings = data_dir, catalog, settings
+        self._data_dir, self._dependencies, self._settings = data_dir, dependencies, settings
+
+    def content(self, name: str) -> str | None:
+        """Return the fingerprint of a dataset's files, or None if they are gone."""
+        return self._dependencies(name).content()
 
     def write(self, name: str, origin: Origin) -> None:
         with atomically(_record_file(self._data_dir, name)) as draft:
             write_record(asdict(origin), draft)
 
-    def content(self, name: str) -> str | None:
-        return _content(self._catalog.get(name))
+    def finish(self, name: str, origin: Origin) -> None:
+        """Record that a dataset is completely saved, which may have taken no file at all."""
+        content = self.content(name) or Dependencies().content()
+        input_settings = {
+            source: dict(settings)
+            for source in origin.inputs
+            if (settings := self._dependencies(source).settings)
+        }
+        self.write(name, replace(origin, content=content, input_settings=input_settings))
 
     def stale_reasons(self, names: Collection[str]) -> list[StaleReason]:
-        """About these datasets and all behind them."""
+        """Return why these datasets, or those that they were made from, are out of date."""
         found: dict[str, list[StaleReason]] = {}
 
-        def is_doubted(name: str) -> bool:
+        def is_stale(name: str) -> bool:
             if name not in found:
                 found[name] = []
-                if origin := self._read(name):
+                if origin := self._applicable_origin(name):
                     causes: list[str | None] = [*self._changes(name, origin)]
-                    causes += [None for source in origin.inputs if is_doubted(source)]
+                    causes += [None for source in origin.inputs if is_stale(source)]
                     found[name] = [StaleReason(name, origin.pipeline, cause) for cause in causes]
             return bool(found[name])
 
         for name in sorted(names):
-            is_doubted(name)
-        return [doubt for doubts in found.values() for doubt in doubts]
+            is_stale(name)
+        return [reason for reasons in found.values() for reason in reasons]
 
     def _changes(self, name: str, origin: Origin) -> Iterator[str]:
         if origin.content is None:
             yield f"{name} was left unfinished"
         for root, before in origin.settings.items():
-            now = self._settings(root)
-            for key in before | now:
-                if before.get(key) != now.get(key) and not _is_free(root, key):
-                    yield _change(key, before.get(key), now.get(key))
+            yield from _changed_settings(before, self._settings(root))
         for source, content in origin.inputs.items():
-            if self.content(source) not in (content, None):
+            now = self._dependencies(source)
+            if now.has_changed_since(content):
                 yield f"{source} has changed"
+            yield from _changed_settings(origin.input_settings.get(source, {}), dict(now.settings))
         for path in changed_files(origin.files_read):
             yield f"{path} has changed"
 
-    def _read(self, name: str) -> Origin | None:
-        if not (file := _record_file(self._data_dir, name)).exists():
+    def _applicable_origin(self, name: str) -> Origin | None:
+        """Return the dataset's record, unless its files were replaced by hand since."""
+        origin = _read_origin(self._data_dir, name)
+        if origin and origin.content and self._dependencies(name).has_changed_since(origin.content):
             return None
-        origin = Origin(**read_record(file))
-        is_replaced = origin.content and self.content(name) not in (origin.content, None)
-        return None if is_replaced else origin
+        return origin
 
 
-def is_as_recorded(dataset: Any, name: str, data_dir: Path) -> bool:
-    """Whether the dataset's files are those that a run of ours stored."""
-    file = _record_file(data_dir, name)
-    return file.exists() and read_record(file)["content"] == (_content(dataset) or "absent")
+def recorded_files(data_dir: Path, name: str, dependencies: Dependencies) -> list[Path]:
+    """Return those files of a dataset that its record proves to be as a run saved them."""
+    origin = _read_origin(data_dir, name)
+    return (dependencies.files_matching(origin.content) or []) if origin and origin.content else []
 
 
-def files_of(dataset: Any) -> list[Path]:
-    """The stored files that decide what a dataset loads."""
-    pattern = getattr(dataset, "pattern", "**/*")
-    found = (
-        sorted(place.glob(pattern)) if place.is_dir() else [place] for place in _places(dataset)
-    )
-    return [file for files in found for file in files if file.is_file() and file.name != LEDGER]
-
-
-def _content(dataset: Any) -> str | None:
-    """The fingerprint of a dataset's files, wherever they are. None if they are gone."""
-    if not all(place.exists() for place in _places(dataset)):
+def _read_origin(data_dir: Path, name: str) -> Origin | None:
+    if not (file := _record_file(data_dir, name)).exists():
         return None
-    return fingerprint(list(map(file_digest, files_of(dataset))))
+    try:
+        return Origin(**read_record(file))
+    except TypeError as error:
+        raise DamagedFileError(file) from error
 
 
 def _record_file(data_dir: Path, name: str) -> Path:
     return data_dir / ".origins" / f"{quote(name, safe='')}.json"
 
 
-def _is_free(root: str, key: str) -> bool:
-    """A time limit decides whether there is a result, but not what it is."""
-    return key == f"{root}.run_timeout"
+def _changed_settings(before: Settings, now: Settings) -> Iterator[str]:
+    for key in before | now:
+        # A time limit decides whether there is a result, but not what the result is.
+        if before.get(key) != now.get(key) and key.partition(".")[2] != "run_timeout":
+            yield _describe_change(key, before.get(key), now.get(key))
 
 
-def _change(key: str, before: Any, now: Any) -> str:
+def _describe_change(key: str, before: Any, now: Any) -> str:
     if isinstance(before or now, dict):
         return f"{key} {'is new' if not before else 'has changed' if now else 'is gone'}"
     was, is_now = ("not set" if value is None else repr(value) for value in (before, now))
     return f"{key} was {was} and is {is_now}"
-
-
-def _places(dataset: Any) -> list[Path]:
-    """The files and folders that a dataset names in its description, as Kedro's own do too."""
-    if isinstance(dataset, ShardDataset):
-        return [dataset.manifest]  # its keys stand for the shards
-    described = dataset._describe() if dataset else {}
-    named = [described.get("filepath"), described.get("path"), *described.get("folders", ())]
-    return [Path(place) for place in named if isinstance(place, str | PathLike)]

@@ -1,4 +1,4 @@
-"""How we store: whole or not at all, with the version of the format, and one writer a folder."""
+"""How files are stored: atomically, with a format number, and by one run at a time."""
 
 import json
 import os
@@ -13,9 +13,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from bbselect.errors import InputError
-from bbselect.workflow.ownership import ForeignFileError, check_is_ours, claim
+from bbselect.workflow.ownership import ForeignFileError, claiming
 
 FORMAT_VERSION = 1
+PARQUET_OPTIONS = {"compression": "zstd", "write_page_checksum": True}
 _VERSION_KEY = b"bbselect.format"
 
 
@@ -29,30 +30,36 @@ class DamagedFileError(InputError):
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """As `atomically`, but what lies at `path` must be a file that we wrote."""
-    with atomically(path) as draft:
+def atomically(path: Path) -> Iterator[Path]:
+    """Yield a draft to write to, which replaces `path` only once it is complete."""
+    with _draft_of(path) as draft:
         yield draft
-        check_is_ours(path.parent, [path])
-        claim(path.parent, {path: draft})
+        draft.replace(path)
 
 
 @contextmanager
-def atomically(path: Path) -> Iterator[Path]:
-    """A path to write to, which takes the place of `path` only once it is complete."""
+def replacing(path: Path) -> Iterator[Path]:
+    """Write like `atomically`, but refuse to replace a file that bbselect does not own."""
+    with _draft_of(path) as draft:
+        yield draft
+        with claiming(path.parent, {path: draft}):
+            draft.replace(path)
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[Path]:
     draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             yield draft
-            draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
 
 
 @contextmanager
 def exclusive(folder: Path) -> Iterator[None]:
-    """Be the only one to write in a folder. The system lifts the lock when its process ends."""
+    """Lock a folder against other runs. The system lifts the lock when the process ends."""
     with ExitStack() as stack:
         with writing(folder):
             folder.mkdir(parents=True, exist_ok=True)
@@ -69,52 +76,80 @@ def exclusive(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
+    """Turn a failure to write, such as a full disk, into a message that names `path`."""
     try:
         yield
     except OSError as error:
-        reason = os.strerror(error.errno) if error.errno else error
-        raise InputError(f"Cannot write {path}: {reason}. What is stored is kept.") from error
+        raise cannot_write(path, error) from error
 
 
-def check_format(version: int, path: Path) -> None:
+def cannot_write(path: Path, error: OSError) -> InputError:
+    reason = os.strerror(error.errno) if error.errno else error
+    return InputError(f"Cannot write {path}: {reason}. What is stored is kept.")
+
+
+def check_format(version: object, path: Path) -> None:
+    if type(version) is not int:
+        raise DamagedFileError(path)
     if version > FORMAT_VERSION:
         raise InputError(f"{path} has format {version}, from a newer bbselect. Please upgrade.")
 
 
+def stamped_record(record: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the record with the format number as its first entry."""
+    return {"format": FORMAT_VERSION, **record}
+
+
+def checked_record(stored: object, path: Path) -> dict[str, Any]:
+    """Check the format number of what was read from `path`, and return the record without it."""
+    if not isinstance(stored, dict):
+        raise DamagedFileError(path)
+    check_format(stored.pop("format", None), path)
+    return stored
+
+
 def write_record(record: Mapping[str, Any], path: Path) -> None:
-    path.write_text(json.dumps({"format": FORMAT_VERSION, **record}, indent=2) + "\n")
+    path.write_text(json.dumps(stamped_record(record), indent=2) + "\n")
 
 
 def read_record(path: Path) -> dict[str, Any]:
     try:
-        record = json.loads(path.read_bytes())
-        version = record.pop("format")
-    except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError) as error:
+        stored = json.loads(path.read_bytes())
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError, ValueError) as error:
         raise DamagedFileError(path) from error
-    check_format(version, path)
-    return record
+    return checked_record(stored, path)
+
+
+def stamped_schema(schema: pa.Schema, notes: Mapping[bytes, str] | None = None) -> pa.Schema:
+    """Return the schema with the format number, and any notes, among its metadata."""
+    stamp = {**(notes or {}), _VERSION_KEY: str(FORMAT_VERSION)}
+    return schema.with_metadata({**schema.metadata, **stamp})
+
+
+def check_schema(schema: pa.Schema, path: Path) -> None:
+    """Refuse a table of a newer format. One without a format number is the user's, and is read."""
+    version = (schema.metadata or {}).get(_VERSION_KEY, b"0")
+    check_format(int(version) if version.isdigit() else None, path)
+
+
+def is_stamped_table(path: Path) -> bool:
+    """Tell whether a file is a readable Parquet table with bbselect's format number."""
+    try:
+        return _VERSION_KEY in (pq.read_schema(path).metadata or {})
+    except (OSError, pa.ArrowInvalid):
+        return False
 
 
 def write_table(table: pd.DataFrame, path: Path, notes: Mapping[bytes, str] | None = None) -> None:
     arrow = pa.Table.from_pandas(table, preserve_index=False, nthreads=1)
-    stamped = {**arrow.schema.metadata, **(notes or {}), _VERSION_KEY: str(FORMAT_VERSION)}
-    arrow = arrow.replace_schema_metadata(stamped)
-    pq.write_table(arrow, path, compression="zstd", write_page_checksum=True)
-
-
-def stamp_of(path: Path) -> dict[bytes, bytes] | None:
-    """The metadata of a table that we wrote. None for any other file, or a damaged one."""
-    try:
-        stamp = pq.read_schema(path).metadata or {}
-    except (OSError, pa.ArrowInvalid):
-        return None
-    return stamp if _VERSION_KEY in stamp else None
+    arrow = arrow.replace_schema_metadata(stamped_schema(arrow.schema, notes).metadata)
+    pq.write_table(arrow, path, **PARQUET_OPTIONS)
 
 
 def read_arrow(path: Path) -> pa.Table:
     try:
         with pq.ParquetFile(path, page_checksum_verification=True) as file:
-            check_format(int((file.schema_arrow.metadata or {}).get(_VERSION_KEY, 0)), path)
+            check_schema(file.schema_arrow, path)
             return file.read(use_threads=False)
     except PermissionError:
         raise

@@ -88,6 +88,11 @@ class Scenario:
         return times.mask(failed, _PENALTY_FACTOR * cutoff), f"PAR{_PENALTY_FACTOR}"
 
 
+def scenario_files(folder: Path) -> list[Path]:
+    """Return the files of a scenario that are read."""
+    return [folder / name for name in (_DESCRIPTION, "feature_values.arff", "algorithm_runs.arff")]
+
+
 def read_scenario(folder: Path) -> Scenario:
     if not (folder / _DESCRIPTION).is_file():
         inside = sorted(path.parent for path in folder.glob(f"*/{_DESCRIPTION}"))
@@ -95,11 +100,9 @@ def read_scenario(folder: Path) -> Scenario:
         raise InputError(
             f"{folder} is a folder, but no ASlib scenario: it has no {_DESCRIPTION}. {advice}"
         )
-    tables = (
-        read_user_table(folder / f"{name}.arff", check_summaries=False)
-        for name in ("feature_values", "algorithm_runs")
-    )
-    return Scenario(folder, _read_description(folder / _DESCRIPTION), *tables)
+    description, *files = scenario_files(folder)
+    tables = (read_user_table(file, check_summaries=False) for file in files)
+    return Scenario(folder, _read_description(description), *tables)
 
 
 def _read_description(path: Path) -> _Description:

@@ -16,6 +16,7 @@ from bbselect.running.targets import HITTING_TIME_COLUMNS
 
 _COCO_INDEX, _IOH_INDEX = "*.info", "IOHprofiler_*.json"
 _DATA_FILES = ("*_DIM*.dat", "*_hyp.dat")
+_LOG_FILES = (_COCO_INDEX, _IOH_INDEX, "*.dat", "*.tdat")
 _LABELS = (
     *("suite", "algorithm", "dimension", "function", "function_name", "instance"),
     *("evaluations", "precision", "skips_improvements"),
@@ -29,7 +30,7 @@ def read_result_folders(*folders: Path, optima: Mapping[str, float] | None = Non
     """
     for folder in folders:
         _check_holds_logs(folder)
-    sources = _find_files(folders)
+    sources = find_logs(folders)
     runs = [
         *read_coco_runs(_matching(sources, _COCO_INDEX)),
         *read_ioh_runs(_matching(sources, _IOH_INDEX), optima or {}),
@@ -44,21 +45,29 @@ def read_result_folders(*folders: Path, optima: Mapping[str, float] | None = Non
     return labels.join(times)
 
 
-def _find_files(folders: Sequence[Path]) -> dict[Path, Path]:
-    """Each file once, however many ways lead to it, with the outermost listed folder around it."""
+def find_logs(folders: Sequence[Path]) -> dict[Path, Path]:
+    """Map each index or data file to the outermost listed folder that it lies in.
+
+    A file appears once, even if several folders or links lead to it.
+    """
     sources: dict[Path, Path] = {}
     visited: set[Path] = set()
     for folder in sorted(folders, key=lambda folder: len(folder.resolve().parts)):
-        sources |= dict.fromkeys(_files_below(folder.resolve(), visited), folder)
+        files = _files_below(folder.resolve(), visited)
+        sources |= dict.fromkeys(_matching(files, *_LOG_FILES), folder)
     return sources
 
 
 def _files_below(folder: Path, visited: set[Path]) -> Iterator[Path]:
-    """Unlike `rglob`, this follows links and fails on a folder that it may not read."""
+    """List files like `rglob`, but follow links and refuse a folder that cannot be read."""
     if folder.resolve() in visited:
         return
     visited.add(folder.resolve())
-    for path in sorted(folder.iterdir()):
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError as error:
+        raise InputError(f"Cannot read the result folder {folder}: {error.strerror}.") from error
+    for path in paths:
         if path.name.startswith("."):  # such as macOS's ._ files and Jupyter's checkpoints
             continue
         yield from _files_below(path, visited) if path.is_dir() else [path]
