@@ -1,12 +1,10 @@
+# The datasets of the study. Those of the other pipelines are in catalog_<pipeline>.yml.
+# docs/data.md describes the stored files, and how to give an entry another type.
+
+# All catalog files of this folder share these. Each comes from --params, or else from globals.yml.
 _data: ${runtime_params:data_dir,${globals:data_dir}}
-
-_table: &table
-  type: bbselect.datasets.tables.TableDataset
-
-_shards: &shards
-  type: bbselect.datasets.shards.ShardDataset
-  workers: ${runtime_params:workers,${globals:workers}}
-  scheduler: ${runtime_params:scheduler,${globals:scheduler}}
+_workers: ${runtime_params:workers,${globals:workers}}
+_scheduler: ${runtime_params:scheduler,${globals:scheduler}}
 
 problem_folder:
   type: bbselect.datasets.given.ProblemFolderDataset
@@ -14,62 +12,61 @@ problem_folder:
   metadata: {kedro-viz: {layer: given}}
 
 problems:
-  <<: *table
+  type: bbselect.datasets.tables.TableDataset
   filepath: ${_data}/02_intermediate/problems.parquet
   metadata: {kedro-viz: {layer: problems}}
 
 runs:
-  <<: *shards
+  type: bbselect.datasets.shards.ShardDataset
   filepath: ${_data}/03_primary/runs
+  workers: ${_workers}
+  scheduler: ${_scheduler}
   metadata: {kedro-viz: {layer: measurements}}
 
 performance:
-  <<: *table
+  type: bbselect.datasets.tables.TableDataset
   filepath: ${_data}/03_primary/performance.parquet
   metadata: {kedro-viz: {layer: measurements}}
 
 portfolios:
-  <<: *table
+  type: bbselect.datasets.tables.TableDataset
   filepath: ${_data}/03_primary/portfolios.parquet
   metadata: {kedro-viz: {layer: measurements}}
 
-runtime_ecdf:
-  <<: *table
-  filepath: ${_data}/03_primary/runtime_ecdf.parquet
-  metadata: {kedro-viz: {layer: measurements}}
-
-runtime_ert:
-  <<: *table
-  filepath: ${_data}/03_primary/runtime_ert.parquet
+"runtime_{curve}": # runtime_ecdf and runtime_ert
+  type: bbselect.datasets.tables.TableDataset
+  filepath: ${_data}/03_primary/runtime_{curve}.parquet
   metadata: {kedro-viz: {layer: measurements}}
 
 feature_shards:
-  <<: *shards
+  type: bbselect.datasets.shards.ShardDataset
   filepath: ${_data}/04_feature/feature_shards
+  workers: ${_workers}
+  scheduler: ${_scheduler}
   metadata: {kedro-viz: {layer: measurements}}
 
 features:
-  <<: *table
+  type: bbselect.datasets.tables.TableDataset
   filepath: ${_data}/04_feature/features.parquet
   metadata: {kedro-viz: {layer: measurements}}
 
 feature_audit:
-  <<: *table
+  type: bbselect.datasets.tables.TableDataset
   filepath: ${_data}/05_model_input/feature_audit.parquet
   metadata: {kedro-viz: {layer: training data}}
 
 selected_features:
-  <<: *table
+  type: bbselect.datasets.tables.TableDataset
   filepath: ${_data}/05_model_input/selected_features.parquet
   metadata: {kedro-viz: {layer: training data}}
 
 portfolio_aocc:
-  <<: *table
+  type: bbselect.datasets.tables.TableDataset
   filepath: ${_data}/05_model_input/portfolio_aocc.parquet
   metadata: {kedro-viz: {layer: training data}}
 
 instance_sets:
-  <<: *table
+  type: bbselect.datasets.tables.TableDataset
   filepath: ${_data}/05_model_input/instance_sets.parquet
   metadata: {kedro-viz: {layer: training data}}
 
@@ -78,7 +75,7 @@ solver_problems: # part of the graph only if a solver has `only_on`
   metadata: {kedro-viz: {layer: training data}}
 
 set_diversity:
-  <<: *table
+  type: bbselect.datasets.tables.TableDataset
   filepath: ${_data}/05_model_input/set_diversity.parquet
   metadata: {kedro-viz: {layer: training data}}
 
@@ -88,7 +85,7 @@ selectors:
   metadata: {kedro-viz: {layer: selectors}}
 
 gap_closed:
-  <<: *table
+  type: bbselect.datasets.tables.TableDataset
   filepath: ${_data}/07_model_output/gap_closed.parquet
   metadata: {kedro-viz: {layer: evaluation}}
 

@@ -1,23 +1,21 @@
-_advice: ${runtime_params:data_dir,${globals:data_dir}}
-
-_advice_shards: &shards
-  type: bbselect.datasets.shards.ShardDataset
-  workers: ${runtime_params:workers,${globals:workers}}
-  scheduler: ${runtime_params:scheduler,${globals:scheduler}}
-  metadata: {kedro-viz: {layer: measurements}}
-
 unscaled_problems:
   type: bbselect.datasets.tables.TableDataset
-  filepath: ${_advice}/02_intermediate/unscaled_problems.parquet
+  filepath: ${_data}/02_intermediate/unscaled_problems.parquet
   metadata: {kedro-viz: {layer: problems}}
 
 unscaled_runs:
-  <<: *shards
-  filepath: ${_advice}/03_primary/unscaled_runs
+  type: bbselect.datasets.shards.ShardDataset
+  filepath: ${_data}/03_primary/unscaled_runs
+  workers: ${_workers}
+  scheduler: ${_scheduler}
+  metadata: {kedro-viz: {layer: measurements}}
 
 ngopt_runs:
-  <<: *shards
-  filepath: ${_advice}/03_primary/ngopt_runs
+  type: bbselect.datasets.shards.ShardDataset
+  filepath: ${_data}/03_primary/ngopt_runs
+  workers: ${_workers}
+  scheduler: ${_scheduler}
+  metadata: {kedro-viz: {layer: measurements}}
 
 advice_cases:
   type: MemoryDataset
@@ -26,7 +24,7 @@ advice_cases:
 
 advisors:
   type: bbselect.datasets.advisors.AdvisorsDataset
-  filepath: ${_advice}/06_models/advice
+  filepath: ${_data}/06_models/advice
   metadata: {kedro-viz: {layer: selectors}}
 
 advice_tests:
@@ -36,10 +34,10 @@ advice_tests:
 
 advice_trials:
   type: bbselect.datasets.tables.TableDataset
-  filepath: ${_advice}/07_model_output/advice_trials.parquet
+  filepath: ${_data}/07_model_output/advice_trials.parquet
   metadata: {kedro-viz: {layer: evaluation}}
 
 advice_oddities:
   type: bbselect.datasets.tables.TableDataset
-  filepath: ${_advice}/07_model_output/advice_oddities.parquet
+  filepath: ${_data}/07_model_output/advice_oddities.parquet
   metadata: {kedro-viz: {layer: evaluation}}

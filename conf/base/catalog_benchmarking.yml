@@ -1,9 +1,3 @@
-_benchmark_data: ${runtime_params:data_dir,${globals:data_dir}}
-
-_folder: &folder
-  type: bbselect.datasets.folders.FolderDataset
-  metadata: {kedro-viz: {layer: report}}
-
 result_folders:
   type: bbselect.datasets.result_folders.ResultFoldersDataset
   folders: ${runtime_params:result_folders,${globals:result_folders}}
@@ -12,19 +6,19 @@ result_folders:
 
 benchmark_shards:
   type: bbselect.datasets.shards.ShardDataset
-  filepath: ${_benchmark_data}/03_primary/benchmark_shards
-  workers: ${runtime_params:workers,${globals:workers}}
-  scheduler: ${runtime_params:scheduler,${globals:scheduler}}
+  filepath: ${_data}/03_primary/benchmark_shards
+  workers: ${_workers}
+  scheduler: ${_scheduler}
   metadata: {kedro-viz: {layer: measurements}}
 
 benchmark_runs:
   type: bbselect.datasets.tables.TableDataset
-  filepath: ${_benchmark_data}/03_primary/benchmark_runs.parquet
+  filepath: ${_data}/03_primary/benchmark_runs.parquet
   metadata: {kedro-viz: {layer: measurements}}
 
 benchmark_ert:
   type: bbselect.datasets.tables.TableDataset
-  filepath: ${_benchmark_data}/07_model_output/benchmark_ert.parquet
+  filepath: ${_data}/07_model_output/benchmark_ert.parquet
   metadata: {kedro-viz: {layer: evaluation}}
 
 benchmark_sections:
@@ -34,22 +28,25 @@ benchmark_sections:
 
 benchmark_figures:
   type: bbselect.datasets.figures.FiguresDataset
-  filepath: ${_benchmark_data}/08_reporting/benchmarking_figures
+  filepath: ${_data}/08_reporting/benchmarking_figures
   metadata: {kedro-viz: {layer: report}}
 
 benchmark_report:
   type: bbselect.datasets.pages.PageDataset
-  filepath: ${_benchmark_data}/08_reporting/benchmarking.html
+  filepath: ${_data}/08_reporting/benchmarking.html
   metadata: {kedro-viz: {layer: report}}
 
 coco_folders:
-  <<: *folder
-  filepath: ${_benchmark_data}/08_reporting/coco_results
+  type: bbselect.datasets.folders.FolderDataset
+  filepath: ${_data}/08_reporting/coco_results
+  metadata: {kedro-viz: {layer: report}}
 
 cocopp_pages:
-  <<: *folder
-  filepath: ${_benchmark_data}/08_reporting/cocopp
+  type: bbselect.datasets.folders.FolderDataset
+  filepath: ${_data}/08_reporting/cocopp
+  metadata: {kedro-viz: {layer: report}}
 
 benchmark_export:
-  <<: *folder
-  filepath: ${_benchmark_data}/08_reporting/benchmarking_export
+  type: bbselect.datasets.folders.FolderDataset
+  filepath: ${_data}/08_reporting/benchmarking_export
+  metadata: {kedro-viz: {layer: report}}

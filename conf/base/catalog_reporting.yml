@@ -1,17 +1,15 @@
-_reporting: ${runtime_params:data_dir,${globals:data_dir}}/08_reporting
-
 crowded_sets:
   type: MemoryDataset
   metadata: {kedro-viz: {layer: evaluation}}
 
 diversity_table:
   type: bbselect.datasets.tables.CsvTableDataset
-  filepath: ${_reporting}/table1_set_diversity.csv
+  filepath: ${_data}/08_reporting/table1_set_diversity.csv
   metadata: {kedro-viz: {layer: evaluation}}
 
 replication:
   type: bbselect.datasets.tables.CsvTableDataset
-  filepath: ${_reporting}/replication.csv
+  filepath: ${_data}/08_reporting/replication.csv
   metadata: {kedro-viz: {layer: evaluation}}
 
 "{topic}_section":
@@ -21,11 +19,11 @@ replication:
 
 figures:
   type: bbselect.datasets.figures.FiguresDataset
-  filepath: ${_reporting}/figures
+  filepath: ${_data}/08_reporting/figures
   names: ["fig[1-8]_*", "runtime_e*", "solver_*"]
   metadata: {kedro-viz: {layer: report}}
 
 report:
   type: bbselect.datasets.pages.PageDataset
-  filepath: ${_reporting}/report.html
+  filepath: ${_data}/08_reporting/report.html
   metadata: {kedro-viz: {layer: report}}

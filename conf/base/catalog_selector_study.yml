@@ -1,5 +1,3 @@
-_selector_study: ${runtime_params:data_dir,${globals:data_dir}}
-
 selector_splits:
   type: MemoryDataset
   copy_mode: assign
@@ -7,25 +5,25 @@ selector_splits:
 
 selector_choices:
   type: bbselect.datasets.tables.TableDataset
-  filepath: ${_selector_study}/07_model_output/selector_choices.parquet
+  filepath: ${_data}/07_model_output/selector_choices.parquet
   metadata: {kedro-viz: {layer: selectors}}
 
 selector_scores:
   type: bbselect.datasets.tables.TableDataset
-  filepath: ${_selector_study}/07_model_output/selector_scores.parquet
+  filepath: ${_data}/07_model_output/selector_scores.parquet
   metadata: {kedro-viz: {layer: evaluation}}
 
 selector_baselines:
   type: bbselect.datasets.tables.TableDataset
-  filepath: ${_selector_study}/07_model_output/selector_baselines.parquet
+  filepath: ${_data}/07_model_output/selector_baselines.parquet
   metadata: {kedro-viz: {layer: evaluation}}
 
 selector_study_figures:
   type: bbselect.datasets.figures.FiguresDataset
-  filepath: ${_selector_study}/08_reporting/selector_study_figures
+  filepath: ${_data}/08_reporting/selector_study_figures
   metadata: {kedro-viz: {layer: report}}
 
 selector_study_report:
   type: bbselect.datasets.pages.PageDataset
-  filepath: ${_selector_study}/08_reporting/selector_study.html
+  filepath: ${_data}/08_reporting/selector_study.html
   metadata: {kedro-viz: {layer: report}}

@@ -1,5 +1,6 @@
 _shipped: ${runtime_params:shipped_dir,${globals:shipped_dir}}
 
+# These have no layer in kedro-viz, since `shipping` ends with them and `redraw` starts from them.
 "shipped_{table}":
   type: bbselect.datasets.tables.TableDataset
   filepath: ${_shipped}/{table}.parquet
@@ -10,6 +11,7 @@ shipped_method:
 
 added_runs:
   type: bbselect.datasets.shards.ShardDataset
-  filepath: ${runtime_params:data_dir,${globals:data_dir}}/03_primary/added_runs
-  workers: ${runtime_params:workers,${globals:workers}}
-  scheduler: ${runtime_params:scheduler,${globals:scheduler}}
+  filepath: ${_data}/03_primary/added_runs
+  workers: ${_workers}
+  scheduler: ${_scheduler}
+  metadata: {kedro-viz: {layer: measurements}}

@@ -1,32 +1,35 @@
-_validation: ${runtime_params:data_dir,${globals:data_dir}}/07_model_output/validation
-_validation_report: ${runtime_params:data_dir,${globals:data_dir}}/08_reporting/validation
-
 validation.published:
   type: bbselect.datasets.given.PublishedDataset
   path: ${runtime_params:published_folder,${globals:published_folder}}
+  metadata: {kedro-viz: {layer: given}}
 
 "validation.{kind}_runs": &validation_shards
   type: bbselect.datasets.shards.ShardDataset
-  filepath: ${_validation}/{kind}_runs
-  workers: ${runtime_params:workers,${globals:workers}}
-  scheduler: ${runtime_params:scheduler,${globals:scheduler}}
+  filepath: ${_data}/07_model_output/validation/{kind}_runs
+  workers: ${_workers}
+  scheduler: ${_scheduler}
+  metadata: {kedro-viz: {layer: measurements}}
 
 "validation.{kind}_shards":
   <<: *validation_shards
-  filepath: ${_validation}/{kind}_shards
+  filepath: ${_data}/07_model_output/validation/{kind}_shards
 
 "validation.{table}":
   type: bbselect.datasets.tables.TableDataset
-  filepath: ${_validation}/{table}.parquet
+  filepath: ${_data}/07_model_output/validation/{table}.parquet
+  metadata: {kedro-viz: {layer: evaluation}}
 
 validation.sections:
   type: MemoryDataset
   copy_mode: assign
+  metadata: {kedro-viz: {layer: findings}}
 
 validation.figures:
   type: bbselect.datasets.figures.FiguresDataset
-  filepath: ${_validation_report}_figures
+  filepath: ${_data}/08_reporting/validation_figures
+  metadata: {kedro-viz: {layer: report}}
 
 validation.report:
   type: bbselect.datasets.pages.PageDataset
-  filepath: ${_validation_report}.html
+  filepath: ${_data}/08_reporting/validation.html
+  metadata: {kedro-viz: {layer: report}}

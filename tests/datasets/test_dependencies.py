@@ -4,7 +4,9 @@ import shutil
 
 import pandas as pd
 import pytest
+from kedro.io import DataCatalog
 
+from bbselect.datasets.catalog_files import dependencies
 from bbselect.datasets.given import ProblemFolderDataset
 from bbselect.datasets.result_folders import ResultFoldersDataset
 from bbselect.fingerprints import file_digest, fingerprint
@@ -79,3 +81,7 @@ def test_fingerprints_of_the_first_release_still_hold(tmp_path, logs):
         pd.DataFrame({name: [1]}).to_csv(tmp_path / name)
     recorded = fingerprint([file_digest(file) for file in sorted(tmp_path.glob("*.csv"))])
     assert not ProblemFolderDataset(str(tmp_path)).dependencies().has_changed_since(recorded)
+
+
+def test_an_input_that_has_left_the_catalog_outdates_nothing():
+    assert not dependencies(DataCatalog(), "retired").has_changed_since("0123456789abcdef")

@@ -21,7 +21,7 @@ def dependencies(catalog: DataCatalog, name: str) -> Dependencies:
     if stated := getattr(dataset, "dependencies", None):
         return stated()
     if (place := configured_path(catalog, name)) is None:
-        return Dependencies()
+        return Dependencies(is_in_catalog=dataset is not None)
     if not _is_versioned(dataset):
         return Dependencies.everything_at(place)
     try:

@@ -18,12 +18,14 @@ class Dependencies:
         files: The files at or below those places that are read.
         names: Names of files or folders, if they too decide what is loaded.
         settings: The settings that decide what is loaded, by the names that the user knows.
+        is_in_catalog: False for a dataset that only an old record still names. It counts as gone.
     """
 
     places: Sequence[Path] = ()
     files: Sequence[Path] = ()
     names: Sequence[str] = ()
     settings: Mapping[str, Any] = field(default_factory=dict)
+    is_in_catalog: bool = True
 
     @classmethod
     def everything_at(cls, place: Path) -> Self:
@@ -32,7 +34,7 @@ class Dependencies:
 
     def content(self) -> str | None:
         """Return a fingerprint of the files that survives moving them, or None if they are gone."""
-        if not all(place.exists() for place in self.places):
+        if not (self.is_in_catalog and all(place.exists() for place in self.places)):
             return None
         return _fingerprint(self._existing_files(), self.names)
 
