@@ -78,17 +78,16 @@ def test_only_its_runs_are_computed_and_an_edit_makes_them_stale(user):
 
 TUNED = """
 import importlib, json, os, sqlite3, subprocess, sys
-import numpy as np
+import numpy as np, pyarrow.csv
 sys.path.insert(0, "lib")
 from helper import STEP
 
 def solve(objective, dimension, budget, seed):
     radius = STEP * json.load(open("tuning.json"))["radius"]
     radius *= importlib.import_module("plugin").FACTOR
-    try:
+    if os.path.exists("optional.txt"):
         radius *= float(open("optional.txt").read())
-    except FileNotFoundError:
-        pass
+    radius *= pyarrow.csv.read_csv("unheard.csv")[0][0].as_py()
     radius *= np.memmap("table.bin", np.uint8)[0] - ord("0")
     radius *= len(os.listdir("parts")) / 2
     with sqlite3.connect("log.db") as log:
@@ -107,7 +106,8 @@ def test_an_edit_to_any_file_that_it_reads_makes_its_runs_stale(user):
     (user.folder / "lib").mkdir()
     files = {
         "lib/helper.py": "STEP = {}",
-        "lib/plugin.py": "FACTOR = {}",
+        "unheard.csv": "factor\n{}\n",
+        "plugin.py": "FACTOR = {}",
         "tuning.json": '{{"radius": {}}}',
         "simulate.sh": "echo {} $$ > output.txt",
         "table.bin": "{}",

@@ -2,7 +2,7 @@
 
 import ast
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import abc, util
@@ -28,6 +28,7 @@ class _Source(NamedTuple):
     modules: Mapping[str, _Module]
     version: str
     borrowed: list[str]  # the names that it imports from bbselect
+    texts: list[str]  # its string literals, some of which may name files
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class OwnCode:
         reference = self.reference
         first = reference.partition(":")[0]
         modules, statements, installed = {}, {}, set()
+        texts: list[str] = []
         pending = list(with_parents(first))
         while pending:
             name = pending.pop()
@@ -60,6 +62,8 @@ class OwnCode:
             elif module := _read_module(root, name):
                 tree = _parse(module)
                 modules[name], statements[name] = module, ast.unparse(tree)
+                literals = (it.value for it in ast.walk(tree) if isinstance(it, ast.Constant))
+                texts += (value for value in literals if isinstance(value, str))
                 parent = name if module.is_package else name.rpartition(".")[0]
                 pending += imported_names(tree, parent)
         if first not in modules and not _is_installed(first.partition(".")[0]):
@@ -67,15 +71,15 @@ class OwnCode:
             raise InputError(f"There is no module {first}, installed or in {Path.cwd()}.{hint}")
         version = fingerprint(reference, statements, releases(installed))
         borrowed = sorted(name for name in installed if name.startswith("bbselect."))
-        return _Source(modules, version, borrowed)
+        return _Source(modules, version, borrowed, texts)
 
     @property
     def key(self) -> str:
         return fingerprint(self.version, list(map(code_version, self._source.borrowed)))
 
-    def load(self) -> Callable[..., Any]:
+    def load(self, settings: Iterable[object] = ()) -> Callable[..., Any]:
         """For a process apart only: these modules take the place of any others of their names."""
-        watch_files()
+        watch_files([*self._source.texts, *settings])
         _IMPORTER.serve(self._source.modules)
         return resolve_name(self.reference)
 

@@ -1,11 +1,13 @@
 """The files that a user's solver reads as it runs: data, and modules that it finds on its own.
 
-No analysis of the source can know them, so the solver's process notes them through Python's audit
-events. Its runs are stored with these notes, and are out of date once such a file changes.
+No analysis of the source can know them all, so the solver's process notes them through Python's
+audit events. Its runs are stored with these notes, and are outdated once such a file changes.
 """
 
 import ast
+import glob
 import os
+import re
 import shutil
 import site
 import sys
@@ -27,15 +29,18 @@ FileStates = dict[str, str | None]
 INSTALLED = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
 _NOT_THE_USERS = (*INSTALLED, str(Path(__file__).parents[1]), "/dev", "/etc", "/proc", "/sys")
 _NUMBA_CACHE = (".nbi", ".nbc")
+_LIKE_A_FILE_NAME = re.compile(r"[^\n{}%]{1,200}\.[A-Za-z]\w{0,7}")
 
 
 def file_state(path: str) -> str | None:
-    """A fingerprint of a file's content, or of the names in a folder.
+    """A fingerprint of a file's content, or of the names in a folder or that fit a pattern.
 
     Of Python source only the statements count, and the releases of the packages that they import.
     """
     file = Path(path)
     try:
+        if "*" in path:
+            return fingerprint(sorted(glob.glob(path, recursive=True)))  # noqa: PTH207
         if file.is_dir():
             return fingerprint(sorted(entry.name for entry in file.iterdir()))
         if not file.is_file():
@@ -76,7 +81,14 @@ class _Watcher:
             self._start, self._folder = time.time(), Path.cwd()
             # Python would trust bytecode over an edit of the same size in the same second.
             sys.dont_write_bytecode = True
+            sys.path.append(str(self._folder))  # for modules that no import statement names
             sys.addaudithook(self._hear)
+
+    def expect(self, texts: Iterable[object]) -> None:
+        """C code opens files unheard, so also watch every file that the solver's source names."""
+        for text in texts:
+            if isinstance(text, str) and _LIKE_A_FILE_NAME.fullmatch(text) and "\0" not in text:
+                self._note(text, is_writable=True)
 
     def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open":
@@ -142,9 +154,10 @@ class _Watcher:
 _WATCHER = _Watcher()
 
 
-def watch_files() -> None:
-    """For the process of one solver only: it is watched from now until it ends."""
+def watch_files(named: Iterable[object]) -> None:
+    """Watch this process until it ends. `named` are values that may be the names of files."""
     _WATCHER.start()
+    _WATCHER.expect(named)
 
 
 def files_read() -> FileStates:

@@ -112,6 +112,8 @@ class OwnSolver:
     def _function(self) -> Callable[..., object]:
         try:
             with time_limit(self.timeout and max(self.timeout, _IMPORT_SECONDS)):
+                if isinstance(self.code, OwnCode):
+                    return self.code.load(self.settings.values())
                 return self.code if callable(self.code) else self.code.load()
         except (Exception, SystemExit) as error:
             raise SolverError(f"it cannot be loaded: {self._describe(error)}") from error
