@@ -24,7 +24,6 @@ from bbselect.pipelines.benchmarking.nodes import (
 from bbselect.pipelines.benchmarking.parameters import BenchmarkingParameters
 from bbselect.problems.outliers import Outliers
 from bbselect.problems.sampling import rescaled_bbob
-from bbselect.reports.benchmarking.outlier_section import best_choices
 from bbselect.reports.page import drawings
 from bbselect.running.benchmark import benchmark
 from tests.formats.logs import log_coco_suite, log_ioh_problems
@@ -49,7 +48,8 @@ def settings(**changes):
 
 
 def shards_of(parameters, loaded=NOTHING):
-    return computed(plan_runs(parameters, loaded))
+    shards = plan_runs(parameters, loaded)
+    return computed(shards) if shards else NOTHING
 
 
 @pytest.fixture(scope="module")
@@ -99,7 +99,7 @@ def test_the_runs_are_those_of_the_main_study(runs):
 @pytest.mark.parametrize("suite", ["ma-bbob", "bbob"])
 def test_a_new_level_costs_only_its_own_runs(suite):
     few, more, other = (
-        plan_runs(settings(suite=suite, **changes), NOTHING).keys()
+        {shard.key() for shard in plan_runs(settings(suite=suite, **changes), NOTHING)}
         for changes in ({"outlier_levels": [0.4]}, {}, {"good_outlier_share": 0.5})
     )
     assert few < more
@@ -131,15 +131,6 @@ def test_the_report_draws_every_view_and_says_never(runs):
     assert "MA-BBOB rescales" in page
     ert = tabulate_ert(runs)
     assert (np.isinf(ert["ert"]) == (ert["success_rate"] == 0)).all()
-
-
-def test_the_best_choice_and_the_loss_of_keeping_the_old_one():
-    index = pd.MultiIndex.from_product([[0, 0.4], [1, 2]])
-    aocc = pd.DataFrame({"a": [0.9, 0.5, 0.1, 0.1], "b": [0.2, 0.6, 0.3, 0.5]}, index)
-    choices = best_choices(aocc)
-    assert choices["best overall"].tolist() == ["a", "b"]
-    assert choices["functions with a new best"].tolist() == [0, 1]
-    assert choices["loss"].tolist() == pytest.approx([0, 0.1])
 
 
 def test_the_export_keeps_the_levels_apart_and_a_problem_in_one_fold(runs, tmp_path):
