@@ -1,4 +1,4 @@
-"""The commands. Kedro picks up `cli`, so `kedro run` is the same command as `bbselect run`."""
+"""The `bbselect` command. Kedro finds `cli` here, so `kedro run` is `bbselect run` too."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +9,7 @@ import click
 
 from bbselect.errors import InputError
 
-# A command's module is imported only when it is called, so that none waits for another's imports.
+# A command's module is imported only when the command is called, which keeps start-up short.
 COMMANDS = {
     "run": ("bbselect.commands.run:run", "Run the study, or some of its pipelines."),
     "recommend": ("bbselect.commands.recommend:recommend", "Choose an optimizer from a sample."),
@@ -19,7 +19,7 @@ COMMANDS = {
 
 @contextmanager
 def short_errors() -> Iterator[None]:
-    """Show an `InputError` as its message alone, however deep Kedro has wrapped it."""
+    """Show an `InputError` without a traceback, even if Kedro has wrapped it in other errors."""
     try:
         yield
     except Exception as error:

@@ -10,7 +10,7 @@ class InputError(ValueError):
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
-    """The error for a name that is not among the known ones, with the nearest as a hint."""
+    """Return the error for an unknown name. It suggests the most similar known name."""
     return InputError(f"Unknown {kind} {name!r}. {did_you_mean(name, known)}")
 
 
@@ -21,7 +21,7 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
 
 
 def listing(items: Iterable[object], most: int = 8) -> str:
-    """The first few items for a message, and how many more there are."""
+    """List the first few items for a message, and say how many more there are."""
     texts = [str(item) for item in items]
     rest = f" and {len(texts) - most} more" if len(texts) > most else ""
     return ", ".join(texts[:most]) + rest

@@ -6,11 +6,14 @@ from bbselect.errors import InputError
 
 
 class JobError(RuntimeError):
-    """A job failed in a way that nobody foresaw. The original traceback is in the notes."""
+    """A job failed with an unexpected error, whose traceback is in the notes of this one."""
 
 
 def portable(error: BaseException) -> InputError | JobError:
-    """The error as plain text, which any process can unpickle. An `InputError` stays short."""
+    """Return a copy of the error that holds only text, so that any process can unpickle it.
+
+    An `InputError` keeps its message alone. Any other error also keeps its traceback.
+    """
     if isinstance(error, JobError):
         return error
     if isinstance(error, InputError):

@@ -1,4 +1,4 @@
-"""The pipelines by name. `kedro run` runs the study."""
+"""Register the pipelines. `kedro run` runs those of the study, and the others run on request."""
 
 from importlib import import_module
 

@@ -16,12 +16,12 @@ from bbselect.hooks.step_log import StepLogHooks
 from bbselect.hooks.wiring import WiringHooks
 from bbselect.slicing import SlicingHooks
 
-# Between Kedro and OmegaConf; nothing that a user can act on.
+# Kedro calls a deprecated function of OmegaConf, and a user can do nothing about that.
 warnings.filterwarnings("ignore", "register_new_resolver", UserWarning)
 
 CONFIG_LOADER_CLASS = LayeredConfigLoader
 CONFIG_LOADER_ARGS = {"base_env": "base", "default_run_env": "base"}
-# Kedro calls the last one first.
+# Kedro calls these hooks from the last to the first.
 HOOKS = (
     SlicingHooks(),
     WiringHooks(),

@@ -6,7 +6,7 @@ from typing import Any
 
 from kedro.framework.context import KedroContext
 from kedro.framework.hooks import hook_impl
-from kedro.io import CatalogConfigResolver
+from kedro.io import DataCatalog
 from kedro.pipeline import Pipeline
 
 from bbselect.errors import InputError, listing, unknown
@@ -44,7 +44,9 @@ class SliceablePipeline(Pipeline):
             part = super().filter(*arguments, **options)
         except ValueError as error:  # for example, no node passes all the filters
             raise InputError(str(error)) from None
-        while needed := _held_in_memory(part.inputs() & self.all_outputs()):
+        left_out = self.all_outputs() - part.all_outputs()
+        in_memory = _in_memory_among(left_out) if left_out else set()
+        while needed := part.inputs() & in_memory:
             part += self.only_nodes_with_outputs(*needed)
         return part
 
@@ -72,12 +74,11 @@ def _check_known(kind: str, names: Iterable[str] | None, known: set[str]) -> Non
             raise unknown(kind, name, sorted(known))
 
 
-def _held_in_memory(datasets: set[str]) -> list[str]:
+def _in_memory_among(datasets: set[str]) -> set[str]:
     """Return those datasets that the catalog of the current session does not store."""
-    if not datasets or (context := _context.get(None)) is None:
-        return []
-    catalog = CatalogConfigResolver(
-        context.config_loader["catalog"], context.config_loader["credentials"]
-    )
-    types = {name: catalog.resolve_pattern(name)["type"] for name in datasets}
-    return [name for name in datasets if types[name].rpartition(".")[2] == "MemoryDataset"]
+    if (context := _context.get(None)) is None:
+        return set()
+    config = context.config_loader
+    catalog = DataCatalog.from_config(config["catalog"], config["credentials"])
+    types = {name: catalog.config_resolver.resolve_pattern(name)["type"] for name in datasets}
+    return {name for name in datasets if types[name].rpartition(".")[2] == "MemoryDataset"}

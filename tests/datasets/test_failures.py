@@ -14,7 +14,7 @@ import pytest
 from rich.live import Live
 
 from bbselect.errors import check_whole
-from bbselect.subprocesses import call_apart, end_processes
+from bbselect.subprocesses import end_processes, run_in_subprocess
 from bbselect.workflow.cluster import close_clusters
 from bbselect.workflow.execution import Shard, ShardError, compute
 from bbselect.workflow.progress_bar import progress_bar
@@ -42,7 +42,7 @@ def _no_process_is_left():
 def test_only_a_programming_error_shows_its_traceback(workers, is_apart, caplog):
     def log_of(job, message):
         caplog.clear()
-        shard = Shard("toy", partial(call_apart, job) if is_apart else job)
+        shard = Shard("toy", partial(run_in_subprocess, job) if is_apart else job)
         with pytest.raises(ShardError, match=f"toy failed: {message}.*\nThe rest of table"):
             pd.concat(dict(compute({"key": shard}, "table", workers, None)))
         return caplog.messages[-1]

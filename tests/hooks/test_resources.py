@@ -1,3 +1,4 @@
+import os
 import threading
 
 import pyarrow as pa
@@ -25,3 +26,11 @@ def test_one_worker_trains_on_one_core(study, monkeypatch):
 def test_far_more_workers_than_cores_are_refused(study):
     most = 4 * cpu_count()
     assert f"from 1 to {most} " in study.run("modeling", f"workers={most + 1}", status=1)
+
+
+def test_a_run_leaves_the_environment_as_it_was(study, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "7")
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS")
+    study.run("generation")
+    assert os.environ["OMP_NUM_THREADS"] == "7"
+    assert "OPENBLAS_NUM_THREADS" not in os.environ

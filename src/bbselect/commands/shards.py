@@ -8,7 +8,7 @@ from bbselect.datasets.shards import MANIFEST, ShardDataset
 from bbselect.errors import InputError
 from bbselect.workflow.storage import exclusive
 
-_LAYERS = "0[1-8]_*"  # so not the folders of other environments, such as data/smoke
+_LAYERS = "0[1-8]_*"  # this leaves out the folders of other environments, such as data/smoke
 
 
 @click.command()

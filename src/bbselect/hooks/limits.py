@@ -17,7 +17,7 @@ from bbselect.problems.coco import SUITES
 from bbselect.problems.sampling import FUNCTIONS
 from bbselect.running.own_solver import OwnSolver
 from bbselect.selection.instance_sets import bbob_set_counts
-from bbselect.subprocesses import call_apart
+from bbselect.subprocesses import run_in_subprocess
 
 _MADE_BY_EVALUATING = {"runs", "feature_shards", "unscaled_runs"}
 
@@ -124,6 +124,6 @@ def _check_solvers(parameters: PerformanceParameters, dimension: int) -> None:
         if isinstance(algorithm, OwnSolver):
             try:
                 budget = parameters.budget_factor * dimension
-                call_apart(partial(algorithm.try_out, dimension, budget), algorithm.owner)
+                run_in_subprocess(partial(algorithm.try_out, dimension, budget), algorithm.owner)
             except InputError as error:
                 raise InputError(f"{algorithm.name} cannot run: {error}") from None

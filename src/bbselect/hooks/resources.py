@@ -4,7 +4,6 @@ import os
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
-from unittest.mock import patch
 
 import pyarrow as pa
 from kedro.framework.context import KedroContext
@@ -13,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from bbselect.errors import InputError
 from bbselect.hooks.configured import run_settings
-from bbselect.subprocesses import end_processes
+from bbselect.subprocesses import ONE_THREAD, end_processes
 from bbselect.workflow.cluster import close_clusters
 from bbselect.workflow.storage import exclusive
 
@@ -53,15 +52,17 @@ class ResourceHooks:
 
 @contextmanager
 def _library_threads_limited(workers: int | None) -> Iterator[None]:
-    """BLAS, OpenMP and Arrow would each start a thread for every core, whatever `workers` is."""
-    # The variables are for libraries that are loaded later in the run.
-    with (
-        patch.dict(os.environ, OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1"),
-        threadpool_limits(1),
-    ):
-        before = pa.cpu_count()
-        pa.set_cpu_count(min(before, workers or before))
-        try:
-            yield
-        finally:
-            pa.set_cpu_count(before)
+    """Keep BLAS, OpenMP and Arrow from each starting a thread for every core."""
+    with ExitStack() as restore:
+        # The variables reach the libraries that are only loaded later in the run.
+        for name in ONE_THREAD:
+            if name in os.environ:
+                restore.callback(os.environ.update, {name: os.environ[name]})
+            else:
+                restore.callback(os.environ.pop, name, None)
+        os.environ.update(ONE_THREAD)
+        restore.enter_context(threadpool_limits(1))
+        arrow_threads = pa.cpu_count()
+        restore.callback(pa.set_cpu_count, arrow_threads)
+        pa.set_cpu_count(min(arrow_threads, workers or arrow_threads))
+        yield

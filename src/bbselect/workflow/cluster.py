@@ -1,16 +1,18 @@
-"""The Dask cluster of a run: local processes, or a scheduler by its address."""
+"""Run jobs on Dask, either in local processes or on a scheduler that the user names."""
 
 import atexit
 import hashlib
 import logging
 import platform
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, partial
 from importlib import metadata
+from importlib.machinery import ModuleSpec
 from itertools import islice
 from multiprocessing import resource_tracker
 from pathlib import Path
@@ -26,18 +28,19 @@ T = TypeVar("T")
 
 _log = logging.getLogger(__name__)
 _CONNECT_SECONDS = 10
-_JOBS_PER_THREAD = 2  # one at work and one at hand; the rest wait here, and can still be dropped
+# One job runs and one is ready to. The rest are not submitted yet, so they can still be dropped.
+_JOBS_PER_THREAD = 2
 _PACKAGES = ("cma", "gomea", "ioh", "modcma", "modde", "nevergrad", "pflacco", "pymoo", "scipy")
 _ARITHMETIC = "arithmetic"
 _LOCAL_SETTINGS = {
-    # Nobody watches a local cluster, and its workers' cores are all needed.
+    # A local cluster has no dashboard, so monitoring it would only take time from the workers.
     "distributed.worker.profile.enabled": False,
     "distributed.admin.tick.interval": "1s",
     "distributed.admin.system-monitor.interval": "10s",
     "distributed.admin.system-monitor.gil.enabled": False,
-    # A library may hold the GIL for minutes, and a laptop may sleep.
+    # A silent worker need not be dead: a library may hold the GIL for minutes, or a laptop sleep.
     "distributed.scheduler.worker-ttl": None,
-    # Dask's default makes the allocator give back, and fetch again, each large array.
+    # With Dask's default, every large array is returned to the system and then requested again.
     "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
 }
 
@@ -49,9 +52,12 @@ _clients: dict[str | int, "Client"] = {}
 def run_on(
     cluster: str | int, jobs: Iterable[tuple[str, Callable[[], T]]]
 ) -> Iterator[tuple[str, T | BaseException]]:
-    """The outcome of each named job as it arrives. Jobs are drawn only as workers need them.
+    """Yield the name and the result or error of each job, in the order in which they finish.
 
-    `cluster` is an address, or a number of local processes, which stay until `close_clusters`.
+    Args:
+        cluster: A scheduler's address, or a number of local processes. The cluster stays open
+            until `close_clusters` is called.
+        jobs: Pairs of a name and a job. The next pair is taken only when a worker needs it.
     """
     with _opening:
         if cluster not in _clients:
@@ -107,7 +113,8 @@ def _start(workers: int) -> "Client":
 
     _close_at_exit()
     _open.enter_context(dask.config.set(_LOCAL_SETTINGS))
-    with _deaf_to_ctrl_c():
+    _open.enter_context(_main_script_hidden())  # also from a worker that replaces a dead one
+    with _ctrl_c_blocked():
         cluster = LocalCluster(
             n_workers=workers,
             threads_per_worker=1,
@@ -121,15 +128,31 @@ def _start(workers: int) -> "Client":
 
 
 @contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
-    """Threads and processes that start in here never get Ctrl-C, which a terminal sends to all.
+def _main_script_hidden() -> Iterator[None]:
+    """Keep new workers from importing the user's script, which may have no main guard.
 
-    Each worker would answer it with a traceback. Instead, the run ends its workers as it stops.
+    `multiprocessing` imports the main module in each new process, unless its name is `__main__`.
+    The workers do not need it, because Dask sends the functions of that module by value.
+    """
+    main = sys.modules["__main__"]
+    spec, main.__spec__ = getattr(main, "__spec__", None), ModuleSpec("__main__", None)
+    try:
+        yield
+    finally:
+        main.__spec__ = spec
+
+
+@contextmanager
+def _ctrl_c_blocked() -> Iterator[None]:
+    """Block Ctrl-C for the threads and processes that start inside this block.
+
+    A terminal sends Ctrl-C to every worker, and each would print a traceback. Instead, only the
+    run receives it, and closes its workers.
     """
     if not hasattr(signal, "pthread_sigmask"):  # Windows
         yield
         return
-    resource_tracker.ensure_running()  # its start would unblock the signal
+    resource_tracker.ensure_running()  # starting it later would unblock the signal
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         yield
@@ -141,7 +164,7 @@ def _connect(address: str) -> "Client":
     from distributed import Client
 
     _close_at_exit()
-    # The client logs tracebacks when it loses its scheduler, which `run_on` says in one line.
+    # The client logs tracebacks when it loses its scheduler, but `run_on` reports that in one line.
     client_log = logging.getLogger("distributed.client")
     _open.callback(client_log.setLevel, client_log.level)
     client_log.setLevel(logging.CRITICAL)
@@ -156,14 +179,17 @@ def _connect(address: str) -> "Client":
 
 @cache
 def _close_at_exit() -> None:
-    """Registered after Dask's own handlers, so that it comes before them."""
+    """Close the clusters before Dask's exit handlers run. The last one registered runs first."""
     atexit.register(close_clusters)
-    # This one comes first: a second Ctrl-C would break off the few seconds of closing.
+    # Closing takes a few seconds, and a second Ctrl-C must not interrupt it.
     atexit.register(signal.signal, signal.SIGINT, signal.SIG_IGN)
 
 
 def _if_installed_alike(expected: dict[str, str], job: Callable[[], T]) -> T:
-    """Results are stored under the versions of the machine that asked for them."""
+    """Run the job, unless this worker could get other results than the machine that sent it.
+
+    The results are stored under the sender's versions, so they must be the same.
+    """
     for package, version in _installation().items():
         if expected.get(package, version) == version:
             continue

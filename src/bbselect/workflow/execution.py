@@ -18,10 +18,10 @@ from bbselect.workflow.progress_bar import progress_bar
 from bbselect.workflow.shard import Shard
 
 _log = logging.getLogger(__name__)
-_TRIAL_SECONDS = 1.5  # of work in this process, to judge the rest by
-_WORTH_A_CLUSTER_SECONDS = 12  # a few times what its start takes
+_TRIAL_SECONDS = 1.5  # how long to work in this process before estimating the time for the rest
+_WORTH_A_CLUSTER_SECONDS = 12  # a few times as long as a cluster takes to start
 _SMALL_COST = 1e-9
-_process = threading.Lock()  # the libraries' generators and thread limits are process-wide
+_process = threading.Lock()  # random generators and thread limits are shared by all threads
 
 Outcome: TypeAlias = pd.DataFrame | BaseException
 
@@ -33,7 +33,11 @@ class ShardError(InputError):
 def compute(
     shards: Mapping[str, Shard], title: str, workers: int | None, scheduler: str | None
 ) -> Iterator[tuple[str, pd.DataFrame]]:
-    """Each shard's table as it arrives. Failures are logged at once, and raised at the end."""
+    """Yield the key and the rows of each shard, in the order in which they finish.
+
+    A failure is logged at once. The shards with other labels go on, and a `ShardError` is raised
+    at the end.
+    """
     if not shards:
         return
     _log.info("Computing %d shards of %s", len(shards), title)
@@ -62,7 +66,11 @@ def compute(
 
 
 def _order(shards: Mapping[str, Shard]) -> list[str]:
-    """One of each label first, to fail early. Then by hash, which steadies the time left."""
+    """Put one shard of each label first, so that a failure shows early.
+
+    The rest are sorted by their keys. Keys are hashes, so slow and fast shards are mixed, which
+    keeps the estimate of the time left steady.
+    """
     first = set({shard.label: key for key, shard in shards.items()}.values())
     return sorted(shards, key=lambda key: (key not in first, key))
 
@@ -70,6 +78,7 @@ def _order(shards: Mapping[str, Shard]) -> list[str]:
 def _outcomes(
     queue: Iterator[tuple[str, Shard]], cost: float, workers: int | None, scheduler: str | None
 ) -> Iterator[tuple[str, Outcome]]:
+    """Start a cluster if the user asks for one, or if the work turns out to be long enough."""
     cluster = scheduler or workers or cpu_count()
     if cluster == 1:
         yield from ((key, _attempt(shard.compute)) for key, shard in queue)
@@ -87,7 +96,7 @@ def _outcomes(
 
 
 def _attempt(job: Callable[[], pd.DataFrame]) -> Outcome:
-    """On one thread wherever it runs, so that sums are taken in one order."""
+    """Return the job's rows or its error. It gets one thread, so sums always have one order."""
     try:
         with _process, threadpool_limits(1):
             return job()

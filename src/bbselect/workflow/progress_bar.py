@@ -1,4 +1,4 @@
-"""One display for all progress bars, because steps in several threads share one terminal."""
+"""Show progress bars. They share one display, because parallel nodes share one terminal."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -8,12 +8,12 @@ from functools import partial
 from rich.progress import Progress, TimeElapsedColumn
 
 _changing = threading.Lock()
-_displays: list[Progress] = []  # the same one, once for each open bar
+_displays: list[Progress] = []  # holds the shared display once for each open bar
 
 
 @contextmanager
 def progress_bar(title: str, total: float) -> Iterator[Callable[[float], None]]:
-    """Show a bar, and give the function that advances it."""
+    """Show a bar, and yield the function that advances it."""
     with _changing:
         display = _displays[0] if _displays else _start_display()
         _displays.append(display)

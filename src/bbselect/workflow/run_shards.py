@@ -1,4 +1,4 @@
-"""Cut the runs of an algorithm into shards. Every pipeline that runs optimizers does it so."""
+"""Split the runs of an optimizer into shards, for every pipeline that runs optimizers."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
@@ -13,7 +13,7 @@ from bbselect.running.own_solver import OwnSolver
 from bbselect.running.shard_jobs import run_by_name
 from bbselect.workflow.shard import Shard, chunks
 
-# Some seconds of work: little to lose, and much beside Dask's overhead.
+# A shard takes a few seconds. An interrupted run then loses little, and Dask's overhead is small.
 _EVALUATIONS_PER_SHARD = {"compiled": 30_000_000, "libraries": 40_000}
 _PACKAGES = {"compiled": [], "libraries": ["ioh", "numpy"]}
 
@@ -28,7 +28,10 @@ def run_shards(
     python: str | None = None,
     labels: Mapping[str, Any] | None = None,
 ) -> list[Shard]:
-    """The shards for named problems of one dimension, run by this Python or by the given one."""
+    """Return the shards that run one optimizer on named problems of one dimension.
+
+    `python` names another interpreter to run them, and `labels` are constant columns to add.
+    """
     settings = {"runs": runs, "budget_factor": budget_factor, "seed": seed, "outliers": outliers}
     example = next(iter(problems.values()))
     share = runs * budget_factor * example.dimension / _EVALUATIONS_PER_SHARD[algorithm.engine]
@@ -53,7 +56,7 @@ def run_shard(
     packages: Iterable[str] = (),
     python: str | None = None,
 ) -> Shard:
-    """The shard of a job that runs one algorithm."""
+    """Return the shard for a job that runs one optimizer."""
     return Shard(
         algorithm.name,
         job,

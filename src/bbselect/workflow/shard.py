@@ -9,7 +9,7 @@ import pandas as pd
 
 from bbselect.code_versions import job_key
 from bbselect.running.own_files import files_read
-from bbselect.subprocesses import call_apart, call_in
+from bbselect.subprocesses import run_in_subprocess
 
 T = TypeVar("T")
 
@@ -18,16 +18,19 @@ FILES_READ = "files_read"  # in the `attrs` of a shard's table: the user's files
 
 @dataclass(frozen=True)
 class Shard:
-    """Making one is pure. Its code is read, and its job is run, only by the dataset that stores it.
+    """A job that computes some rows of a table.
+
+    A node only describes the job, and so stays pure. The dataset that stores the table works out
+    the shard's key, and runs the job unless its rows are stored already.
 
     Attributes:
-        label: Names it in messages. Once one shard fails, the others of its label are dropped.
-        job: Computes its rows. It must be pure and picklable.
-        cost: Its share of the work in any unit, for estimating the time left.
+        label: Names the shard in messages. When one fails, the others with its label are dropped.
+        job: Computes the rows. It must be pure and picklable.
+        cost: The shard's share of the work, in any unit. It is used to estimate the time left.
         warm_up: Compiles what the shards of this label need, so that not every worker has to.
-        packages: The distributions whose versions can change its rows.
-        python: Another interpreter to run the job.
-        owner: If not None, the job runs in a process of this owner, as it may crash or hang.
+        packages: The installed packages whose versions can change the rows.
+        python: The interpreter that runs the job, if it is not this one.
+        owner: Set this if the job may crash or hang. It then runs in this owner's subprocess.
     """
 
     label: str
@@ -39,13 +42,16 @@ class Shard:
     owner: str | None = None
 
     def key(self) -> str:
-        """A fingerprint of everything that decides its rows."""
-        return call_in(self.python, partial(job_key, self.job, self.packages))
+        """Return a fingerprint of everything that decides the rows."""
+        return self._run_in_its_python(partial(job_key, self.job, self.packages))
 
     def compute(self) -> pd.DataFrame:
         if self.owner is None:
-            return call_in(self.python, self.job)
-        return call_apart(partial(_with_files_read, self.job), self.owner)
+            return self._run_in_its_python(self.job)
+        return run_in_subprocess(partial(_with_files_read, self.job), self.owner)
+
+    def _run_in_its_python(self, job: Callable[[], T]) -> T:
+        return job() if self.python is None else run_in_subprocess(job, python=self.python)
 
 
 def chunks(items: Mapping[str, T], size: int) -> Iterator[dict[str, T]]:
