@@ -1,7 +1,7 @@
 features:
   engine: compiled # or libraries
   points_factor: 500 # Sobol points per dimension
-  repeats: 5 # designs to average over
-  y_scaling: min_max # per sample; or flipped (min-max, upside down), or none
-  ic_start: 0 # the point at which the tour of the ic features starts
-  seed: 0 # of the first design
+  repeats: 5 # the features are averaged over this many designs
+  y_scaling: min_max # scales each sample to [0, 1]; or flipped (the same, upside down), or none
+  ic_start: 0 # the information-content features start their tour at this point
+  seed: 0 # seeds the first design

@@ -1,9 +1,9 @@
 instance_selection:
   methods: [random, greedy, bbob] # also clusters, performance, weights, hybrid, matched
   sizes: [24, 120]
-  # Mutually disjoint sets of each size. A set of 120 is a tenth of the problems, as the paper's
-  # sets of 1,200 are, and it draws three of those.
+  # The number of sets of each size, which share no problem. A set of 120 is a tenth of the
+  # problems. So are the paper's sets of 1,200, of which it draws three.
   repetitions: [10, 3]
-  greedy_rule: nearest # farthest from the nearest chosen problem; or sum, over all chosen
-  match: null # for `matched`: the problems to resemble, by name or pattern, such as ["f*-i1"]
+  greedy_rule: nearest # maximise the distance to the nearest chosen problem; or sum, to all of them
+  match: null # the problems that the method `matched` should resemble, such as ["f*-i1"]
   seed: 0

@@ -36,6 +36,7 @@ def study(sbs=None, low=0.5, methods=("random", "greedy", "bbob"), change=None, 
     scores = {"low": low, "high": np.where(x < 0.5, 0.3, 0.9), "modcma": 1.0}
     inputs = {
         "problems": problems,
+        "worker_count": 1,
         "features": names.assign(
             engine="compiled", x=x * names["dimension"], noise=random.random(400)
         ),

@@ -1,4 +1,4 @@
-"""What the parameter models of all pipelines share."""
+"""The types that the parameter models of all pipelines share."""
 
 from collections import Counter
 from typing import Annotated, Any, Self, TypeVar

@@ -1,4 +1,4 @@
-"""Which algorithms a pipeline runs: built-in ones by name, and the user's own `solvers`."""
+"""The parameters that say which optimizers run: built-in ones, and the user's own `solvers`."""
 
 from typing import Annotated, Any, Self
 
@@ -23,14 +23,18 @@ _KINDS = ("function", "nevergrad", "scipy", "modcma", "modde")
 
 
 class InstanceSet(Parameters):
+    """Names one of the sets that `instance_selection` draws."""
+
     method: str
     size: PositiveInt
     repetition: PositiveInt = 1
 
     @model_validator(mode="after")
-    def _is_settled(self) -> Self:
+    def _needs_no_runs(self) -> Self:
         if self.method == "performance":
-            raise ValueError("the sets of the method `performance` change with each added solver")
+            raise ValueError(
+                "`only_on` cannot use the method `performance`, whose sets are chosen from the runs"
+            )
         return self
 
 
@@ -97,7 +101,7 @@ class AlgorithmParameters(Parameters):
 
     @property
     def names(self) -> list[str]:
-        """All that run: an own solver need not be listed in `algorithms`."""
+        """The names of all optimizers that run. An own solver need not be in `algorithms`."""
         return list(dict.fromkeys([*(self.algorithms or ()), *self.solvers]))
 
     @property

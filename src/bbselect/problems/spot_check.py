@@ -9,6 +9,7 @@ _CHECKED_PER_DIMENSION = 48
 
 
 def spot_check_problems(problems: pd.DataFrame) -> None:
+    """Raise an error if some evenly spread problems of the table disagree with ioh."""
     for _, rows in problems.groupby("dimension"):
         evenly_spread = rows.iloc[:: max(1, len(rows) // _CHECKED_PER_DIMENSION)]
         for problem in from_table(evenly_spread).values():

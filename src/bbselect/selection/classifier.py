@@ -1,4 +1,4 @@
-"""The paper's selector: a default XGBoost classifier of the best algorithm."""
+"""The paper's selector: a default XGBoost classifier that predicts the best optimizer."""
 
 from dataclasses import dataclass
 from typing import Literal, Self
@@ -13,7 +13,7 @@ TieRule = Literal["better_mean", "first"]
 class ClassifierSelector:
     features: list[str]
     algorithms: list[str]  # those that won on some training problem
-    model: bytes  # in XGBoost's own format; empty if one algorithm always won
+    model: bytes  # in XGBoost's own format; empty if one optimizer always won
 
     @classmethod
     def fit(
@@ -23,7 +23,7 @@ class ClassifierSelector:
         ties: TieRule = "better_mean",
         seed: int = 0,
     ) -> Self:
-        """Both tables have one row a problem; `aocc` has one column an algorithm."""
+        """Train on tables with a row per problem. `aocc` has a column per optimizer."""
         from xgboost import XGBClassifier
 
         if ties == "better_mean":
@@ -37,7 +37,7 @@ class ClassifierSelector:
         return cls(list(features.columns), list(winners), model)
 
     def select(self, features: pd.DataFrame) -> pd.Series:
-        """The algorithm for each row."""
+        """Name the optimizer to use on each problem."""
         from xgboost import XGBClassifier
 
         labels = np.zeros(len(features), int)

@@ -1,4 +1,4 @@
-"""How much there is to gain by selecting within a portfolio."""
+"""Measure how much there is to gain by selecting within a portfolio."""
 
 from itertools import combinations
 from math import comb
@@ -7,15 +7,16 @@ import pandas as pd
 
 SEPARATOR = " + "
 SMALLEST_PORTFOLIO = 3
-MOST_PORTFOLIOS_OF_A_SIZE = 5000  # every size is within this for up to 14 algorithms
+MOST_PORTFOLIOS_OF_A_SIZE = 5000  # up to 14 optimizers, no size has more
 
 _COLUMNS = ["portfolio", "size", "sbs", "sbs_aocc", "vbs_aocc", "gap"]
 
 
 def portfolio_gaps(aocc: pd.DataFrame) -> pd.DataFrame:
-    """The single and the virtual best solver of each portfolio.
+    """Find the single and the virtual best solver of each portfolio.
 
-    `aocc` is problems by algorithms. Algorithms that lack a result on some problem are left out.
+    `aocc` has a row per problem and a column per optimizer. An optimizer that lacks a result on
+    some problem is left out.
     """
     aocc = aocc.dropna(axis=1)
     names, scores, means = aocc.columns, aocc.to_numpy().T.copy(), aocc.mean().to_numpy()

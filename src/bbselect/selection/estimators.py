@@ -25,10 +25,11 @@ _PAIRWISE_WEIGHT = 0.1
 
 @dataclass(frozen=True)
 class EstimatorSelector:
-    """`select` fits anew each time, with the same result, so ask for many problems at once.
+    """A selector that wraps a scikit-learn estimator.
 
-    A regressor learns each algorithm's advantage, and a classifier the best algorithm. `pairwise`
-    has a classifier for each pair, to which a problem counts as much as the two differ on it.
+    A regressor learns each optimizer's advantage, and a classifier learns the best optimizer.
+    `pairwise` trains a classifier for each pair, and weighs a problem by how much the two differ on
+    it. `select` fits the estimator again on every call, so ask for many problems at once.
     """
 
     name: str  # of a scikit-learn estimator, or `pairwise`
@@ -48,14 +49,14 @@ class EstimatorSelector:
         settings: Mapping[str, Any] | None = None,
         seed: int = 0,
     ) -> Self:
-        """Both tables have one row a problem; `aocc` has one column an algorithm."""
+        """Train on tables with a row per problem. `aocc` has a column per optimizer."""
         aocc = aocc[aocc.mean().sort_values(ascending=False, kind="stable").index]
         scaling = Scaling.fit(features)
         data = scaling(features), aocc.to_numpy()
         return cls(name, dict(settings or {}), seed, scaling, list(aocc), *data)
 
     def select(self, features: pd.DataFrame) -> pd.Series:
-        """The algorithm for each row."""
+        """Name the optimizer to use on each problem."""
         points = self.scaling(features)
         estimator = new_estimator(self.name, self.settings, self.seed)
         if self.name == PAIRWISE:
@@ -90,7 +91,7 @@ class EstimatorSelector:
         return np.eye(len(self.algorithms))[winners]
 
     def _votes(self, estimator: Any, points: Floats) -> Floats:
-        """Each algorithm's chance against the rival that it fares worst against."""
+        """Compute each optimizer's chance to beat the rival that it does worst against."""
         count = len(self.algorithms)
         chances = np.ones((len(points), count, count))
         weight = 1.0 if self.settings.keys() & {"C", "alpha"} else _PAIRWISE_WEIGHT
@@ -104,7 +105,7 @@ class EstimatorSelector:
         return chances.min(axis=2)
 
     def to_arrays(self) -> dict[str, np.ndarray]:
-        """Plain arrays, as `np.savez` stores without pickle."""
+        """Return plain arrays, which `np.savez` can store without pickle."""
         return {
             "recipe": np.array(json.dumps([self.name, self.settings, self.seed])),
             **self.scaling.to_arrays(),
@@ -121,7 +122,7 @@ class EstimatorSelector:
 
 
 def new_estimator(name: str, settings: Mapping[str, Any], seed: int) -> Any:
-    """Only scikit-learn's own list is searched, so that a stored name cannot import anything."""
+    """Build an estimator from scikit-learn's own list, so that a name cannot import other code."""
     if name == PAIRWISE:
         name, settings = _PAIRWISE_ESTIMATOR, {**_PAIRWISE_SETTINGS, **settings}
     known = {**_estimators("classifier"), **_estimators("regressor")}

@@ -16,10 +16,10 @@ _CLUSTERING_STEPS = 10
 
 @dataclass(frozen=True)
 class Candidates:
-    """The problems to choose from, a row each. A part that the method does not read may be None."""
+    """The problems to choose from, one per row. A part that a method does not read may be None."""
 
     features: Floats  # (problems, features), on comparable scales
-    aocc: Floats | None = None  # (problems, algorithms), NaN where not run
+    aocc: Floats | None = None  # (problems, optimizers), NaN where not run
     weights: Floats | None = None  # (problems, 24)
     wanted: Floats | None = None  # (k, features) of problems like those to select for
     greedy_rule: GreedyRule = "nearest"
@@ -34,7 +34,7 @@ class Candidates:
 
 @dataclass(frozen=True)
 class Method:
-    choose: Callable[[Candidates, int, np.random.Generator], Ints]  # that many distinct positions
+    choose: Callable[[Candidates, int, np.random.Generator], Ints]  # returns distinct positions
     measures: Literal["nothing", "features", "runs"]  # what it needs of every candidate
 
 
@@ -47,7 +47,7 @@ def by_feature_diversity(candidates: Candidates, size: int, random: np.random.Ge
 
 
 def by_clustering(candidates: Candidates, size: int, random: np.random.Generator) -> Ints:
-    """The problem nearest to each centre of k-means: typical problems, none of them alike."""
+    """Choose the problem nearest to each k-means centre, which gives typical but distinct ones."""
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
 
@@ -59,7 +59,7 @@ def by_clustering(candidates: Candidates, size: int, random: np.random.Generator
 
 
 def by_performance(candidates: Candidates, size: int, random: np.random.Generator) -> Ints:
-    """Problems that differ most in each algorithm's advantage over the problem's mean."""
+    """Choose problems that differ most in how far each optimizer is above the mean of all."""
     assert candidates.aocc is not None
     aocc = np.ma.masked_invalid(candidates.aocc)
     advantages = (aocc - aocc.mean(axis=1, keepdims=True)).filled(0.0)
@@ -67,13 +67,13 @@ def by_performance(candidates: Candidates, size: int, random: np.random.Generato
 
 
 def by_weights(candidates: Candidates, size: int, random: np.random.Generator) -> Ints:
-    """Problems that differ most in their MA-BBOB weights, which takes no evaluation."""
+    """Choose problems that differ most in their MA-BBOB weights, which needs no evaluation."""
     assert candidates.weights is not None
     return greedy(candidates.weights, size, random, candidates.greedy_rule)
 
 
 def hybrid(candidates: Candidates, size: int, random: np.random.Generator) -> Ints:
-    """Half of the set diverse in features, and the other half typical of the rest."""
+    """Choose half of the set to be diverse in features, and half to be typical of the rest."""
     diverse = by_feature_diversity(candidates, (size + 1) // 2, random)
     if size == 1:
         return diverse
@@ -82,7 +82,7 @@ def hybrid(candidates: Candidates, size: int, random: np.random.Generator) -> In
 
 
 def matched(candidates: Candidates, size: int, random: np.random.Generator) -> Ints:
-    """The nearest neighbours of the wanted problems, in features."""
+    """Choose the nearest neighbours of the wanted problems, in features."""
     assert candidates.wanted is not None
     return _nearest_in_turn(random.permutation(candidates.wanted), candidates.features, size)
 

@@ -1,4 +1,4 @@
-"""Ways to choose training instances. Each returns positions among the candidates' rows."""
+"""The names of instance sets, and how diversity is built up and measured."""
 
 from typing import Literal
 
@@ -17,7 +17,8 @@ GreedyRule = Literal["nearest", "sum"]
 def greedy(points: Floats, size: int, random: np.random.Generator, rule: GreedyRule) -> Ints:
     """From a random start, add the point that is farthest from those chosen, by Manhattan distance.
 
-    Farthest is by the distance to the nearest chosen point, or by the sum over all of them.
+    The rule `nearest` takes the distance to the nearest chosen point, and `sum` adds up the
+    distances to all of them. The result holds positions among the rows of `points`.
     """
     combine = np.minimum if rule == "nearest" else np.add
     remoteness = np.full(len(points), np.inf if rule == "nearest" else 0.0)
@@ -30,7 +31,7 @@ def greedy(points: Floats, size: int, random: np.random.Generator, rule: GreedyR
 
 
 def mean_pairwise_distance(points: Floats) -> float:
-    """Manhattan distance, from each coordinate's order rather than from all pairs."""
+    """Compute the mean Manhattan distance by sorting each coordinate, without forming all pairs."""
     count = len(points)
     if count < 2:
         return np.nan

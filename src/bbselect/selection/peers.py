@@ -15,7 +15,7 @@ PEERS: dict[str, dict[str, Any]] = {
 def peer_choices(
     name: str, features: pd.DataFrame, aocc: pd.DataFrame, asked: pd.DataFrame, seed: int
 ) -> pd.Series:
-    """Train on `features` and `aocc`, and choose an algorithm for each row of `asked`."""
+    """Train on `features` and `aocc`, and choose an optimizer for each row of `asked`."""
     from asf import selectors
 
     peer = getattr(selectors, name)(maximize=True, random_state=seed, **PEERS[name])

@@ -1,4 +1,4 @@
-"""Which features carry information of their own."""
+"""Find out which features carry information of their own."""
 
 import numpy as np
 import pandas as pd
@@ -16,9 +16,9 @@ def audit_features(
     drop_constant: bool = True,
     dimensions: pd.Series | None = None,
 ) -> pd.DataFrame:
-    """For each column a `status` (kept, non-finite, constant or correlated) and its `reason`.
+    """Give each feature a `status` (kept, non-finite, constant or correlated) and a `reason`.
 
-    With each row's dimension given, a feature that tells only the dimension counts as constant.
+    If `dimensions` is given, a feature that varies only with the dimension counts as constant.
     """
     verdicts = {}
     for name, column in features.items():
@@ -55,12 +55,12 @@ def with_gaps_filled(features: pd.DataFrame) -> pd.DataFrame:
 
 
 def is_constant(column: pd.Series | pd.DataFrame) -> bool | pd.Series:
-    """For a table, of each column."""
+    """Tell whether a column, or each column of a table, varies only by rounding error."""
     return column.max() - column.min() <= _CONSTANT_TOLERANCE * column.abs().max()
 
 
 def min_max(column: pd.Series) -> pd.Series:
-    """Scaled to [0, 1]; a constant becomes 0."""
+    """Scale a column to [0, 1]. A constant one becomes 0."""
     if is_constant(column):
         return column * 0.0
     return (column - column.min()) / (column.max() - column.min())

@@ -1,7 +1,7 @@
-"""A selector that predicts each algorithm's advantage, by Gaussian-process regression.
+"""A selector that predicts each optimizer's advantage, by Gaussian-process regression.
 
-An AOCC is the problem's level, which all algorithms share, plus the algorithm's advantage. The
-level is learnt from all results, and an advantage from the problems that its algorithm ran on.
+An AOCC is the problem's level, which all optimizers share, plus the optimizer's advantage. The
+level is learnt from all results, and an advantage from the problems that its optimizer ran on.
 Both are on a logit scale, since AOCC saturates once a run finds the optimum.
 """
 
@@ -18,9 +18,9 @@ from bbselect.landscape.distances import distances
 from bbselect.selection.scaling import Scaling
 
 _LENGTH = 3.0  # of the exponential kernel, in root mean square standard scores
-_NOISE = 0.04  # its variance beside the kernel's
+_NOISE = 0.04  # the variance of the noise, relative to the kernel's
 _MARGIN = 0.05  # keeps the logits of 0 and 1 finite
-_LEAST_RELEVANCE = 0.3  # added to every feature's, in means of all
+_LEAST_RELEVANCE = 0.3  # is added to each feature's relevance, whose mean is 1
 _MOST_PROBLEMS_FOR_RELEVANCE = 1500
 _LEAST_DISTANCE = 1e-3  # the kernel has a cusp at zero
 _ERROR_NEIGHBOURS = 40
@@ -29,6 +29,8 @@ _ARRAYS = ("span", "stretch", "points", "means", "weights", "variances", "errors
 
 @dataclass(frozen=True)
 class RegressionSelector:
+    """Predicts each optimizer's AOCC from a problem's features. Make one with `fit`."""
+
     scaling: Scaling
     algorithms: list[str]  # the single best solver of the training data first
     span: Floats  # (2,) 0 and 1, or wider for results that are not AOCC
@@ -47,10 +49,22 @@ class RegressionSelector:
         seed: int = 0,
         groups: np.ndarray | None = None,
     ) -> Self:
-        """One row a problem in both; `aocc` has a column an algorithm, NaN where it did not run.
+        """Train a selector.
 
-        Problems with the same label in `groups`, such as the instances of one function, are left
-        out together when the errors are estimated. By default each is left out alone.
+        Args:
+            features: Has a row per problem and a column per feature.
+            aocc: Has the same rows, and a column per optimizer. NaN marks a missing result.
+            seed: Seeds the choice of the problems on which the features are weighed.
+            groups: Labels each problem. Problems with the same label, such as the instances of one
+                function, are left out together when the errors are estimated. By default each
+                problem is left out alone.
+
+        Example:
+            >>> features = pd.DataFrame({"ruggedness": np.linspace(0, 1, 20)})
+            >>> aocc = pd.DataFrame({"local": np.linspace(0.9, 0.1, 20), "global": 0.5})
+            >>> selector = RegressionSelector.fit(features, aocc)
+            >>> selector.select(pd.DataFrame({"ruggedness": [0.1, 0.9]})).tolist()
+            ['local', 'global']
         """
         if len(features) != len(aocc) or aocc.empty:
             raise InputError(
@@ -72,7 +86,7 @@ class RegressionSelector:
         means, weights, misses = _solve(points, logits, codes)
         variances = np.nanmean(np.square(misses), axis=0)
         errors = scores - _expected(logits - misses, variances, span)
-        # Gaps are filled in, or an algorithm that ran on easy problems would pass for the best.
+        # Gaps are filled in, or an optimizer that ran on easy problems would pass for the best.
         gaps = np.isnan(scores).any(axis=1)
         guesses = means + _kernel(distances(points[gaps], points)) @ weights
         totals = np.nansum(scores, axis=0)
@@ -90,20 +104,52 @@ class RegressionSelector:
         return self.algorithms[0]
 
     def predict(self, features: pd.DataFrame) -> pd.DataFrame:
-        """The expected AOCC of each algorithm on each row."""
+        """Predict the AOCC of each optimizer on each problem.
+
+        Args:
+            features: Has a row per problem, and the columns that the selector was trained on.
+
+        Example:
+            >>> features = pd.DataFrame({"ruggedness": np.linspace(0, 1, 20)})
+            >>> aocc = pd.DataFrame({"local": np.linspace(0.9, 0.1, 20), "global": 0.5})
+            >>> selector = RegressionSelector.fit(features, aocc)
+            >>> expected = selector.predict(pd.DataFrame({"ruggedness": [0.25]}))
+            >>> expected.loc[0, ["global", "local"]].round(1).to_dict()
+            {'global': 0.5, 'local': 0.7}
+        """
         logits = self.means + _kernel(self.distances(features)) @ self.weights
         return pd.DataFrame(
             _expected(logits, self.variances, self.span), features.index, self.algorithms
         )
 
     def select(self, features: pd.DataFrame) -> pd.Series:
-        """The algorithm for each row."""
+        """Name the optimizer with the best predicted AOCC on each problem.
+
+        Args:
+            features: Has a row per problem, and the columns that the selector was trained on.
+
+        Example:
+            >>> features = pd.DataFrame({"ruggedness": np.linspace(0, 1, 20)})
+            >>> aocc = pd.DataFrame({"local": np.linspace(0.9, 0.1, 20), "global": 0.5})
+            >>> selector = RegressionSelector.fit(features, aocc)
+            >>> selector.select(features.tail(1)).item()
+            'global'
+        """
         return self.predict(features).idxmax(axis=1)
 
     def uncertainty(self, features: pd.DataFrame, relative_to: str | None = None) -> pd.DataFrame:
-        """The root mean square error of `predict` on the most similar training problems.
+        """Estimate the root mean square error of `predict`, from the most similar problems.
 
-        With `relative_to`, that of the difference from this algorithm.
+        Args:
+            features: Has a row per problem, and the columns that the selector was trained on.
+            relative_to: Names an optimizer. The error is then that of the difference from it.
+
+        Example:
+            >>> features = pd.DataFrame({"ruggedness": np.linspace(0, 1, 20)})
+            >>> aocc = pd.DataFrame({"local": np.linspace(0.9, 0.1, 20), "global": 0.5})
+            >>> selector = RegressionSelector.fit(features, aocc)
+            >>> bool(selector.uncertainty(features).max(axis=None) < 0.1)
+            True
         """
         if relative_to is not None and relative_to not in self.algorithms:
             raise unknown("algorithm", relative_to, self.algorithms)
@@ -112,16 +158,16 @@ class RegressionSelector:
         if relative_to is not None:
             other = [self.algorithms.index(relative_to)]
             paired = _local_rms(self.errors - self.errors[:, other], nearest_first)
-            # Two algorithms that share no problem count as independent.
+            # Two optimizers that share no problem count as independent.
             spread = np.where(np.isnan(paired), np.hypot(spread, spread[:, other]), paired)
         return pd.DataFrame(spread, features.index, self.algorithms)
 
     def distances(self, features: pd.DataFrame) -> Floats:
-        """(rows, training problems), in about standard scores."""
+        """Compute the distance from each problem to each training problem, in scaled features."""
         return distances(self.scaling(features) * self.stretch, self.points)
 
     def to_arrays(self) -> dict[str, np.ndarray]:
-        """Plain arrays, as `np.savez` stores without pickle."""
+        """Return plain arrays, which `np.savez` can store without pickle."""
         own = {name: getattr(self, name) for name in _ARRAYS}
         return {**self.scaling.to_arrays(), "algorithms": np.array(self.algorithms), **own}
 
@@ -132,13 +178,13 @@ class RegressionSelector:
 
 
 def _expected(logits: Floats, variances: Floats, span: Floats) -> Floats:
-    """The mean AOCC when the logit is normal, by the probit approximation."""
+    """Compute the mean AOCC when the logit is normal, by the probit approximation."""
     shrunk = logits / np.sqrt(1 + np.pi / 8 * variances)
     return np.interp(0.5 + (0.5 + _MARGIN) * np.tanh(shrunk / 2), [0, 1], span)
 
 
 def _solve(points: Floats, scores: Floats, groups: Ints) -> tuple[Floats, Floats, Floats]:
-    """The means, the weights of the kernel's columns, and the errors with each group left out."""
+    """Return the means, the kernel weights, and the errors when each group is left out."""
     kernel = _kernel(distances(points, points))
     means = np.nanmean(scores, axis=0)
     centred = scores - means
@@ -172,7 +218,7 @@ def _solve(points: Floats, scores: Floats, groups: Ints) -> tuple[Floats, Floats
 
 
 def _stretch(points: Floats, scores: Floats, random: np.random.Generator) -> Floats:
-    """From a first fit: a feature is as relevant as the advantages are steep along it."""
+    """Weigh each feature by how steeply the advantages change along it in a first fit."""
     count = max(points.shape[1], 1)
     rows = random.permutation(len(points))[:_MOST_PROBLEMS_FOR_RELEVANCE]
     points, scores = points[rows] / np.sqrt(count), scores[rows]
@@ -189,9 +235,10 @@ def _stretch(points: Floats, scores: Floats, random: np.random.Generator) -> Flo
 
 
 def _regress(kernel: Floats, targets: Floats, groups: Ints) -> tuple[Floats, Floats]:
-    """Weights and leave-one-out errors: Rasmussen and Williams (2006), equations 2.27 and 5.12.
+    """Return the kernel weights and the leave-one-out errors.
 
-    To leave out a whole group, its block of the inverse kernel replaces the diagonal element.
+    These are equations 2.27 and 5.12 of Rasmussen and Williams (2006). To leave out a whole group,
+    its block of the inverse kernel replaces the diagonal element.
     """
     from scipy.linalg import cholesky, lapack  # here, since predicting needs no SciPy
 
@@ -206,7 +253,7 @@ def _regress(kernel: Floats, targets: Floats, groups: Ints) -> tuple[Floats, Flo
 
 
 def _patterns(table: Floats) -> Iterator[tuple[Bools, Bools]]:
-    """The rows and the columns of each group of columns that are known in the same rows."""
+    """Group the columns that are known in the same rows, and yield each group's two masks."""
     masks, groups = np.unique(~np.isnan(table.T), axis=0, return_inverse=True)
     return ((rows, groups == group) for group, rows in enumerate(masks))
 

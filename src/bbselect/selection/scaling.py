@@ -1,4 +1,4 @@
-"""Features made comparable, by what the training problems alone say of them."""
+"""Put features on one scale, using only the training problems."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ _LARGEST_SCORE = 2.5
 
 @dataclass(frozen=True)
 class Scaling:
-    """Standard scores, clipped so that no outlier dominates."""
+    """Turns features into standard scores, which are clipped so that no outlier dominates."""
 
     features: list[str]  # those that are finite and vary on the training problems
     centre: Floats  # (features,)
@@ -29,7 +29,7 @@ class Scaling:
         return cls(list(kept), kept.to_numpy(float).mean(axis=0), kept.to_numpy(float).std(axis=0))
 
     def __call__(self, features: pd.DataFrame) -> Floats:
-        """Scores (problems, features). NaN counts as the mean."""
+        """Return the scores (problems, features). A missing value counts as the mean."""
         if absent := [name for name in self.features if name not in features]:
             raise InputError(f"The selector was trained on features not given: {listing(absent)}.")
         scores = (features[self.features].to_numpy(float) - self.centre) / self.scale

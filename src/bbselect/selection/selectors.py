@@ -22,7 +22,7 @@ def fit_selector(
     ties: TieRule = "better_mean",
     seed: int = 0,
 ) -> Selector:
-    """`name` is `classifier`, `regression`, `pairwise`, or that of a scikit-learn estimator."""
+    """Train the selector `classifier`, `regression` or `pairwise`, or a scikit-learn estimator."""
     if name == CLASSIFIER:
         return ClassifierSelector.fit(features, aocc, ties, seed)
     if name == REGRESSION:

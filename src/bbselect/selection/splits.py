@@ -15,7 +15,7 @@ FOLDS = 4  # fold 0 is for testing, and fold 1 for validation
 
 
 def bbob_function(problems: pd.DataFrame) -> Ints:
-    """The number of the BBOB function that each problem is an instance of, or 0 if it is none."""
+    """Return the number of the BBOB function that each problem is an instance of, or else 0."""
     if WEIGHTS[0] not in problems:  # imported problems have at most a label
         return problems.reindex(columns=["function"], fill_value=0)["function"].to_numpy(int)
     is_used = problems[WEIGHTS].to_numpy() > 0
@@ -23,7 +23,7 @@ def bbob_function(problems: pd.DataFrame) -> Ints:
 
 
 def group_of(problems: pd.DataFrame) -> np.ndarray:
-    """A label that the instances of one BBOB function share, as do those of one mixture."""
+    """Label the problems, so that the instances of one BBOB function or mixture share a label."""
     names = problems["problem"]
     if WEIGHTS[0] in problems:
         names = problems.groupby(WEIGHTS)["problem"].transform("min")
@@ -32,7 +32,7 @@ def group_of(problems: pd.DataFrame) -> np.ndarray:
 
 
 def fold_of(problems: pd.DataFrame) -> Ints:
-    """The fold of each problem, which is the same in every size of study.
+    """Assign each problem to a fold, which is the same in every size of study.
 
     The BBOB functions are dealt in turn, so that a fold has some of each kind. For any other
     problem, a hash of its name decides.
@@ -48,7 +48,7 @@ def is_held_out(problems: pd.DataFrame) -> Bools:
 
 
 def fold_weights(problems: pd.DataFrame) -> Floats:
-    """The share (problems, folds) of each problem's weight on the BBOB functions of each fold."""
+    """Compute the share of each problem's weight that is on the BBOB functions of each fold."""
     weights = problems[WEIGHTS].to_numpy()
     folds = weights.reshape(len(weights), -1, FOLDS).sum(axis=1)
     return folds / folds.sum(axis=1, keepdims=True)

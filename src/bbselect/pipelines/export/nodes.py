@@ -12,7 +12,7 @@ from bbselect.problems.table import INSTANCES, KEY
 
 
 def export_iohanalyzer(runs: pd.DataFrame, problems: pd.DataFrame) -> FolderWriter:
-    """The runs, and `problems.csv`, which gives each problem's function and instance in them."""
+    """Export the runs, and a `problems.csv` with each problem's function and instance number."""
 
     def write(folder: Path) -> None:
         numbers = _numbered(problems)
@@ -36,7 +36,7 @@ def _numbered(problems: pd.DataFrame) -> pd.DataFrame:
 
 
 def export_aslib(features: pd.DataFrame, performance: pd.DataFrame) -> FolderWriter:
-    """A scenario a dimension: each problem's mean AOCC, and every feature that is ever defined."""
+    """Export a scenario per dimension, with the mean AOCCs and every feature that has a value."""
 
     def write(folder: Path) -> None:
         for dimension, rows in features.groupby("dimension"):
