@@ -1,5 +1,6 @@
 """What the user reads when a shard fails, or when a run is stopped."""
 
+import logging
 import os
 import signal
 import socket
@@ -37,12 +38,17 @@ def _no_process_is_left():
 
 
 @pytest.mark.parametrize(
-    ("workers", "is_apart"), [(1, False), (1, True), (2, False)], ids=["here", "apart", "on Dask"]
+    ("workers", "in_subprocess"),
+    [(1, False), (1, True), (2, False)],
+    ids=["here", "in a subprocess", "on Dask"],
 )
-def test_only_a_programming_error_shows_its_traceback(workers, is_apart, caplog):
+def test_only_a_programming_error_shows_its_traceback(workers, in_subprocess, caplog, monkeypatch):
+    # Dask silences this logger's handlers, and pytest's own is among them after an earlier run.
+    monkeypatch.setattr(logging.getLogger("distributed"), "handlers", [])
+
     def log_of(job, message):
         caplog.clear()
-        shard = Shard("toy", partial(run_in_subprocess, job) if is_apart else job)
+        shard = Shard("toy", partial(run_in_subprocess, job) if in_subprocess else job)
         with pytest.raises(ShardError, match=f"toy failed: {message}.*\nThe rest of table"):
             pd.concat(dict(compute({"key": shard}, "table", workers, None)))
         return caplog.messages[-1]

@@ -1,5 +1,6 @@
 import sys
 from importlib import metadata
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -31,6 +32,35 @@ def fresh(tmp_path):
 )
 def test_limits_are_refused_before_any_work(fresh, params, message):
     assert message in fresh.error(UP_TO_MODELING, params)
+
+
+@pytest.fixture
+def small_machine(monkeypatch):
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=10**9))
+
+
+@pytest.mark.parametrize(
+    ("pipelines", "params", "message"),
+    [
+        (
+            UP_TO_MODELING,  # 2 optimizers on 4 x 200 mixtures and 24 BBOB problems
+            "performance.runs=1000,performance.bbob_runs=5,generation.with_few_components=200,"
+            "generation.bbob_instances=1",
+            "1,600,240 runs would need about 2 GB of memory, and this machine has 1 GB",
+        ),
+        ("benchmarking", "benchmarking.runs=1000", "Lower benchmarking.runs"),
+    ],
+)
+def test_runs_that_cannot_fit_in_memory_are_refused(
+    fresh, small_machine, pipelines, params, message
+):
+    assert message in fresh.error(pipelines, params)
+
+
+def test_stored_problems_count_towards_the_memory_too(tmp_path, small_machine):
+    study = Study(tmp_path)
+    study.run("generation", params := "generation.with_few_components=200")
+    assert "1,600,000 runs" in study.error("performance", f"{params},performance.runs=1000")
 
 
 def test_a_missing_library_is_named_before_any_work(fresh, monkeypatch):

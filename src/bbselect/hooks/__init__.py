@@ -1,1 +1,1 @@
-"""What happens around a run."""
+"""Kedro hooks that check a run before it starts, and keep records while it goes on."""

@@ -1,4 +1,4 @@
-"""What several hooks need to know of a run's configuration."""
+"""Read the parts of a run's configuration that several hooks need."""
 
 from functools import cache
 from pathlib import Path
@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from bbselect.errors import InputError
 
-_WORKERS_PER_CORE = 4  # more are no faster, and each takes some hundred MB of memory
+_WORKERS_PER_CORE = 4  # more would be no faster, and each takes a few hundred MB of memory
 _MOST_WORKERS = _WORKERS_PER_CORE * cpu_count()
 _EXPECTED = {
     "data_dir": "the name of a folder",
@@ -25,6 +25,8 @@ _EXPECTED = {
 
 
 class RunSettings(BaseModel):
+    """Where a run stores its results, and who computes them."""
+
     model_config = ConfigDict(frozen=True, strict=True)
 
     data_dir: Annotated[Path, Field(strict=False)]
@@ -33,7 +35,7 @@ class RunSettings(BaseModel):
 
 
 def run_settings(context: KedroContext, run_params: dict[str, Any]) -> RunSettings:
-    """From the globals and the command line, as the catalog takes them."""
+    """Return the checked settings. As in the catalog, `--params` overrides the globals."""
     given = {**context.config_loader["globals"], **run_params["runtime_params"]}
     if isinstance(given["data_dir"], str | int):
         given["data_dir"] = context.project_path / Path(str(given["data_dir"])).expanduser()
@@ -46,5 +48,5 @@ def run_settings(context: KedroContext, run_params: dict[str, Any]) -> RunSettin
 
 @cache
 def parameter_models() -> dict[str, type[BaseModel]]:
-    """By the name of the parameter that each describes."""
+    """Return the pydantic model of each top-level parameter, by the parameter's name."""
     return TypeExtractor(dict(project.pipelines)).extract_types_from_pipelines()

@@ -1,9 +1,10 @@
-"""The checks that late steps would make anyway, from the parameters of the early ones."""
+"""Find out from the parameters, before a run starts, whether one of its later steps would fail."""
 
 from collections.abc import Collection
 from functools import partial
 from importlib.util import find_spec
 
+import psutil
 from kedro.io import DataCatalog
 from kedro.pipeline import Pipeline
 
@@ -15,6 +16,7 @@ from bbselect.pipelines.features import FeatureParameters
 from bbselect.pipelines.performance import PerformanceParameters
 from bbselect.problems.coco import SUITES
 from bbselect.problems.sampling import FUNCTIONS
+from bbselect.running.capacity import BYTES_PER_ROW
 from bbselect.running.own_solver import OwnSolver
 from bbselect.selection.instance_sets import bbob_set_counts
 from bbselect.subprocesses import run_in_subprocess
@@ -23,29 +25,22 @@ _MADE_BY_EVALUATING = {"runs", "feature_shards", "unscaled_runs"}
 
 
 def check_study_is_possible(pipeline: Pipeline, catalog: DataCatalog) -> None:
+    """Make the checks that apply to this run, which is recognised by the datasets that it makes."""
     made = pipeline.all_outputs()
-    evaluates_stored = made & _MADE_BY_EVALUATING and "problems" in pipeline.inputs()
-    if evaluates_stored and "components" not in catalog.load("problems"):
-        raise InputError(
-            "This run evaluates the problems, and the stored ones, from own_data, only have names. "
-            "Run it in the data_dir of a study."
-        )
-    runs_solvers = bool(made & {"runs", "added_runs"})
-    if runs_solvers and "selectors" in made:
+    runs_optimizers = bool(made & {"runs", "added_runs"})
+    if made & _MADE_BY_EVALUATING and "problems" in pipeline.inputs():
+        _check_problems_are_functions(catalog)
+    if runs_optimizers and "selectors" in made:
         catalog.load("params:modeling").portfolio_among(catalog.load("params:performance").names)
     if "instance_sets" in made and "features_file" not in pipeline.inputs():
-        if "problems" in made:
-            count = catalog.load("params:generation").problem_count(catalog.load("problem_folder"))
-        else:
-            count = catalog.load("problems").groupby("dimension").size().min()
-        catalog.load("params:instance_selection").design.check_fit(count)
+        smallest = min(sum(kinds) for kinds in _problem_counts(made, catalog))
+        catalog.load("params:instance_selection").design.check_fit(smallest)
+    if "runs" in made:
+        _check_study_fits_in_memory(made, catalog)
+    if "benchmark_shards" in made:
+        _check_benchmark_fits_in_memory(catalog.load("params:benchmarking"))
     if "shipped_problems" in made and catalog.exists("shipped_problems"):
-        shipped, ours = (len(catalog.load(name)) for name in ("shipped_problems", "problems"))
-        if ours < shipped:
-            raise InputError(
-                f"This study's {ours:,} problems would replace {shipped:,} shipped ones. "
-                "Set shipped_dir to another folder."
-            )
+        _check_shipped_study_is_not_larger(catalog)
     if made & {"benchmark_shards", "cocopp_pages"}:
         _check_coco_extra(catalog.load("params:benchmarking"), made)
     if "solver_problems" in made:
@@ -53,8 +48,62 @@ def check_study_is_possible(pipeline: Pipeline, catalog: DataCatalog) -> None:
     _check_optional_packages(made, catalog)
     if "feature_shards" in made:
         _check_features(catalog.load("params:features"), _dimensions(made, catalog))
-    if runs_solvers:
-        _check_solvers(catalog.load("params:performance"), min(_dimensions(made, catalog)))
+    if runs_optimizers:
+        _check_optimizers(catalog.load("params:performance"), min(_dimensions(made, catalog)))
+
+
+def _problem_counts(made: Collection[str], catalog: DataCatalog) -> list[tuple[int, int]]:
+    """Return the number of BBOB problems and of other problems in each dimension."""
+    if "problems" in made:
+        generation = catalog.load("params:generation")
+        bbob = FUNCTIONS * generation.bbob_instances
+        others = generation.problem_count(catalog.load("problem_folder")) - bbob
+        return [(bbob, others)] * len(generation.dimensions)
+    kinds = catalog.load("problems").groupby("dimension")["kind"]
+    return [(int(kind.eq("bbob").sum()), int(kind.ne("bbob").sum())) for _, kind in kinds]
+
+
+def _check_problems_are_functions(catalog: DataCatalog) -> None:
+    if "components" not in catalog.load("problems"):
+        raise InputError(
+            "This run has to evaluate the problems, but the stored ones come from own_data and "
+            "only have names. Run it in the data_dir of a study."
+        )
+
+
+def _check_study_fits_in_memory(made: Collection[str], catalog: DataCatalog) -> None:
+    parameters = catalog.load("params:performance")
+    counts = _problem_counts(made, catalog)
+    each = sum(bbob * parameters.bbob_runs + others * parameters.runs for bbob, others in counts)
+    optimizers = len(parameters.names) - len(parameters.only_on)
+    _check_fits_in_memory(each * optimizers, "performance.runs or performance.bbob_runs")
+
+
+def _check_benchmark_fits_in_memory(parameters: BenchmarkingParameters) -> None:
+    problems = len(parameters.chosen_functions) * len(parameters.instances)
+    problems += sum(parameters.mixtures.values())
+    settings = len(parameters.dimensions) * len(parameters.outlier_levels) * len(parameters.names)
+    _check_fits_in_memory(problems * settings * parameters.runs, "benchmarking.runs")
+
+
+def _check_fits_in_memory(runs: int, parameter: str) -> None:
+    """Runs are computed in shards, but the next step loads them all as one table."""
+    needed, memory = runs * BYTES_PER_ROW, psutil.virtual_memory().total
+    if needed > memory:
+        raise InputError(
+            f"The table of these {runs:,} runs would need about {needed / 1e9:,.0f} GB of memory, "
+            f"and this machine has {memory / 1e9:,.0f} GB. Lower {parameter}, or use fewer "
+            "problems or optimizers."
+        )
+
+
+def _check_shipped_study_is_not_larger(catalog: DataCatalog) -> None:
+    shipped, ours = (len(catalog.load(name)) for name in ("shipped_problems", "problems"))
+    if ours < shipped:
+        raise InputError(
+            f"This study's {ours:,} problems would replace {shipped:,} shipped ones. "
+            "Set shipped_dir to another folder."
+        )
 
 
 def _dimensions(made: Collection[str], catalog: DataCatalog) -> list[int]:
@@ -118,9 +167,10 @@ def _check_features(parameters: FeatureParameters, dimensions: list[int]) -> Non
         )
 
 
-def _check_solvers(parameters: PerformanceParameters, dimension: int) -> None:
+def _check_optimizers(parameters: PerformanceParameters, dimension: int) -> None:
+    """Check that each optimizer's library is installed, and try each own solver briefly."""
     for algorithm in parameters.resolve():
-        _ = algorithm.version  # names a library that is missing
+        _ = algorithm.version  # raises an InputError if the library is missing
         if isinstance(algorithm, OwnSolver):
             try:
                 budget = parameters.budget_factor * dimension

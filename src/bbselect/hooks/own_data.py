@@ -20,6 +20,7 @@ class OwnDataHooks:
                 "features_file is set, but this run would generate problems in its place. "
                 "Add --pipelines own_data, or unset features_file."
             )
+        # Naming the folder on the command line confirms that its results may be replaced.
         is_folder_named = "data_dir" in run_params["runtime_params"]
         if "features_file" not in pipeline.inputs() or is_folder_named:
             return
@@ -27,5 +28,5 @@ class OwnDataHooks:
             file = configured_path(catalog, "problems")
             raise InputError(
                 f"{file} is part of a study, whose results own_data would replace. Set data_dir to "
-                "another folder, or name this one with --params data_dir=..."
+                "another folder. To replace the study, name its folder with --params data_dir=..."
             )

@@ -29,7 +29,10 @@ class PreflightHooks:
 
 
 def _check_parameters(parameters: dict[str, Any], global_settings: dict[str, Any]) -> None:
-    """Kedro would let a misspelt top-level key pass, and is wordy about the rest."""
+    """Refuse unknown parameters and impossible values, with one line for each.
+
+    Kedro would ignore a misspelt top-level name, and print a long report for the other mistakes.
+    """
     models = parameter_models()
     for name, values in parameters.items():
         if name in models:
@@ -43,6 +46,7 @@ def _check_parameters(parameters: dict[str, Any], global_settings: dict[str, Any
 
 
 def _explain(root: str, values: Any, error: ErrorDetails) -> str:
+    """Return one of pydantic's errors as a sentence that names the parameter."""
     name = ".".join(map(str, (root, *error["loc"])))
     if error["type"] == "extra_forbidden":
         *parents, key = error["loc"]
@@ -58,29 +62,31 @@ def _explain(root: str, values: Any, error: ErrorDetails) -> str:
 
 
 def _check_inputs_exist(pipeline: Pipeline, catalog: DataCatalog) -> None:
+    """Refuse a run whose inputs are not stored, and name every pipeline that must run first."""
     missing = sorted(name for name in pipeline.inputs() if not catalog.exists(name))
-    makers: set[str] = set()
+    to_run_first: set[str] = set()
     pending, seen = list(missing), set(missing) | pipeline.all_outputs()
     while pending:
         name = pending.pop()
-        if (maker := _maker_of(name)) is None:
+        if (producer := _pipeline_that_makes(name)) is None:
             place = configured_path(catalog, name) or "the catalog"
             hint = " Set shipped_dir to a checkout's data/shipped." * name.startswith("shipped_")
             raise InputError(
                 f"This run needs {name}, which it cannot make. Looked in {place}.{hint}"
             )
-        makers.add(maker)
-        needed = project.pipelines[maker].inputs() - seen
+        to_run_first.add(producer)
+        needed = project.pipelines[producer].inputs() - seen
         seen |= needed
         pending += [name for name in needed if not catalog.exists(name)]
     if missing:
+        in_order = (name for name in project.pipelines if name in to_run_first)
         raise InputError(
             f"This run needs earlier outputs that are not stored: {listing(missing)}. "
-            f"First run with --pipelines {','.join(n for n in project.pipelines if n in makers)}"
+            f"First run with --pipelines {','.join(in_order)}"
         )
 
 
-def _maker_of(dataset: str) -> str | None:
-    """Shipped results are made by a pipeline too, but from a whole study of their own."""
+def _pipeline_that_makes(dataset: str) -> str | None:
+    """Never suggest `shipping`, because its input is a whole study that the user does not have."""
     names = (name for name in (*STUDY, *ON_REQUEST) if name != "shipping")
     return next((name for name in names if dataset in project.pipelines[name].all_outputs()), None)

@@ -1,4 +1,4 @@
-"""What a run holds: the lock on its folder, its worker processes and its share of the cores."""
+"""Lock the data folder and limit threads during a run, and end its processes afterwards."""
 
 import os
 from collections.abc import Generator, Iterator
@@ -27,10 +27,14 @@ class ResourceHooks:
 
     @hook_impl(wrapper=True)
     def before_pipeline_run(self, run_params: dict[str, Any]) -> Generator[None, Any, Any]:
-        """Around the other hooks, so that what they check cannot change under them."""
-        self._held.close()  # Kedro calls no hook when a run is interrupted, as in a notebook
+        """Take the lock before the other hooks run, so that what they check cannot change."""
+        # Kedro calls no hook after Ctrl-C, so a notebook may still hold the last run's lock.
+        self._held.close()
         if "ParallelRunner" in run_params["runner"]:
-            raise InputError("Shards run in parallel anyway: set `workers`, not ParallelRunner.")
+            raise InputError(
+                "ParallelRunner is not supported, because the long steps already run in parallel. "
+                "Leave it out, and set the number of processes with --params workers=N."
+            )
         with ExitStack() as held:
             settings = run_settings(self._context, run_params)
             held.enter_context(exclusive(settings.data_dir))

@@ -1,4 +1,4 @@
-"""Record what makes each stored dataset, and refuse to build on one that is out of date."""
+"""Record how each stored dataset was made, and refuse to use one that is out of date."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
@@ -23,6 +23,11 @@ from bbselect.workflow.provenance import SHIPPED_PREFIX, Origin, Provenance, Set
 
 
 class StalenessHooks:
+    """Keeps a record of the settings and inputs behind each stored dataset.
+
+    A dataset is out of date when any of those differs from what the present run would use.
+    """
+
     @hook_impl
     def after_context_created(self, context: KedroContext) -> None:
         self._context = context
@@ -36,21 +41,23 @@ class StalenessHooks:
         self._settings = cache(partial(_settings, self._context.config_loader["parameters"]))
         data_dir = run_settings(self._context, run_params).data_dir
         self._provenance = Provenance(data_dir, partial(dependencies, catalog), self._settings)
-        self._begun: dict[Node, Origin] = {}
+        self._origins: dict[Node, Origin] = {}
+        # Fill the cache now, because the user may edit a solver's source during the run.
         for root in _parameters_among(pipeline.inputs()):
-            self._settings(root)  # kept as of now, whatever is edited or replaced during the run
+            self._settings(root)
         self._check(pipeline.inputs())
         if run_params["only_missing_outputs"]:
             kept = [name for name in self._stored(pipeline.all_outputs()) if catalog.exists(name)]
-            self._check(kept, "Run without --only-missing-outputs; no shard is computed twice.")
+            self._check(kept, "Run without --only-missing-outputs. Valid shards are still reused.")
 
     @hook_impl
     def before_node_run(self, node: Node) -> None:
-        self._check(node.inputs)  # again: this run may have replaced what an input was made from
+        # Check again, because this run may have replaced a dataset that an input was made from.
+        self._check(node.inputs)
         if any(map(self._is_recorded, node.outputs)):
-            # Now, since a given file may be edited while the step runs.
+            # Fingerprint the inputs first, because the user may edit a file while the node runs.
             sources = sorted(set(self._sources(node)))
-            self._begun[node] = Origin(
+            self._origins[node] = Origin(
                 self._pipeline_of(node),
                 settings={root: self._settings(root) for root in _parameters_among(sources)},
                 inputs={name: self._provenance.content(name) for name in self._stored(sources)},
@@ -59,30 +66,32 @@ class StalenessHooks:
     @hook_impl
     def before_dataset_saved(self, dataset_name: str, node: Node) -> None:
         if self._is_recorded(dataset_name):
-            self._provenance.write(dataset_name, Origin(self._begun[node].pipeline))
+            # This unfinished record marks the dataset as out of date if saving is interrupted.
+            self._provenance.write(dataset_name, Origin(self._origins[node].pipeline))
 
     @hook_impl
     def after_dataset_saved(self, dataset_name: str, node: Node) -> None:
         if self._is_recorded(dataset_name):
-            origin, content = self._begun[node], self._provenance.content(dataset_name)
+            origin, content = self._origins[node], self._provenance.content(dataset_name)
             dataset = self._catalog.get(dataset_name)
             files_read = dataset.files_read() if isinstance(dataset, ShardDataset) else {}
             self._provenance.finish(dataset_name, replace(origin, files_read=files_read))
             if dataset_name == "problems":
-                # Tables that come with their problems, as the user's do, fit no other problems.
+                # The node's other outputs describe these problems, so they depend on them too.
                 origin.inputs[dataset_name] = content
 
     def _check(self, names: Collection[str], advice: str | None = None) -> None:
         if not (reasons := self._provenance.stale_reasons(self._stored(names))):
             return
         stale = sorted({reason.dataset for reason in reasons}.intersection(names))
+        rerun = _pipelines_to_rerun(reasons)
         raise InputError(
             f"Stored results are out of date ({listing(stale, 3)}): {_causes(reasons)}.\n"
-            + (advice or f"Undo the change, or first run with --pipelines {_makers(reasons)}")
+            + (advice or f"Undo the change, or first run with --pipelines {rerun}")
         )
 
     def _sources(self, node: Node) -> Iterator[str]:
-        """A node's inputs, and those behind the ones that are only in memory."""
+        """Yield a node's inputs. For an in-memory input, also yield what it was made from."""
         for name in node.inputs:
             yield name
             if name in self._pipeline.all_outputs() and not self._stored([name]):
@@ -96,7 +105,11 @@ class StalenessHooks:
         return bool(self._stored([name])) and not name.startswith(SHIPPED_PREFIX)
 
     def _pipeline_of(self, node: Node) -> str:
-        """The one that was asked for: `redraw` shares steps with pipelines that take hours."""
+        """Return the pipeline to suggest when this node's outputs have to be made again.
+
+        A requested pipeline is preferred. For example, `redraw` takes minutes, but shares nodes
+        with pipelines that take hours.
+        """
         candidates = (
             *(name for name in self._requested if name != "__default__"),
             *STUDY,
@@ -109,8 +122,8 @@ def _causes(reasons: list[StaleReason]) -> str:
     return listing(dict.fromkeys(reason.cause for reason in reasons if reason.cause), 4)
 
 
-def _makers(reasons: list[StaleReason]) -> str:
-    """In the order of the study, and without those that are part of another."""
+def _pipelines_to_rerun(reasons: list[StaleReason]) -> str:
+    """List the pipelines in the study's order. Leave out any that is a part of another one."""
     named = {reason.pipeline for reason in reasons}
     steps = {name: set(it.nodes) for name, it in project.pipelines.items() if name in named}
     return ",".join(name for name in steps if not any(steps[name] < it for it in steps.values()))
@@ -121,7 +134,10 @@ def _parameters_among(names: Collection[str]) -> list[str]:
 
 
 def _settings(parameters: dict[str, Any], root: str) -> Settings:
-    """The values under a parameter that can change a result."""
+    """Return the values under one top-level parameter, by their dotted names.
+
+    An own solver is represented by a fingerprint of its code and settings.
+    """
     given = dict(_leaves("", parameters, until=root)).get(root)
     model = parameter_models().get(root)
     value = model.model_validate(given) if model else given
@@ -137,6 +153,7 @@ def _settings(parameters: dict[str, Any], root: str) -> Settings:
 
 
 def _leaves(name: str, value: Any, until: str | None = None) -> Iterator[tuple[str, Any]]:
+    """Flatten nested dicts into dotted names. The value named `until` is left whole."""
     if isinstance(value, dict) and name != until:
         for key, part in value.items():
             yield from _leaves(f"{name}.{key}".removeprefix("."), part, until)

@@ -1,4 +1,4 @@
-"""One short line for each step of a run."""
+"""Log one short line for each node of a run, in place of Kedro's several."""
 
 import logging
 from itertools import count

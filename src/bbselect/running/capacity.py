@@ -10,7 +10,7 @@ from bbselect.errors import InputError
 from bbselect.optimizers.registry import Algorithm, CompiledAlgorithm
 from bbselect.running.own_solver import OwnSolver
 
-_BYTES_PER_ROW = 1200  # at the peak, while the runs' hitting times are joined into one table
+BYTES_PER_ROW = 1200  # at the peak, while the runs' hitting times are joined into one table
 
 
 def check_runs_fit(
@@ -23,7 +23,7 @@ def check_runs_fit(
     """Every run keeps a row, and a compiled optimizer holds all runs of a problem at once."""
     compiled = [it.load() for it in algorithms if isinstance(it, CompiledAlgorithm)]
     states = (optimizer.start(np.zeros(1, np.uint64), dimension, budget) for optimizer in compiled)
-    per_run = problems * len(algorithms) * _BYTES_PER_ROW + max(map(_bytes, states), default=0)
+    per_run = problems * len(algorithms) * BYTES_PER_ROW + max(map(_bytes, states), default=0)
     memory = psutil.virtual_memory().total
     if runs > (most := memory // per_run):
         raise InputError(
