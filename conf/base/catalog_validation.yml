@@ -3,6 +3,15 @@ validation.published:
   path: ${runtime_params:published_folder,${globals:published_folder}}
   metadata: {kedro-viz: {layer: given}}
 
+validation.problems: &validation_problems
+  type: bbselect.datasets.tables.TableDataset
+  filepath: ${_data}/07_model_output/validation/problems.parquet
+  metadata: {kedro-viz: {layer: problems}}
+
+validation.published_problems:
+  <<: *validation_problems
+  filepath: ${_data}/07_model_output/validation/published_problems.parquet
+
 "validation.{kind}_runs": &validation_shards
   type: bbselect.datasets.shards.ShardDataset
   filepath: ${_data}/07_model_output/validation/{kind}_runs

@@ -1,5 +1,6 @@
 """Kedro's settings."""
 
+import sys
 import tomllib
 import warnings
 from pathlib import Path
@@ -15,9 +16,13 @@ from bbselect.hooks.staleness import StalenessHooks
 from bbselect.hooks.step_log import StepLogHooks
 from bbselect.hooks.wiring import WiringHooks
 from bbselect.slicing import SlicingHooks
+from bbselect.viz import skip_update_check
 
 # Kedro calls a deprecated function of OmegaConf, and a user can do nothing about that.
 warnings.filterwarnings("ignore", "register_new_resolver", UserWarning)
+
+if sys.argv[1:2] == ["viz"]:
+    skip_update_check()
 
 CONFIG_LOADER_CLASS = LayeredConfigLoader
 CONFIG_LOADER_ARGS = {"base_env": "base", "default_run_env": "base"}

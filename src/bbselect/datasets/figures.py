@@ -10,7 +10,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from bbselect.datasets.base import LocalDataset
-from bbselect.datasets.previews import HTMLPreview
+from bbselect.datasets.previews import HTMLPreview, if_stored
 from bbselect.datasets.safe_file import replacing_with_stock_dataset
 from bbselect.formats.file_names import file_stem
 from bbselect.reports.style import SAVE_OPTIONS, Drawing, laid_out
@@ -56,6 +56,7 @@ class FiguresDataset(LocalDataset[Mapping[str, Figure | Drawing], dict[str, byte
     def load(self) -> dict[str, bytes]:
         return {name: self._file(name, "png").read_bytes() for name in self._names()}
 
+    @if_stored
     def preview(self) -> HTMLPreview:
         """Show every figure under its name."""
         return HTMLPreview(

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from kedro_datasets.text import TextDataset
 
-from bbselect.datasets.previews import HTMLPreview
+from bbselect.datasets.previews import HTMLPreview, if_stored
 from bbselect.datasets.safe_file import SafeFileMixin
 
 _log = logging.getLogger(__name__)
@@ -29,6 +29,7 @@ class PageDataset(SafeFileMixin, TextDataset):
         super().save(data)
         _log.info("The report is at %s", self.path.resolve())
 
+    @if_stored
     def preview(self) -> HTMLPreview:
         """Show the findings and the table of contents, without the megabytes of figures."""
         return HTMLPreview("".join(_FRONT_MATTER.findall(self.load())))

@@ -1,7 +1,9 @@
 """What kedro-viz shows of a dataset."""
 
 import json
-from typing import NewType
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, NewType
 
 import pandas as pd
 
@@ -11,6 +13,16 @@ ImagePreview = NewType("ImagePreview", str)
 HTMLPreview = NewType("HTMLPreview", str)
 
 PREVIEW_ROWS = 10
+
+
+def if_stored(preview: Callable[..., Any]) -> Callable[..., Any]:
+    """Let a `preview` method show nothing, rather than fail, before its pipeline has run."""
+
+    @wraps(preview)
+    def checked(dataset: Any, **options: Any) -> Any:
+        return preview(dataset, **options) if dataset.exists() else None
+
+    return checked
 
 
 def table_preview(table: pd.DataFrame, nrows: int = PREVIEW_ROWS) -> TablePreview:

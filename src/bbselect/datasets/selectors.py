@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bbselect.datasets.previews import PREVIEW_ROWS, TablePreview, table_preview
+from bbselect.datasets.previews import PREVIEW_ROWS, TablePreview, if_stored, table_preview
 from bbselect.datasets.tables import TableDataset
 from bbselect.selection.classifier import ClassifierSelector
 from bbselect.selection.estimators import EstimatorSelector
@@ -29,7 +29,8 @@ class SelectorsDataset(TableDataset):
         rows = super().load().set_index(SET_KEY).iterrows()
         return {label: _from_row(row) for label, row in rows}
 
-    def preview(self, nrows: int = PREVIEW_ROWS) -> TablePreview:  # type: ignore[override]
+    @if_stored
+    def preview(self, nrows: int = PREVIEW_ROWS) -> TablePreview:
         """Show each selector's training set and the optimizers that it chooses from."""
         table = super().load()
         shown = table[SET_KEY].assign(algorithms=table["algorithms"].map(", ".join))

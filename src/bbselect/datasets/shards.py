@@ -13,7 +13,7 @@ import pandas as pd
 import pyarrow as pa
 
 from bbselect.datasets.base import LocalDataset
-from bbselect.datasets.previews import PREVIEW_ROWS, TablePreview, table_preview
+from bbselect.datasets.previews import PREVIEW_ROWS, TablePreview, if_stored, table_preview
 from bbselect.errors import InputError
 from bbselect.running.own_files import FileStates, changed_files, file_state
 from bbselect.workflow.dependencies import Dependencies
@@ -140,6 +140,7 @@ class ShardDataset(LocalDataset[Iterable[Shard], pd.DataFrame]):
             return [self.manifest]
         return []
 
+    @if_stored
     def preview(self, nrows: int = PREVIEW_ROWS) -> TablePreview:
         files = self.files()
         return table_preview(read_table(files[0]) if files else pd.DataFrame(), nrows)

@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 from kedro_datasets.json import JSONDataset
 from kedro_datasets.pandas import CSVDataset, ParquetDataset
 
-from bbselect.datasets.previews import PREVIEW_ROWS, TablePreview, table_preview
+from bbselect.datasets.previews import PREVIEW_ROWS, TablePreview, if_stored, table_preview
 from bbselect.datasets.safe_file import SafeFileMixin
 from bbselect.formats.spreadsheets import escape_formulas
 from bbselect.workflow import storage
@@ -32,7 +32,8 @@ class TableDataset(SafeFileMixin, ParquetDataset):
     def has_format_number(self) -> bool:
         return storage.is_stamped_table(self.path)
 
-    def preview(self, nrows: int = PREVIEW_ROWS) -> TablePreview:  # type: ignore[override]
+    @if_stored
+    def preview(self, nrows: int = PREVIEW_ROWS) -> TablePreview:
         return table_preview(self.load(), nrows)
 
 
@@ -43,12 +44,15 @@ class CsvTableDataset(SafeFileMixin, CSVDataset):
         binary = {"open_args_save": {"mode": "wb"}}  # so that pandas writes UTF-8 in any locale
         CSVDataset(filepath=draft, fs_args=binary).save(escape_formulas(data))
 
-    def preview(self, nrows: int = PREVIEW_ROWS) -> TablePreview:  # type: ignore[override]
+    @if_stored
+    def preview(self, nrows: int = PREVIEW_ROWS) -> TablePreview:
         return table_preview(self.load(), nrows)
 
 
 class RecordDataset(SafeFileMixin, JSONDataset):
     """A dictionary in a JSON file."""
+
+    preview = if_stored(JSONDataset.preview)
 
     def write(self, data: dict[str, Any], draft: Path) -> None:
         JSONDataset(filepath=draft).save(storage.stamped_record(data))
