@@ -8,13 +8,16 @@ from bbselect.reports.page import Plot, Section, render_page
 
 
 def test_a_page_says_where_it_is_and_previews_its_findings(tmp_path, caplog):
-    page = render_page("σ", [Section("Part", [Plot("a", "")], ["A finding"])], {"a": b"png"})
+    page = render_page(
+        "σ", [Section("Part", [Plot("a", "")], ["A finding on <b> and a_b"])], {"a": b"png"}
+    )
     dataset = PageDataset(tmp_path / "report.html")
+    assert dataset.preview() is None
     with caplog.at_level(logging.INFO, "bbselect"):
         dataset.save(page)
     assert str(tmp_path / "report.html") in caplog.text
     assert dataset.load() == page
-    assert "A finding" in dataset.preview()
+    assert r"- A finding on &lt;b&gt; and a\_b" in dataset.preview()
     assert "base64" not in dataset.preview()
 
 

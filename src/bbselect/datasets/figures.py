@@ -10,7 +10,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from bbselect.datasets.base import LocalDataset
-from bbselect.datasets.previews import HTMLPreview, if_stored
+from bbselect.datasets.previews import HTMLPreview, escape_markdown, if_stored
 from bbselect.datasets.safe_file import replacing_with_stock_dataset
 from bbselect.formats.file_names import file_stem
 from bbselect.reports.style import SAVE_OPTIONS, Drawing, laid_out
@@ -61,7 +61,7 @@ class FiguresDataset(LocalDataset[Mapping[str, Figure | Drawing], dict[str, byte
         """Show every figure under its name."""
         return HTMLPreview(
             "".join(
-                f"<h4>{html.escape(name)}</h4>"
+                f"\n\n#### {escape_markdown(html.escape(name))}\n\n"
                 f'<img width="100%" src="data:image/png;base64,{base64.b64encode(png).decode()}">'
                 for name, png in self.load().items()
             )

@@ -7,11 +7,14 @@ from typing import ClassVar
 
 from kedro_datasets.text import TextDataset
 
-from bbselect.datasets.previews import HTMLPreview, if_stored
+from bbselect.datasets.previews import HTMLPreview, escape_markdown, if_stored
 from bbselect.datasets.safe_file import SafeFileMixin
 
 _log = logging.getLogger(__name__)
-_FRONT_MATTER = re.compile(r'<section id="findings">.*?</section>|<nav>.*?</nav>', re.DOTALL)
+_FINDINGS = re.compile(r'<section id="findings">.*?</section>', re.DOTALL)
+_BLOCK = re.compile(r"<(h2|h3|li|p)\b[^>]*>(.*?)</\1>", re.DOTALL)
+_TAG = re.compile(r"<[^>]*>")
+_MARKDOWN_PREFIXES = {"h2": "## ", "h3": "### ", "li": "- ", "p": ""}
 
 
 class PageDataset(SafeFileMixin, TextDataset):
@@ -31,5 +34,11 @@ class PageDataset(SafeFileMixin, TextDataset):
 
     @if_stored
     def preview(self) -> HTMLPreview:
-        """Show the findings and the table of contents, without the megabytes of figures."""
-        return HTMLPreview("".join(_FRONT_MATTER.findall(self.load())))
+        """Show the page's findings as Markdown, since kedro-viz garbles nested HTML."""
+        blocks = _BLOCK.findall("".join(_FINDINGS.findall(self.load())))
+        return HTMLPreview(
+            "\n\n".join(
+                _MARKDOWN_PREFIXES[tag] + escape_markdown(" ".join(_TAG.sub("", text).split()))
+                for tag, text in blocks
+            )
+        )

@@ -1,6 +1,7 @@
 """What kedro-viz shows of a dataset."""
 
 import json
+import re
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, NewType
@@ -9,10 +10,10 @@ import pandas as pd
 
 # kedro-viz decides how to show a preview by the name of the method's return type.
 TablePreview = NewType("TablePreview", dict)
-ImagePreview = NewType("ImagePreview", str)
 HTMLPreview = NewType("HTMLPreview", str)
 
 PREVIEW_ROWS = 10
+_MARKDOWN_SIGNS = re.compile(r"[_*`~\[\]\\]")
 
 
 def if_stored(preview: Callable[..., Any]) -> Callable[..., Any]:
@@ -23,6 +24,11 @@ def if_stored(preview: Callable[..., Any]) -> Callable[..., Any]:
         return preview(dataset, **options) if dataset.exists() else None
 
     return checked
+
+
+def escape_markdown(text: str) -> str:
+    """kedro-viz reads an `HTMLPreview` as Markdown, which would turn a_b_c into italics."""
+    return _MARKDOWN_SIGNS.sub(r"\\\g<0>", text)
 
 
 def table_preview(table: pd.DataFrame, nrows: int = PREVIEW_ROWS) -> TablePreview:
