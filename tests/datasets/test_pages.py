@@ -9,7 +9,7 @@ from bbselect.reports.page import Plot, Section, render_page
 
 def test_a_page_says_where_it_is_and_previews_its_findings(tmp_path, caplog):
     page = render_page(
-        "σ", [Section("Part", [Plot("a", "")], ["A finding on <b> and a_b"])], {"a": b"png"}
+        "σ", [Section("Part", [Plot("a", "")], ["A finding on <b> and [a_b_c](d)"])], {"a": b"png"}
     )
     dataset = PageDataset(tmp_path / "report.html")
     assert dataset.preview() is None
@@ -17,7 +17,8 @@ def test_a_page_says_where_it_is_and_previews_its_findings(tmp_path, caplog):
         dataset.save(page)
     assert str(tmp_path / "report.html") in caplog.text
     assert dataset.load() == page
-    assert r"- A finding on &lt;b&gt; and a\_b" in dataset.preview()
+    assert "<p>A finding on &lt;b&gt; and [a" in dataset.preview()
+    assert not any(markdown in dataset.preview() for markdown in ("_b_", "]("))
     assert "base64" not in dataset.preview()
 
 

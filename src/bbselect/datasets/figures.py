@@ -10,7 +10,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from bbselect.datasets.base import LocalDataset
-from bbselect.datasets.previews import HTMLPreview, escape_markdown, if_stored
+from bbselect.datasets.previews import HTMLPreview, html_preview, if_stored
 from bbselect.datasets.safe_file import replacing_with_stock_dataset
 from bbselect.formats.file_names import file_stem
 from bbselect.reports.style import SAVE_OPTIONS, Drawing, laid_out
@@ -59,9 +59,9 @@ class FiguresDataset(LocalDataset[Mapping[str, Figure | Drawing], dict[str, byte
     @if_stored
     def preview(self) -> HTMLPreview:
         """Show every figure under its name."""
-        return HTMLPreview(
+        return html_preview(
             "".join(
-                f"\n\n#### {escape_markdown(html.escape(name))}\n\n"
+                f"<h4>{html.escape(name)}</h4>"
                 f'<img width="100%" src="data:image/png;base64,{base64.b64encode(png).decode()}">'
                 for name, png in self.load().items()
             )

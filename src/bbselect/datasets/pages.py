@@ -7,14 +7,12 @@ from typing import ClassVar
 
 from kedro_datasets.text import TextDataset
 
-from bbselect.datasets.previews import HTMLPreview, escape_markdown, if_stored
+from bbselect.datasets.previews import HTMLPreview, html_preview, if_stored
 from bbselect.datasets.safe_file import SafeFileMixin
 
 _log = logging.getLogger(__name__)
 _FINDINGS = re.compile(r'<section id="findings">.*?</section>', re.DOTALL)
-_BLOCK = re.compile(r"<(h2|h3|li|p)\b[^>]*>(.*?)</\1>", re.DOTALL)
-_TAG = re.compile(r"<[^>]*>")
-_MARKDOWN_PREFIXES = {"h2": "## ", "h3": "### ", "li": "- ", "p": ""}
+_LIST_OR_LINK_TAG = re.compile(r"</?(ul|a)\b[^>]*>")
 
 
 class PageDataset(SafeFileMixin, TextDataset):
@@ -34,11 +32,6 @@ class PageDataset(SafeFileMixin, TextDataset):
 
     @if_stored
     def preview(self) -> HTMLPreview:
-        """Show the page's findings as Markdown, since kedro-viz garbles nested HTML."""
-        blocks = _BLOCK.findall("".join(_FINDINGS.findall(self.load())))
-        return HTMLPreview(
-            "\n\n".join(
-                _MARKDOWN_PREFIXES[tag] + escape_markdown(" ".join(_TAG.sub("", text).split()))
-                for tag, text in blocks
-            )
-        )
+        """Show the page's findings, as paragraphs because kedro-viz garbles lists."""
+        findings = _LIST_OR_LINK_TAG.sub("", "".join(_FINDINGS.findall(self.load())))
+        return html_preview(" ".join(findings.replace("li>", "p>").split()))

@@ -1,7 +1,6 @@
 """What kedro-viz shows of a dataset."""
 
 import json
-import re
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, NewType
@@ -13,7 +12,12 @@ TablePreview = NewType("TablePreview", dict)
 HTMLPreview = NewType("HTMLPreview", str)
 
 PREVIEW_ROWS = 10
-_MARKDOWN_SIGNS = re.compile(r"[_*`~\[\]\\]")
+_MARKDOWN_LOOKALIKES = {
+    "_": "\N{MODIFIER LETTER LOW MACRON}",
+    "*": "\N{ASTERISK OPERATOR}",
+    "`": "\N{MODIFIER LETTER GRAVE ACCENT}",
+    "]": "]\N{WORD JOINER}",
+}
 
 
 def if_stored(preview: Callable[..., Any]) -> Callable[..., Any]:
@@ -26,9 +30,13 @@ def if_stored(preview: Callable[..., Any]) -> Callable[..., Any]:
     return checked
 
 
-def escape_markdown(text: str) -> str:
-    """kedro-viz reads an `HTMLPreview` as Markdown, which would turn a_b_c into italics."""
-    return _MARKDOWN_SIGNS.sub(r"\\\g<0>", text)
+def html_preview(markup: str) -> HTMLPreview:
+    """Return HTML in which text stays text.
+
+    kedro-viz also reads the HTML as Markdown, with no way to escape a sign. A name such as a_b_c
+    would turn into italics, and [a](b) into a link, so such signs are replaced by lookalikes.
+    """
+    return HTMLPreview(markup.translate(str.maketrans(_MARKDOWN_LOOKALIKES)))
 
 
 def table_preview(table: pd.DataFrame, nrows: int = PREVIEW_ROWS) -> TablePreview:

@@ -1,4 +1,4 @@
-"""The setting `workers`, for a step that runs threads of its own."""
+"""The setting `workers`, for a node that runs threads of its own."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from kedro.io import MemoryDataset
 
 
 class WorkerCountDataset(MemoryDataset):
-    """How many cores a step may use. Unlike a parameter, it outdates no stored result."""
+    """Loads how many cores a node may use. It is no parameter, so it outdates no stored result."""
 
     def __init__(self, workers: int | None, metadata: dict[str, Any] | None = None) -> None:
         super().__init__(workers or cpu_count(), metadata=metadata)

@@ -1,4 +1,4 @@
-"""The packages behind the field's formats are optional."""
+"""Check that an optional package is installed before it is needed."""
 
 from importlib.util import find_spec
 

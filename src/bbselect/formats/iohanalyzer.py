@@ -1,4 +1,4 @@
-"""Write runs as IOHanalyzer's folders, from their hitting times."""
+"""Write runs in IOHanalyzer's format. The logs are rebuilt from the runs' hitting times."""
 
 import json
 from importlib import metadata
@@ -18,7 +18,7 @@ _LARGEST = float(np.finfo(float).max)  # JSON has no inf
 
 
 def write_iohanalyzer(runs: pd.DataFrame, suite: str, folder: Path) -> None:
-    """A folder an algorithm. Each run has a `function`, its `function_name`, and an `instance`."""
+    """Write a folder for each optimizer. A run needs `function`, `function_name` and `instance`."""
     groups = runs.groupby(["algorithm", "function", "function_name"])
     for (algorithm, function, name), rows in groups:
         home, stem = folder / file_stem(algorithm), f"f{function}_{file_stem(name)}"

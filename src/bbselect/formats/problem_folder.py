@@ -1,4 +1,4 @@
-"""MA-BBOB problems in the layout of the generator's authors: three CSV files, a problem a row."""
+"""Read MA-BBOB problems as their authors store them: three CSV files, with a row per problem."""
 
 import re
 from dataclasses import dataclass
@@ -26,14 +26,14 @@ FILES = ("weights.csv", "iids.csv", _OPTIMA)
 
 @dataclass(frozen=True)
 class ProblemDefinitions:
-    """Three tables with the same index, the problems' names."""
+    """The three tables of a problem folder, each indexed by the problems' names."""
 
     weights: pd.DataFrame
     instances: pd.DataFrame
     optima: pd.DataFrame
 
     def problems(self, dimension: int, first: int | None = None) -> dict[str, ManyAffine]:
-        """The weights are scaled to sum to 1, and the optimum is cut to the dimension."""
+        """Build the problems, with weights that sum to 1 and optima cut to the dimension."""
         if dimension > self.optima.shape[1]:
             raise InputError(
                 f"opt_locs.csv has {self.optima.shape[1]} coordinates, "
@@ -77,7 +77,11 @@ def read_problem_folder(folder: Path) -> ProblemDefinitions:
 
 
 def _by_problem(path: Path) -> pd.DataFrame:
-    """The first column whose header ends in no number names the rows; else they count from 0."""
+    """Read a file as a table of numbers that is indexed by problem.
+
+    The first column whose header does not end in a number names the problems. Without such a
+    column they are numbered from 0.
+    """
     table = read_user_table(path)
     unnumbered = [name for name in table if name.startswith(UNNAMED) or not name[-1].isdecimal()]
     ids = label_column(table, unnumbered[0], required=True) if unnumbered else None
@@ -98,7 +102,7 @@ def _by_problem(path: Path) -> pd.DataFrame:
 
 
 def _in_order(columns: list[str], path: Path) -> list[str]:
-    """Sorted by the numbers that end their names, or as they stand if no name ends in one."""
+    """Sort the columns by the numbers that end their names, if the names have numbers."""
     numbers = {
         name: int(found[0])
         for name in columns
@@ -117,7 +121,7 @@ def _in_order(columns: list[str], path: Path) -> list[str]:
 
 
 def _starts_with_row_numbers(values: pd.DataFrame) -> bool:
-    """Whether the first column counts up or is one too many, unlike every other column."""
+    """Tell whether the first column is a row index: it alone counts up, or it is one too many."""
     is_whole = (values % 1 == 0).all()
     first = values.iloc[:, 0]
     if not (is_whole.iloc[0] and first.is_unique):

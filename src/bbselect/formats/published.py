@@ -1,4 +1,4 @@
-"""The data of Vermetten, Ye, Bäck and Doerr, "MA-BBOB" (AutoML 2023), from a given folder."""
+"""Read the data of Vermetten, Ye, Bäck and Doerr, "MA-BBOB" (AutoML 2023)."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +10,7 @@ from bbselect.formats.problem_folder import ProblemDefinitions, problem_files, r
 from bbselect.problems.sampling import bbob_name
 
 _PERFORMANCE, _FEATURES = "auc_performance.csv", "full_ela_5ids.csv"
-_OUR_NAMES = {"modde": "modde-lshade"}  # theirs is not modde's default
+_OUR_NAMES = {"modde": "modde-lshade"}  # the paper ran L-SHADE, not modde's default
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def _performance(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _features(table: pd.DataFrame) -> pd.DataFrame:
-    """`fid` reads 17_2D or F10_I1_2D."""
+    """Name each row's problem from the column `fid`, which reads like 17_2D or F10_I1_2D."""
     names = [
         bbob_name(int(first[1:]), int(second[1:])) if first.startswith("F") else first
         for first, second, *_ in table["fid"].str.split("_")

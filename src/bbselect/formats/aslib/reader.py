@@ -1,4 +1,4 @@
-"""Reads an algorithm selection scenario from a folder in ASlib's format."""
+"""Read an algorithm selection scenario from a folder in ASlib's format."""
 
 import re
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ class _Description(BaseModel):
 
 @dataclass(frozen=True)
 class Results:
-    """One measure of a scenario."""
+    """The results of a scenario in one of its performance measures."""
 
     scores: pd.DataFrame  # instances by algorithms, averaged over the repetitions
     measure: str
@@ -42,7 +42,7 @@ class Scenario:
     algorithm_runs: pd.DataFrame
 
     def features(self) -> pd.DataFrame:
-        """Instances by features, averaged over the repetitions that gave a value.
+        """Return a row of features for each instance, averaged over repetitions with a value.
 
         A categorical feature becomes a column of 0 and 1 for each of its categories.
         """
@@ -60,7 +60,10 @@ class Scenario:
         return pd.concat(columns, axis=1).groupby(_labels(table, "instance_id")).mean()
 
     def results(self, measure: str | None = None) -> Results:
-        """By default of the first measure. A runtime is PAR10: a failure counts ten cut-offs."""
+        """Return the results in one measure, by default the first.
+
+        A runtime becomes PAR10, in which a failed run counts as ten times the cut-off.
+        """
         description, runs = self.description, self.algorithm_runs
         measure = measure or description.performance_measures[0]
         if measure not in description.performance_measures:

@@ -1,4 +1,4 @@
-"""Writes an algorithm selection scenario in ASlib's format."""
+"""Write an algorithm selection scenario in ASlib's format."""
 
 from importlib.metadata import version
 from pathlib import Path
@@ -44,10 +44,10 @@ def write_aslib(
     folder: Path,
     imported_measure: str | None = None,
 ) -> None:
-    """The scenario `folder / name`. Both tables have a row an instance; `scores` is of AOCC.
+    """Write the scenario `folder / name`. Both tables have one row for each instance.
 
     `features` may have a second index level, for rows that are variants of one problem. These stay
-    in one fold. For scores that a user brought, `imported_measure` says what they are instead.
+    in one fold. `scores` holds AOCC, unless `imported_measure` names a measure of the user's.
     """
     problems, variants = pd.factorize(features.index.get_level_values(0))
     names = features.index.map(lambda key: "@".join(map(str, key)) if type(key) is tuple else key)
@@ -87,7 +87,7 @@ def _status(values: pd.Series, statuses: list[str]) -> pd.Categorical:
 
 
 def _feature_steps(features: pd.DataFrame) -> dict[str, list[str]]:
-    """Readers discard all features of a failed step, so only those that fail together share one."""
+    """Group the features that are missing together, since readers discard a failed step whole."""
     groups: dict[bytes, list[str]] = {}
     for name, column in features.items():
         groups.setdefault(column.isna().to_numpy().tobytes(), []).append(name)

@@ -1,8 +1,8 @@
-"""Decide which logged runs are of one algorithm, and give each algorithm a name of its own.
+"""Decide which logged runs belong to one optimizer, and give each optimizer its own name.
 
-A name in a log does not identify an algorithm: people reuse it, or leave the logger's default. Nor
+A name in a log does not identify an optimizer: people reuse it, or leave the logger's default. Nor
 does a folder, because a long experiment is often logged in parts. The parts of one experiment cover
-different problems, whereas two algorithms that are to be compared cover the same ones.
+different problems, whereas two optimizers that are to be compared cover the same ones.
 """
 
 import os
@@ -34,7 +34,7 @@ _NUMBER = re.compile(r"-?\d+")
 
 @dataclass(frozen=True)
 class _Part:
-    """Runs that are certainly of one algorithm."""
+    """Runs that certainly belong to one optimizer."""
 
     place: Path  # their folder, without a mark such as batch1of4
     source: Path  # the listed folder in which they were found
@@ -53,7 +53,7 @@ class _Part:
         return {_BATCH.sub("", _description(run)) for run in self.runs}
 
     def is_rival_of(self, other: "_Part") -> bool:
-        """Whether the two cannot be parts of one experiment."""
+        """Tell whether the two cannot be parts of one experiment."""
         is_named_alike = _without_numbers(self) == _without_numbers(other)
         is_listed_apart = self.source != other.source and not is_named_alike
         if is_listed_apart or self.descriptions.isdisjoint(other.descriptions):
@@ -62,7 +62,7 @@ class _Part:
 
 
 def name_algorithms(runs: Sequence[LoggedRun], sources: Mapping[Path, Path]) -> list[LoggedRun]:
-    """The runs, with the folder added to a name that several algorithms share on a suite.
+    """Return the runs, with the folder added to a name that several optimizers share on a suite.
 
     `sources` has, for each index file, the listed folder in which it was found.
     """
@@ -84,7 +84,7 @@ def name_algorithms(runs: Sequence[LoggedRun], sources: Mapping[Path, Path]) -> 
 
 
 def _parts(runs: list[LoggedRun], sources: Mapping[Path, Path]) -> list[_Part]:
-    """A part for each folder, or for each description where a folder repeats problems."""
+    """Make a part for each folder, or for each description where a folder repeats problems."""
     parts = []
     for place, in_folder in _grouped(runs, _place).items():
         source = sources[in_folder[0].index_file]
@@ -106,7 +106,7 @@ def _description(run: LoggedRun) -> str:
 
 
 def _unnamed_algorithms(parts: list[_Part]) -> list[list[_Part]]:
-    """Under a default name, only folders that are named alike can be one algorithm."""
+    """Under a default name, only folders that are named alike can hold one optimizer."""
     families = list(_grouped(parts, _without_numbers).values())
     functions = [set().union(*(part.functions for part in family)) for family in families]
     are_comparable = any(first & second for first, second in combinations(functions, 2))
@@ -155,7 +155,7 @@ def _common_folder(parts: Iterable[_Part]) -> Path:
 
 
 def _distinct_places(algorithms: list[list[_Part]]) -> list[str]:
-    """Where each algorithm lies, below the folder that holds them all."""
+    """Return each optimizer's folder, relative to the folder that holds them all."""
     root = _common_folder(part for algorithm in algorithms for part in algorithm)
     places = []
     for algorithm in algorithms:

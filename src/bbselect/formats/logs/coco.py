@@ -1,7 +1,7 @@
 """Read the runs that COCO logged.
 
 cocopp is not used for this, because it passes over missing files and merges data sets by the
-algorithm's name alone. The tests compare the runtimes with cocopp's.
+optimizer's name alone. The tests compare the runtimes with cocopp's.
 """
 
 import math
@@ -52,7 +52,7 @@ class _Entry:
 
 
 def read_coco_runs(index_files: Sequence[Path]) -> Iterator[LoggedRun]:
-    """The runs that these .info files list."""
+    """Read the runs that these .info files list."""
     entries = defaultdict(list)
     for file in index_files:
         for entry in _read_index(file):
@@ -93,7 +93,7 @@ def _settings(line: str) -> dict[str, str]:
 
 
 def _entries(file: Path, settings: dict[str, str], comment: str, line: str) -> Iterator[_Entry]:
-    """From a line such as `data_f1/f1_DIM2.dat, 1:100|3.0e+00, 2:80|1.0e-09`."""
+    """Parse a line such as `data_f1/f1_DIM2.dat, 1:100|3.0e+00, 2:80|1.0e-09`."""
     function = int(settings.get("funcId") or settings["function"])
     is_biobjective = "indicator" in settings
     suite = settings.get("suite") or _implied_suite(function, is_biobjective)
@@ -127,7 +127,7 @@ def _implied_suite(function: int, is_biobjective: bool) -> str:
 
 
 def _read_runs(entries: list[_Entry]) -> Iterator[LoggedRun]:
-    """The .dat file has a row for each target that a run reached."""
+    """Read the runs of one .dat file, which has a row for each target that a run reached."""
     logs = _read_logs(entries[0].data_file, entries)
     ends = [log[-1] for log in logs]
     # Early versions of COCO log a run's last evaluation only in the .tdat file.
@@ -169,7 +169,7 @@ def _evaluation(row: Floats) -> float:
 
 
 def _read_logs(file: Path, entries: list[_Entry]) -> list[Floats]:
-    """For each run, rows of evaluations of the objective, of the constraints, and the precision."""
+    """Read each run as rows of (objective evaluations, constraint evaluations, precision)."""
     first = entries[0]
     columns = (0, 1, 1 if first.is_biobjective else 2)
     logs = read_data_file(file, lambda line: columns if line.startswith("%") else None)

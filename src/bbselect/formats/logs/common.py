@@ -24,7 +24,7 @@ class LoggedRun:
     data_file: Path
     suite: str
     algorithm: str
-    description: str  # what the log says about the algorithm besides its name
+    description: str  # what the log says about the optimizer besides its name
     dimension: int
     function: int
     function_name: str
@@ -32,7 +32,7 @@ class LoggedRun:
     evaluations: int
     precision: float
     hitting_times: Floats  # (targets,)
-    skips_improvements: bool = False  # so that the hitting times are only upper bounds
+    skips_improvements: bool = False  # if so, the hitting times are only upper bounds
 
 
 def read_text(file: Path) -> str:
@@ -40,10 +40,10 @@ def read_text(file: Path) -> str:
 
 
 def read_data_file(file: Path, columns_of: Callable[[str], Sequence[int] | None]) -> list[Floats]:
-    """An array (rows, columns) for each run that has rows.
+    """Read an array of shape (rows, columns) for each run that has any rows.
 
-    `columns_of` takes a line. For a header it gives the places of the columns to read, and for a
-    row of numbers None.
+    `columns_of` takes a line. For a header it returns the positions of the columns to read.
+    For a row of numbers it returns None.
     """
     if not file.is_file():
         raise InputError(f"{file} is missing, though an index file lists it. {RESTORE}")
@@ -74,7 +74,7 @@ def _number(field: str) -> float:
 
 
 def least(values: Floats) -> float:
-    """The least value that is not NaN, or inf if there is none."""
+    """Return the least value that is not NaN, or inf if there is none."""
     return float(np.fmin.reduce(values, initial=np.inf))
 
 

@@ -24,9 +24,9 @@ _LABELS = (
 
 
 def read_result_folders(*folders: Path, optima: Mapping[str, float] | None = None) -> pd.DataFrame:
-    """A row for each run in and below these folders, with the folder of its log as its `source`.
+    """Return a row for each run in and below these folders. `source` is the folder of its log.
 
-    `optima` has, by name, the least value of each function whose log holds plain values.
+    `optima` gives the least value of each function whose log holds plain values, by its name.
     """
     for folder in folders:
         _check_holds_logs(folder)

@@ -80,7 +80,7 @@ class _Function:
 
 
 def read_ioh_runs(index_files: Sequence[Path], optima: Mapping[str, float]) -> list[LoggedRun]:
-    """The runs that these JSON files list. `optima` has the least value of each own function."""
+    """Read the runs that these JSON files list. `optima` has the least values of own functions."""
     runs = [run for file in index_files for run in _read_runs(file, optima)]
     suites_in = defaultdict(set)
     for run in runs:
@@ -146,12 +146,12 @@ def _read_index(file: Path) -> _Index:
         place = ".".join(map(str, first["loc"]))
         raise InputError(f"{file} is not an index file of ioh. {place}: {first['msg']}.") from None
     if index.maximization:
-        raise InputError(f"{file} is of a maximised function. Only minimised ones can be loaded.")
+        raise InputError(f"{file} logs a maximised function. Only minimised ones can be loaded.")
     return index
 
 
 def _identify(index: _Index, file: Path, optima: Mapping[str, float]) -> _Function:
-    """The column raw_y is a precision on ioh's own suites, and elsewhere the plain value."""
+    """Find a log's suite and optimum. raw_y is a precision only on ioh's own suites."""
     name, suite = index.function_name, index.suite.lower()
     if index.algorithm.info == EXPORTED:
         return _Function(suite, 0.0)
@@ -171,7 +171,10 @@ def _identify(index: _Index, file: Path, optima: Mapping[str, float]) -> _Functi
 
 
 def _suite_that_reproduces(run: _Run, function: int, dimension: int) -> str:
-    """SBOX's functions have BBOB's numbers and names, and ioh often logs no suite."""
+    """Tell BBOB from SBOX by evaluating a run's best point on both.
+
+    SBOX's functions have BBOB's numbers and names, and ioh often logs no suite.
+    """
     if len(run.best.x) != dimension or None in run.best.x or run.best.y is None:
         return _BBOB_OR_SBOX
     suites = []
@@ -191,7 +194,7 @@ def _problem(suite: str, function: int, instance: int, dimension: int) -> Any:
 def _pair_with_logs(
     runs: list[_Run], index_file: Path, data_file: Path
 ) -> list[tuple[_Run | None, Floats]]:
-    """Each log with its entry in the index, or with None where ioh wrote no entry.
+    """Pair each log with its entry in the index, or with None where ioh wrote no entry.
 
     ioh leaves a run out of the index if none of its logged evaluations was an improvement. That
     happens when the log starts after the first evaluation, or has no finite value.
