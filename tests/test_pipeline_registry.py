@@ -1,12 +1,16 @@
 import warnings
 
+import pytest
+
 from bbselect.pipeline_registry import STUDY, register_pipelines
+from bbselect.pipelines.wiring import PLAIN, Wiring
 
 
-def test_the_study_is_seven_groups_that_no_other_group_interrupts():
+@pytest.mark.parametrize("wiring", [PLAIN, Wiring(True, True)])
+def test_the_study_is_seven_groups_that_no_other_group_interrupts(wiring):
     with warnings.catch_warnings():
         warnings.filterwarnings("error", "Namespace .* is interrupted")
-        pipelines = register_pipelines()
+        pipelines = register_pipelines(wiring)
     study = pipelines["__default__"]
     assert {group.name for group in study.group_nodes_by("namespace")} == set(STUDY)
     for name in STUDY:

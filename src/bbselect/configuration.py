@@ -76,8 +76,8 @@ class LayeredConfigLoader(OmegaConfigLoader):
         return top[0] if is_wrapped else copy
 
     def _read(self, folder: Path, key: str) -> dict[str, Any]:
-        only_this_folder = {"base_env": folder.name, "default_run_env": folder.name}
-        options = self._options | only_this_folder | {"config_patterns": self.config_patterns}
+        options: dict[str, Any] = self._options | {"config_patterns": self.config_patterns}
+        options["base_env"] = options["default_run_env"] = folder.name  # read only this folder
         try:
             loader = OmegaConfigLoader(folder.parent, **options)
             if key != "globals":

@@ -43,8 +43,11 @@ def _is_in_checkout() -> bool:
     project = find_kedro_project(Path.cwd())
     if project is None:
         return False
-    pyproject = tomllib.loads((project / "pyproject.toml").read_text(encoding="utf-8"))
-    return pyproject["tool"]["kedro"].get("package_name") == "bbselect"
+    try:
+        pyproject = tomllib.loads((project / "pyproject.toml").read_text(encoding="utf-8"))
+        return pyproject["tool"]["kedro"]["package_name"] == "bbselect"
+    except (KeyError, tomllib.TOMLDecodeError):  # another project's mistakes must not stop a run
+        return False
 
 
 # kedro-viz's hooks write row counts and timings to `.viz/` in the nearest Kedro project above the
