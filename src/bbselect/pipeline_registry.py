@@ -27,6 +27,9 @@ ON_REQUEST: tuple[str, ...] = (
     "own_data",
 )
 _WITH_OPTIONAL_STEPS = ("performance", "modeling", "redraw", "own_data")
+# Kedro does not allow a path that leaves a namespace and enters it again. With `only_on`, such
+# paths would start at these nodes in `redraw`, so they get no namespace.
+_OUTSIDE_NAMESPACES = ("restore_results", "choose_solver_problems")
 
 
 def register_pipelines(wiring: Wiring = PLAIN) -> dict[str, Pipeline]:
@@ -48,6 +51,7 @@ def register_pipelines(wiring: Wiring = PLAIN) -> dict[str, Pipeline]:
 
 def _in_group(node: Node, name: str) -> Node:
     """Give a node the namespace and the tag `name`. Its datasets keep their names."""
-    namespace = None if name in node.namespace_prefixes else name
+    keeps_its_name = name in node.namespace_prefixes or node.name in _OUTSIDE_NAMESPACES
+    namespace = None if keeps_its_name else name
     group = Pipeline([node], namespace=namespace, prefix_datasets_with_namespace=False, tags=name)
     return group.nodes[0]
