@@ -23,6 +23,7 @@ def shown_by(name, folder, parameters=None):
     before = set(folder.iterdir())
     NotebookClient(notebook, resources={"metadata": {"path": folder}}).execute()
     assert set(folder.iterdir()) == before
+    assert not [cell.source for cell in code if "Warning:" in str(cell.outputs)]
     return [
         {kind: data for output in cell.outputs for kind, data in output.get("data", {}).items()}
         for cell in code

@@ -4,7 +4,9 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from importlib.util import find_spec
 
+from rich import get_console
 from rich.progress import Progress, TimeElapsedColumn
 
 _changing = threading.Lock()
@@ -33,6 +35,8 @@ def _start_display() -> Progress:
         TimeElapsedColumn(),
         speed_estimate_period=600,
         refresh_per_second=2,
+        # In a notebook without ipywidgets, rich would print a warning at every refresh.
+        disable=get_console().is_jupyter and not find_spec("ipywidgets"),
     )
     display.start()
     return display
