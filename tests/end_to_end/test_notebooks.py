@@ -1,5 +1,6 @@
 import ast
 import re
+import shutil
 
 import nbformat
 import pytest
@@ -65,10 +66,14 @@ def test_an_inner_name_is_noticed(line):
     assert set(names_used_from_bbselect(line)) - public_names()
 
 
-@pytest.mark.xdist_group("end_to_end")
 def test_the_lecture_exercise_answers_each_question(checkout, tmp_path):
-    settings = f"{TINY}\nDATA_DIR, WORKERS = {str(tmp_path)!r}, 1"
-    shown = shown_by("lecture_exercise", checkout, settings)
+    # A run replaces kedro-viz's statistics, so it gets a project of its own.
+    project = shutil.copytree(
+        checkout, tmp_path / "project", ignore=shutil.ignore_patterns("data", ".viz")
+    )
+    for written in ("data", ".viz"):
+        (project / written).mkdir()
+    shown = shown_by("lecture_exercise", project, f'{TINY}\nDATA_DIR, WORKERS = "data/lecture", 1')
     assert [bool(kinds.keys() & {"image/png", "text/html"}) for kinds in shown[-5:]] == [True] * 5
 
 

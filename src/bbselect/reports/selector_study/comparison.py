@@ -96,8 +96,8 @@ def _findings(rows: pd.DataFrame) -> Iterator[str]:
             for row in group.itertuples()
         )
         yield (
-            f"In {dimension}d with {solvers} optimizers, the gap closed by regression against the "
-            f"paper's classifier: {'; '.join(steps)}."
+            f"In {dimension}d with {solvers} optimizers, regression closes this share of the gap, "
+            f"compared with the paper's classifier: {'; '.join(steps)}."
         )
 
 

@@ -10,6 +10,7 @@ from bbselect.reports.page import Plot, Section, Table
 from bbselect.reports.selector_study import views
 from bbselect.reports.selector_study.views import OURS, interval, where
 from bbselect.reports.style import new_figure
+from bbselect.reports.wording import joined
 from bbselect.selection.instance_methods import METHODS
 from bbselect.selection.study.plan import DISJOINT, NEWCOMER
 from bbselect.selection.study.split import ALL, DISTRIBUTIONS
@@ -37,13 +38,13 @@ def compare_instance_methods(scores: pd.DataFrame) -> Section:
         [
             "Each method chooses from the same pool for the regression selector. `matched` is "
             f"shown the features of up to {MATCHED_SAMPLE} pool problems of the kind that it is "
-            "tested on. The cost counts every optimizer run at its full budget and every feature "
+            "tested on. The cost counts every run at its full budget and every feature "
             "sample. Methods that read features pay for those of the whole pool, and "
             "`performance` pays for the whole pool's runs, whatever the size.",
             Plot(
                 "learning_curves",
                 "Learning curves. The marks on a line are training sets of "
-                f"{', '.join(map(str, sorted(set(rows['size']))))} problems. "
+                f"{joined(map(str, sorted(set(rows['size']))))} problems. "
                 "The axes are cut off at −100%.",
                 partial(_draw, rows),
             ),

@@ -53,8 +53,8 @@ def describe_functions(errors: pd.DataFrame) -> Section:
 
 def describe_features(errors: pd.DataFrame) -> Section:
     findings = [
-        f"Against {reference} features, {rows['agreeing'].sum():,} of {rows['values'].sum():,} "
-        f"values agree to {TOLERANCE:g}."
+        f"{rows['agreeing'].sum():,} of {rows['values'].sum():,} feature values agree with the "
+        f"reference ({reference}) to within {TOLERANCE:g}."
         for reference, rows in errors.groupby("reference")
     ]
     note = (
