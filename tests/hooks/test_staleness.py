@@ -3,6 +3,9 @@ import shutil
 import pandas as pd
 import pytest
 
+from bbselect.workflow.dependencies import Dependencies
+from bbselect.workflow.provenance import Provenance
+from bbselect.workflow.storage import write_record
 from tests.studies import UP_TO_MODELING, Study
 
 
@@ -110,3 +113,21 @@ def test_a_run_that_outdates_one_of_its_own_inputs_stops_there(study):
     assert "(instance_sets): selected_features has changed" in message
     assert study.table("selected_features").shape != features.shape
     pd.testing.assert_frame_equal(study.table("selectors"), selectors)
+
+
+@pytest.mark.parametrize(
+    ("record", "repetitions", "is_stale"),
+    [({}, [10, 3], False), ({}, [10, 4], True), ({"files_read": {}}, [10, 3], True)],
+)
+def test_a_default_that_an_upgrade_changes_outdates_nothing(
+    tmp_path, record, repetitions, is_stale
+):
+    def sets(counts):
+        return {"instance_selection.sizes": [24, 120], "instance_selection.repetitions": counts}
+
+    stored = {"pipeline": "instance_selection", "settings": {"instance_selection": sets([10, 10])}}
+    (tmp_path / ".origins").mkdir()
+    content = Dependencies().content()
+    write_record(stored | record | {"content": content}, tmp_path / ".origins/instance_sets.json")
+    provenance = Provenance(tmp_path, lambda _: Dependencies(), lambda _: sets(repetitions))
+    assert bool(provenance.stale_reasons(["instance_sets"])) == is_stale

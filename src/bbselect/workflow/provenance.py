@@ -16,6 +16,13 @@ Settings = dict[str, Any]
 SHIPPED_PREFIX = "shipped_"
 """Datasets with this prefix get no record, since they travel to other data folders as inputs."""
 
+_SETS = "instance_selection.sizes", "instance_selection.repetitions"
+# The defaults of release 0.1.0 beside today's. An upgrade must not outdate what is stored.
+_CHANGED_DEFAULTS: list[tuple[tuple[str, ...], list[Any], list[Any]]] = [
+    (_SETS, [[24, 120], [10, 10]], [[24, 120], [10, 3]]),
+    (_SETS, [[24, 48], [3, 2]], [[12, 24], [3, 3]]),  # of the environment `smoke`
+]
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -36,6 +43,10 @@ class Origin:
     content: str | None = None
     files_read: FileStates = field(default_factory=dict)
     input_settings: dict[str, Settings] = field(default_factory=dict)
+
+
+class _FirstReleaseOrigin(Origin):
+    """A record that release 0.1.0 wrote, when some parameters had other defaults."""
 
 
 @dataclass(frozen=True)
@@ -106,7 +117,10 @@ class Provenance:
         if origin.content is None:
             yield f"{name} was left unfinished"
         for root, before in origin.settings.items():
-            yield from _changed_settings(before, self._settings(root))
+            settings = self._settings(root)
+            if isinstance(origin, _FirstReleaseOrigin):
+                before = _with_todays_defaults(before, settings)
+            yield from _changed_settings(before, settings)
         for source, content in origin.inputs.items():
             now = self._dependencies(source)
             if now.has_changed_since(content):
@@ -133,13 +147,21 @@ def _read_origin(data_dir: Path, name: str) -> Origin | None:
     if not (file := _record_file(data_dir, name)).exists():
         return None
     try:
-        return Origin(**read_record(file))
+        record = read_record(file)
+        return (Origin if "files_read" in record else _FirstReleaseOrigin)(**record)
     except TypeError as error:
         raise DamagedFileError(file) from error
 
 
 def _record_file(data_dir: Path, name: str) -> Path:
     return data_dir / ".origins" / f"{quote(name, safe='')}.json"
+
+
+def _with_todays_defaults(before: Settings, now: Settings) -> Settings:
+    for keys, old, new in _CHANGED_DEFAULTS:
+        if [before.get(key) for key in keys] == old and [now.get(key) for key in keys] == new:
+            return before | dict(zip(keys, new, strict=True))
+    return before
 
 
 def _changed_settings(before: Settings, now: Settings) -> Iterator[str]:
