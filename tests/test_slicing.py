@@ -63,6 +63,12 @@ def test_a_part_is_refused_if_the_data_behind_its_in_memory_input_is_out_of_date
     assert "out of date" in study.error("modeling", changed, "--nodes", "train_selectors")
 
 
+def test_the_advice_for_an_outdated_part_names_all_that_must_run(reported):
+    changed = "instance_selection.seed=1"
+    message = reported.error("__default__", changed, "--from-nodes", "train_selectors")
+    assert message.endswith("--pipelines instance_selection,modeling,reporting\n")
+
+
 def test_the_users_catalog_decides_what_is_in_memory(tmp_path):
     write_conf(tmp_path, "local", catalog={"feature_audit": {"type": "MemoryDataset"}})
     with session_in(tmp_path) as session:

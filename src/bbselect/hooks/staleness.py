@@ -84,11 +84,22 @@ class StalenessHooks:
         if not (reasons := self._provenance.stale_reasons(self._stored(names))):
             return
         stale = sorted({reason.dataset for reason in reasons}.intersection(names))
-        rerun = _pipelines_to_rerun(reasons)
+        rerun = _in_study_order(self._pipelines_to_rerun(reasons))
         raise InputError(
             f"Stored results are out of date ({listing(stale, 3)}): {_causes(reasons)}.\n"
             + (advice or f"Undo the change, or first run with --pipelines {rerun}")
         )
+
+    def _pipelines_to_rerun(self, reasons: list[StaleReason]) -> set[str]:
+        """Return the pipelines behind these reasons, and those behind their own stale inputs."""
+        names: set[str] = set()
+        while new := {reason.pipeline for reason in reasons} - names:
+            names |= new
+            pipelines = (project.pipelines[name] for name in new.intersection(project.pipelines))
+            needed = {dataset for pipeline in pipelines for dataset in pipeline.inputs()}
+            stored = [name for name in self._stored(needed) if self._catalog.exists(name)]
+            reasons = self._provenance.stale_reasons(stored)
+        return names
 
     def _sources(self, node: Node) -> Iterator[str]:
         """Yield a node's inputs. For an in-memory input, also yield what it was made from."""
@@ -122,9 +133,8 @@ def _causes(reasons: list[StaleReason]) -> str:
     return listing(dict.fromkeys(reason.cause for reason in reasons if reason.cause), 4)
 
 
-def _pipelines_to_rerun(reasons: list[StaleReason]) -> str:
+def _in_study_order(named: set[str]) -> str:
     """List the pipelines in the study's order. Leave out any that is a part of another one."""
-    named = {reason.pipeline for reason in reasons}
     steps = {name: set(it.nodes) for name, it in project.pipelines.items() if name in named}
     return ",".join(name for name in steps if not any(steps[name] < it for it in steps.values()))
 
