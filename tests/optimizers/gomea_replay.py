@@ -1,13 +1,13 @@
 """Print how far our GOMEA strays from the package's points, on the package's random numbers.
 
 The package's generator cannot be replaced, so ours is. That needs NUMBA_DISABLE_JIT=1, and hence
-a process of its own. Arguments: JSON triples of BBOB function (0 is flat), dimension and budget.
+a process of its own. Each argument is a JSON list of a BBOB function (0 is flat), a dimension, a
+budget and, optionally, the size of the first population and the range in which it starts.
 """
 
 import json
 import math
 import sys
-from dataclasses import replace
 from unittest import mock
 
 import gomea
@@ -53,7 +53,7 @@ class StandardLibraryRandom:
             order[place] = i
 
 
-def package_points(function, dimension, budget, seed):
+def package_points(function, dimension, budget, seed, size, lower, upper):
     points = []
 
     class Fitness(gomea.fitness.BBOFitnessFunctionRealValued):
@@ -63,21 +63,30 @@ def package_points(function, dimension, budget, seed):
 
     fitness, linkage = Fitness(dimension), gomea.linkage.Univariate()
     gomea.RealValuedGOMEA(
-        fitness=fitness, linkage_model=linkage, max_number_of_evaluations=budget, random_seed=seed
+        fitness=fitness,
+        linkage_model=linkage,
+        max_number_of_evaluations=budget,
+        random_seed=seed,
+        base_population_size=size,
+        lower_init_range=lower,
+        upper_init_range=upper,
     ).run()
     return np.array(points)
 
 
-def our_points(function, dimension, budget, seed):
+def our_points(function, dimension, budget, seed, size, lower, upper):
     random, points = StandardLibraryRandom(seed), []
 
     def objective(point):
         points.append(point.copy())
         return function(point)
 
-    def start(*arguments):
-        state = ours.OPTIMIZER.start(*arguments)
-        return ours.State(*(a.view(np.recarray) if a.dtype.names else a for a in state))
+    class Uncompiled(ours.GOMEA):
+        def start(self, *arguments):
+            state = super().start(*arguments)
+            return ours.State(
+                *(a.view(np.recarray) if np.asarray(a).dtype.names else a for a in state)
+            )
 
     def scatter(population, *arguments):
         random.shuffle(population.order)  # the package draws an order that it never uses
@@ -89,17 +98,18 @@ def our_points(function, dimension, budget, seed):
         mock.patch.object(ours, "scatter", scatter),
     ):
         problem = Problem(objective, -5, 5, dimension=dimension)
-        run(problem, replace(ours.OPTIMIZER, start=start), budget, [0])
+        cube = {"x0": (lower + upper) / 2, "sigma0": (upper - lower) / 2}
+        run(problem, Uncompiled(base_population_size=size, **cube), budget, [0])
     return np.array(points)
 
 
-def largest_difference(number, dimension, budget):
+def largest_difference(number, dimension, budget, size=10, lower=0.0, upper=1.0):
     problem = ioh.get_problem(number or 1, 1, dimension)
 
     def function(point):
         return 1.0 + (problem(point) - problem.optimum.y if number else 0.0)
 
-    arguments = function, dimension, budget, number + 1
+    arguments = function, dimension, budget, number + 1, size, lower, upper
     return float(np.abs(our_points(*arguments) - package_points(*arguments)).max())
 
 

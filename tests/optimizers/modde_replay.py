@@ -11,6 +11,16 @@ from modde.parameters import Parameters
 
 from tests.optimizers.replay import Stream
 
+POINTS = np.random.default_rng(0).uniform(-5, 5, (9, 3))
+
+# Each case has modde's arguments, our start, and the points that modde is to begin with.
+OTHER_OPTIONS = [
+    ({"lambda_": 3, "F": np.array([0.9]), "CR": np.array([0.1])}, {}, []),
+    ({"lambda_": 7, "F": np.linspace(0, 2, 7), "CR": np.linspace(0, 1, 7)}, {}, []),
+    ({"lambda_": 25, "F": np.array([0.7])}, {"x0": POINTS[0]}, POINTS[:1]),
+    ({"lambda_": 9}, {"population": POINTS}, POINTS),
+]
+
 
 def bbob(function, dimension):
     """A BBOB function whose minimum is 1, so that no run ends early."""
@@ -50,7 +60,7 @@ class ReplayedState:
         return 0.5  # only compared with the chance of an oppositional generation, which is 0
 
 
-def library_points(state, function, dimension, budget, **settings):
+def library_points(state, function, dimension, budget, given=(), **settings):
     """The first `budget` points that modde evaluates, (budget, d)."""
     points = []
 
@@ -62,7 +72,12 @@ def library_points(state, function, dimension, budget, **settings):
     problem.state = SimpleNamespace(evaluations=0, optimum_found=False)
     parameters = Parameters(dimension, budget=budget, **settings)
     parameters.rng = state
-    parameters.sampler = lambda size: -5 + state.table(state.stream.uniform, size, dimension) * 10
+
+    def sampler(size):
+        drawn = -5 + state.table(state.stream.uniform, size - len(given), dimension) * 10
+        return np.array([*given, *drawn])
+
+    parameters.sampler = sampler
     # NumPy's default sort leaves the order of ties open.
     with mock.patch("numpy.argsort", partial(np.argsort, kind="stable")):
         ModularDE(problem, parameters=parameters).run()

@@ -12,14 +12,16 @@ from tests.optimizers.replay import Stream
 class _RandomState:
     """The part of NumPy's `RandomState` that nevergrad's DE and PSO use."""
 
-    def __init__(self, seed):
-        self._stream = Stream(seed)
+    def __init__(self, seed, given):
+        self._stream, self._given = Stream(seed), list(given)
 
     def randint(self, count):
         return self._stream.integer(count)
 
     def uniform(self, low=0.0, high=1.0, size=None):
         assert (low, high) == (0, 1)
+        if self._given:
+            return (np.array(self._given.pop(0)) + 5) / 10
         return _draw(self._stream.uniform, size)
 
     def normal(self, size):
@@ -30,10 +32,10 @@ def _draw(number, size):
     return number() if size is None else np.array([number() for _ in np.ndindex(size)])
 
 
-def visited_by_nevergrad(configuration, function, dimension, budget, seed):
-    """The points of the library's run, (budget, d)."""
+def visited_by_nevergrad(configuration, function, dimension, budget, seed, given=()):
+    """The points of the library's run, (budget, d). Its first draws yield the given points."""
     space = ng.p.Array(shape=(dimension,)).set_bounds(-5, 5)
-    space.random_state = _RandomState(seed)
+    space.random_state = _RandomState(seed, given)
     points = []
 
     def objective(point):
@@ -45,6 +47,9 @@ def visited_by_nevergrad(configuration, function, dimension, budget, seed):
         configuration(space, budget=budget).minimize(objective)
     return np.array(points)
 
+
+# Mapping these to the unit cube and back does not round them.
+STARTS = [[-5.0, 2.5], [0.0, 1.25], [5.0, -3.75]]
 
 # All of these stay above the last target, so that no run ends early.
 

@@ -16,12 +16,14 @@ awkward_values = st.lists(
 )
 
 
-def visited_with_restarts(name, function, dimension, budget, seed):
+def visited_with_restarts(name, function, dimension, budget, seed, x0=None):
     """The points of the library's run, (budget, d), and the evaluations at which descents start."""
     stream, points, starts = Stream(seed), [], []
 
     def normal(mean, deviation, size):
         starts.append(len(points))
+        if x0 is not None and len(starts) == 1:
+            return np.array(x0)
         return mean + deviation * np.array([stream.normal() for _ in range(size)])
 
     def objective(point):

@@ -7,7 +7,7 @@ import nevergrad as ng
 import numpy as np
 import pytest
 
-from bbselect.optimizers.cma.diagonal import OPTIMIZER
+from bbselect.optimizers.cma.diagonal import DiagonalCMA
 from tests.optimizers.replay import Stream, visited
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -37,11 +37,11 @@ class ReplayedState(np.random.RandomState):
         return np.array([[self.stream.normal() for _ in range(d)] for _ in range(count)])
 
 
-def library_run(function, d, budget):
+def library_run(function, d, budget, x0=0.0, **options):
     """The points that nevergrad visits, and the names of the rules that made it restart."""
-    space = ng.p.Array(shape=(d,)).set_bounds(-5, 5)
+    space = ng.p.Array(init=np.full(d, x0)).set_bounds(-5, 5)
     space.random_state = ReplayedState()
-    optimizer = ng.optimizers.DiagonalCMA(space, budget=budget)
+    optimizer = ng.families.ParametrizedCMA(diagonal=True, **options)(space, budget=budget)
     points, rules = [], set()
     # NumPy's default sort breaks ties differently from one processor to the next.
     with mock.patch("numpy.argsort", functools.partial(np.argsort, kind="stable")):
@@ -119,6 +119,26 @@ def counted(function):
 )
 def test_it_visits_nevergrads_points(function, d, budget, rule):
     expected, rules = library_run(counted(function), d, budget)
-    points = visited(OPTIMIZER, counted(function), d, budget, SEED)
+    points = visited(DiagonalCMA(), counted(function), d, budget, SEED)
     np.testing.assert_allclose(points, expected, rtol=0, atol=TOLERANCE)
     assert rule is None or rule in rules
+
+
+@pytest.mark.parametrize(
+    ("d", "popsize", "budget"),
+    [
+        (2, 6, 1500),
+        (2, 7, 1500),
+        (2, 100, 3000),
+        (5, 31, 1000),
+        (20, 6, 400),
+        (10, 300, 1500),
+        (300, 50, 300),
+    ],
+)
+def test_it_visits_nevergrads_points_with_other_options(d, popsize, budget):
+    x0, scale = np.linspace(-5, 3, d), 4.0
+    expected, _ = library_run(counted(sphere), d, budget, x0, popsize=popsize, scale=scale)
+    optimizer = DiagonalCMA(x0=x0, popsize=popsize, sigma0=scale * (0.3 if d < 18 else 0.15))
+    points = visited(optimizer, counted(sphere), d, budget, SEED)
+    np.testing.assert_allclose(points, expected, rtol=0, atol=TOLERANCE)

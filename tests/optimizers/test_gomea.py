@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from scipy.stats import ks_2samp
 
-from bbselect.optimizers.gomea.optimizer import OPTIMIZER
+from bbselect.optimizers.gomea.optimizer import GOMEA
 from bbselect.optimizers.libraries import gomea_solver
 from bbselect.optimizers.protocol import RunOver
 from bbselect.running.recorders import hitting_times_of
@@ -31,6 +31,8 @@ def test_visits_the_very_points_of_the_package():
         (rugged, 4, 4000),
         (peaks, 2, 8000),
         (rugged, 320, 1000),
+        (rugged, 3, 1500, 6, -4.0, 2.0),
+        (peaks, 2, 1500, 23, 3.0, 3.5),
     ]
     output = subprocess.check_output(
         [sys.executable, Path(__file__).with_name("gomea_replay.py"), *map(json.dumps, cases)],
@@ -65,12 +67,12 @@ def test_aocc_is_distributed_like_that_of_the_package(number, dimension):
     def precision(point):
         return problem(point) - least
 
-    ours = drive(OPTIMIZER, precision, dimension, budget, range(runs))[0].aocc
+    ours = drive(GOMEA(), precision, dimension, budget, range(runs))[0].aocc
     assert ks_2samp(ours, package_aocc(precision, dimension, budget, runs)).pvalue > SIGNIFICANCE
 
 
 @pytest.mark.parametrize("value", [1.0, math.inf, math.nan])
 def test_stays_in_the_box_while_it_spreads_over_a_plateau(value):
-    points = visited(OPTIMIZER, lambda _: value, 2, 50_000, seed=0)
+    points = visited(GOMEA(), lambda _: value, 2, 50_000, seed=0)
     assert points.shape == (50_000, 2)
     assert np.all(np.abs(points) <= 5)

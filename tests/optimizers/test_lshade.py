@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bbselect.optimizers.de.lshade import OPTIMIZER
-from tests.optimizers.modde_replay import ReplayedState, bbob, library_points
+from bbselect.optimizers.de.lshade import LSHADE
+from tests.optimizers.modde_replay import OTHER_OPTIONS, ReplayedState, bbob, library_points
 from tests.optimizers.replay import visited
 
-LSHADE = {
+MODULES = {
     "mutation_base": "target",
     "mutation_reference": "pbest",
     "lpsr": True,
@@ -51,8 +51,10 @@ class ReplayedLshadeState(ReplayedState):
 def assert_same_points(function, dimension, budget, seed):
     objective = bbob(function, dimension)
     state = ReplayedLshadeState(seed)
-    expected = library_points(state, objective, dimension, budget, lambda_=18 * dimension, **LSHADE)
-    np.testing.assert_array_equal(visited(OPTIMIZER, objective, dimension, budget, seed), expected)
+    expected = library_points(
+        state, objective, dimension, budget, lambda_=18 * dimension, **MODULES
+    )
+    np.testing.assert_array_equal(visited(LSHADE(), objective, dimension, budget, seed), expected)
 
 
 @pytest.mark.parametrize(
@@ -71,6 +73,14 @@ def test_shrinks_like_modde_on_small_budgets(dimension, budget, seed):
 
 
 def test_stays_in_the_box_after_an_infinite_gain():
-    points = visited(OPTIMIZER, lambda x: math.inf if x[0] > 0 else 1 + x @ x, 3, 3000, seed=0)
+    points = visited(LSHADE(), lambda x: math.inf if x[0] > 0 else 1 + x @ x, 3, 3000, seed=0)
     assert points.shape == (3000, 3)
     assert np.all(np.abs(points) <= 5)
+
+
+@pytest.mark.parametrize("memory_size", [1, 6])
+@pytest.mark.parametrize(("options", "start", "given"), OTHER_OPTIONS)
+def test_visits_the_very_points_of_modde_with_other_options(options, start, given, memory_size):
+    run, options = (bbob(15, 3), 3, 600), options | {"memory_size": memory_size}
+    expected = library_points(ReplayedLshadeState(1), *run, given, **options, **MODULES)
+    np.testing.assert_array_equal(visited(LSHADE(**options, **start), *run, seed=1), expected)

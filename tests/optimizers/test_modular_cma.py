@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import scipy.linalg
 
-from bbselect.optimizers.cma.modular import OPTIMIZER
+from bbselect.optimizers.cma.modular import ModularCMA
 from tests.optimizers.replay import Stream, visited
 
 modcma = pytest.importorskip("modcma")
@@ -20,7 +20,7 @@ def eigh_with_our_signs(matrix):
     return values, vectors if len(matrix) == 2 else vectors * np.copysign(1, vectors[0])
 
 
-def library_run(function, d, budget):
+def library_run(function, d, budget, **options):
     """The points that modcma visits, and how often it restarted."""
     stream, points = Stream(SEED), []
 
@@ -39,8 +39,8 @@ def library_run(function, d, budget):
         mock.patch("numpy.random.uniform", restart),
         mock.patch("modcma.parameters.linalg", SimpleNamespace(eigh=eigh_with_our_signs)),
     ):
-        x0 = np.zeros((d, 1))
-        modcma.ModularCMAES(objective, d, budget=budget, x0=x0, bound_correction="saturate").run()
+        settings = {"x0": np.zeros((d, 1)), "bound_correction": "saturate"} | options
+        modcma.ModularCMAES(objective, d, budget=budget, **settings).run()
     return np.array(points[:budget]), restart.call_count
 
 
@@ -50,9 +50,9 @@ def bbob(function_id, d):
     return lambda x: problem(x) - problem.optimum.y + 1
 
 
-def assert_same_points(function, d, budget):
-    expected, restarts = library_run(function, d, budget)
-    points = visited(OPTIMIZER, function, d, budget, SEED)
+def assert_same_points(function, d, budget, **options):
+    expected, restarts = library_run(function, d, budget, **options)
+    points = visited(ModularCMA(**options), function, d, budget, SEED)
     np.testing.assert_allclose(points, expected, rtol=0, atol=TOLERANCE)
     return restarts
 
@@ -83,4 +83,26 @@ def test_it_learns_a_rotated_ellipsoid_where_eigenvalues_are_tied_at_first():
         return np.flatnonzero([function(x) < 1 + 1e-6 for x in points])[0]
 
     expected = effort(library_run(function, d, budget)[0])
-    assert effort(visited(OPTIMIZER, function, d, budget, SEED)) == pytest.approx(expected, rel=0.2)
+    assert effort(visited(ModularCMA(), function, d, budget, SEED)) == pytest.approx(
+        expected, rel=0.2
+    )
+
+
+@pytest.mark.filterwarnings("ignore")  # modcma divides by zero in weights that it does not use
+@pytest.mark.parametrize(
+    ("d", "options"),
+    [
+        (3, {"x0": np.array([[4.0], [-5.0], [1.5]]), "sigma0": 0.1}),
+        (5, {"lambda_": 41}),
+        (3, {"lambda_": 12, "mu": 3}),
+        (2, {"lambda_": 2}),
+        (2, {"lambda_": 3, "mu": 2}),
+        (2, {"lambda_": 10, "mu": 7}),
+    ],
+)
+def test_it_visits_modcmas_points_with_other_options(d, options):
+    assert_same_points(bbob(8, d), d, 200, **options)
+
+
+def test_it_restarts_with_the_given_step_size():
+    assert assert_same_points(bbob(5, 2), 2, 4000, x0=np.ones((2, 1)), sigma0=0.7) >= 2

@@ -2,7 +2,7 @@ import nevergrad as ng
 import numpy as np
 import pytest
 
-from bbselect.optimizers.particle_swarm import OPTIMIZER
+from bbselect.optimizers.particle_swarm import ParticleSwarm
 from tests.optimizers import nevergrad_replay as library
 from tests.optimizers.replay import visited
 
@@ -21,4 +21,20 @@ from tests.optimizers.replay import visited
 def test_visits_the_points_of_nevergrad(function, dimension, budget):
     run = (function, dimension, budget, 1)
     expected = library.visited_by_nevergrad(ng.optimizers.ConfPSO(), *run)
-    np.testing.assert_array_equal(visited(OPTIMIZER, *run), expected)
+    np.testing.assert_array_equal(visited(ParticleSwarm(), *run), expected)
+
+
+@pytest.mark.parametrize(
+    ("popsize", "start", "given"),
+    [
+        (2, {}, []),
+        (7, {"x0": library.STARTS[0]}, library.STARTS[:1]),
+        (3, {"population": library.STARTS}, library.STARTS),
+    ],
+)
+def test_visits_the_points_of_nevergrad_with_other_options(popsize, start, given):
+    run, options = (library.rastrigin, 2, 300, 1), {"omega": 0.4, "phip": 2.0, "phig": 0.7}
+    configuration = ng.optimizers.ConfPSO(popsize=popsize, **options)
+    expected = library.visited_by_nevergrad(configuration, *run, given)
+    optimizer = ParticleSwarm(popsize=popsize, **options, **start)
+    np.testing.assert_array_equal(visited(optimizer, *run), expected)

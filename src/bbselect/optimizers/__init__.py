@@ -1,1 +1,1 @@
-"""The optimizers: one file per compiled algorithm, and adapters for the libraries."""
+"""The compiled optimizers, by family, and the adapters that run their libraries."""

@@ -6,14 +6,19 @@ from bbselect.problems.box import LOWER, UPPER
 LARGEST_LOSS = 5e20
 
 
+def default_cma_sigma(dimension: int) -> float:
+    """Return the first step size that nevergrad gives a CMA-ES in a bounded domain."""
+    return 0.3 if dimension < 18 else 0.15
+
+
 @inline
 def bounce(x: float) -> float:
-    """Bring a coordinate into the box: reflected once at the bound it crosses, then clipped."""
+    """Bring a coordinate into the box: reflect it once at the bound it crosses, then clip it."""
     nearest = min(max(x, LOWER), UPPER)
     return min(max(2.0 * nearest - x, LOWER), UPPER)
 
 
 @inline
 def clip_loss(value: float) -> float:
-    """The value that the optimizer is told: NaN and huge ones become `LARGEST_LOSS`."""
+    """Replace NaN and huge values by `LARGEST_LOSS`, before the optimizer is told them."""
     return value if value < LARGEST_LOSS else LARGEST_LOSS

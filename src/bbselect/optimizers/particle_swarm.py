@@ -1,11 +1,12 @@
-"""nevergrad's `ConfPSO()`: a swarm of 40 with one global best, and no restart.
+"""Particle swarm optimization as in nevergrad's `ConfPSO`: one global best, and no restart.
 
 Particles move one at a time, because each follows the best point of all evaluations before it.
 A particle that bounces off a bound keeps its speed, which still points outward.
 """
 
 import math
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -13,17 +14,19 @@ from bbselect.arrays import Floats, Ints
 from bbselect.jit.decorators import inline
 from bbselect.jit.streams import Streams, normal, uniform
 from bbselect.optimizers.nevergrad_space import bounce, clip_loss
-from bbselect.optimizers.protocol import CompiledOptimizer
+from bbselect.optimizers.options import number, whole_number
+from bbselect.optimizers.protocol import PopulationOptimizer
 from bbselect.problems.box import LOWER, UPPER
-
-PARTICLES = 40
-INERTIA = 0.5 / math.log(2.0)  # ω
-ATTRACTION = 0.5 + math.log(2.0)  # φ, of a particle's own best and of the swarm's alike
 
 
 class Swarm(NamedTuple):
     streams: Streams
-    told: Ints  # (runs,)
+    omega: float
+    phip: float
+    phig: float
+    given: int  # how many particles start where the user put them
+    told: Ints  # (runs,) evaluations so far
+    particle: Ints  # (runs,) the one whose turn it is
     positions: Floats  # (runs, particles, d)
     speeds: Floats  # (runs, particles, d)
     own_best: Floats  # (runs, particles, d)
@@ -32,44 +35,33 @@ class Swarm(NamedTuple):
     swarm_best_loss: Floats  # (runs,)
 
 
-def start(streams: Streams, dimension: int, budget: int) -> Swarm:
-    runs = len(streams)
-    return Swarm(
-        streams=streams,
-        told=np.zeros(runs, np.int64),
-        positions=np.empty((runs, PARTICLES, dimension)),
-        speeds=np.empty((runs, PARTICLES, dimension)),
-        own_best=np.empty((runs, PARTICLES, dimension)),
-        own_best_loss=np.full((runs, PARTICLES), np.inf),
-        swarm_best=np.empty((runs, dimension)),
-        swarm_best_loss=np.full(runs, np.inf),
-    )
-
-
 @inline
-def ask(swarm: Swarm, run: int, points: Floats) -> int:
-    particle = swarm.told[run] % PARTICLES
+def _ask(swarm: Swarm, run: int, points: Floats) -> int:
+    particle = swarm.particle[run]
     x, speed = swarm.positions[run, particle], swarm.speeds[run, particle]
     dimension = len(x)
-    if swarm.told[run] < PARTICLES:
+    if swarm.told[run] < swarm.positions.shape[1]:
         for j in range(dimension):
-            x[j] = points[0, j] = LOWER + (UPPER - LOWER) * uniform(swarm.streams, run)
+            if particle >= swarm.given:
+                x[j] = LOWER + (UPPER - LOWER) * uniform(swarm.streams, run)
+            points[0, j] = x[j]
         for j in range(dimension):
             speed[j] = normal(swarm.streams, run)
         return 1
     for j in range(dimension):
-        pull = ATTRACTION * uniform(swarm.streams, run)
-        speed[j] = INERTIA * speed[j] + pull * (swarm.own_best[run, particle, j] - x[j])
+        pull = swarm.phip * uniform(swarm.streams, run)
+        speed[j] = swarm.omega * speed[j] + pull * (swarm.own_best[run, particle, j] - x[j])
     for j in range(dimension):
-        pull = ATTRACTION * uniform(swarm.streams, run)
+        pull = swarm.phig * uniform(swarm.streams, run)
         speed[j] += pull * (swarm.swarm_best[run, j] - x[j])
         x[j] = points[0, j] = bounce(x[j] + speed[j])
     return 1
 
 
 @inline
-def tell(swarm: Swarm, run: int, values: Floats) -> None:
-    particle = swarm.told[run] % PARTICLES
+def _tell(swarm: Swarm, run: int, values: Floats) -> None:
+    particle = swarm.particle[run]
+    swarm.particle[run] = particle + 1 if particle + 1 < swarm.positions.shape[1] else 0
     swarm.told[run] += 1
     x, loss = swarm.positions[run, particle], clip_loss(values[0])
     # A tie moves the particle's own best, but not the swarm's.
@@ -83,4 +75,63 @@ def tell(swarm: Swarm, run: int, values: Floats) -> None:
             swarm.swarm_best[run, j] = x[j]
 
 
-OPTIMIZER = CompiledOptimizer(start, ask, tell, largest_batch=lambda dimension, budget: 1)
+@dataclass(frozen=True, kw_only=True)
+class ParticleSwarm(PopulationOptimizer):
+    """Particle swarm optimization, with the options of nevergrad's `ConfPSO`.
+
+    With its defaults, this is the study's `ConfiguredPSO`.
+
+    Args:
+        popsize: The number of particles. The default is 40.
+        omega: The inertia, which is the share of its speed that a particle keeps.
+        phip: How strongly a particle is drawn to its own best point.
+        phig: How strongly a particle is drawn to the swarm's best point.
+        x0: A point of the first population, in the problem's own coordinates.
+        population: The whole first population (n, d), in the problem's own coordinates.
+        name: The name in results. By default it shows the options that were changed.
+
+    Examples:
+        >>> bowl = bb.Problem(lambda x: x @ x, -10, 10, optimum=0, dimension=2)
+        >>> runs = bb.benchmark(bowl, bb.ParticleSwarm(popsize=20), runs=1)
+        >>> runs["algorithm"][0], bool(runs["precision"][0] < 1e-6)
+        ('ParticleSwarm(popsize=20)', True)
+    """
+
+    popsize: Annotated[int | None, whole_number(2)] = None
+    omega: Annotated[float, number(0, 1)] = 0.5 / math.log(2.0)
+    phip: Annotated[float, number(0, 4)] = 0.5 + math.log(2.0)
+    phig: Annotated[float, number(0, 4)] = 0.5 + math.log(2.0)
+
+    ask = staticmethod(_ask)
+    tell = staticmethod(_tell)
+    size_option = "popsize"
+    compiled_only = ("x0", "population")
+
+    def default_size(self, dimension: int) -> int:
+        return 40
+
+    def largest_batch(self, dimension: int, budget: int) -> int:
+        return 1
+
+    def library_settings(self) -> dict[str, Any]:
+        return {"options": self.changed_options}
+
+    def start(self, streams: Streams, dimension: int, budget: int) -> Swarm:
+        runs, size, given = len(streams), self.size(dimension), self.given_points(dimension)
+        positions = np.empty((runs, size, dimension))
+        positions[:, : len(given)] = given
+        return Swarm(
+            streams=streams,
+            omega=self.omega,
+            phip=self.phip,
+            phig=self.phig,
+            given=len(given),
+            told=np.zeros(runs, np.int64),
+            particle=np.zeros(runs, np.int64),
+            positions=positions,
+            speeds=np.empty((runs, size, dimension)),
+            own_best=np.empty((runs, size, dimension)),
+            own_best_loss=np.full((runs, size), np.inf),
+            swarm_best=np.empty((runs, dimension)),
+            swarm_best_loss=np.full(runs, np.inf),
+        )

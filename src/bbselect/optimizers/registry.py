@@ -1,4 +1,8 @@
-"""From an algorithm's name and engine to the code that runs it."""
+"""Find the code that runs an optimizer, from its name or its options, and the engine.
+
+An optimizer's module is imported only when it is used. So editing one optimizer does not change the
+keys under which the results of the others are stored.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,7 +13,7 @@ from typing import Any, Literal, get_args
 from bbselect.code_versions import code_version
 from bbselect.errors import InputError, unknown
 from bbselect.fingerprints import fingerprint
-from bbselect.optimizers.protocol import CompiledOptimizer, Solver
+from bbselect.optimizers.protocol import START_OPTIONS, CompiledOptimizer, Solver, SolverWithStart
 
 Engine = Literal["compiled", "libraries"]
 
@@ -26,22 +30,27 @@ _LSHADE = {
     "adaptation_method_CR": "shade",
 }
 
-# name: (compiled module, library, the library's settings)
+# Each name stands for a compiled class with its default options, and for the library and the
+# settings that do the same.
 BUILT_IN: dict[str, tuple[str, str, dict[str, Any]]] = {
-    "ConfiguredPSO": ("particle_swarm", "nevergrad", {"name": "RealSpacePSO"}),
-    "DiagonalCMA": ("cma.diagonal", "nevergrad", {"name": "DiagonalCMA"}),
-    "DifferentialEvolution": ("de.current_to_best", "nevergrad", {"name": "DE"}),
-    "GOMEA": ("gomea.optimizer", "gomea", {}),
+    "ConfiguredPSO": ("particle_swarm.ParticleSwarm", "nevergrad", {"name": "RealSpacePSO"}),
+    "DiagonalCMA": ("cma.diagonal.DiagonalCMA", "nevergrad", {"name": "DiagonalCMA"}),
+    "DifferentialEvolution": (
+        "de.current_to_best.DifferentialEvolution",
+        "nevergrad",
+        {"name": "DE"},
+    ),
+    "GOMEA": ("gomea.optimizer.GOMEA", "gomea", {}),
     # Since nevergrad 1.0.2 its MultiBFGS holds no BFGS; RBFGS is what the study ran by that name.
-    "MultiBFGS": ("local.bfgs", "nevergrad", {"name": "RBFGS"}),
-    "RCobyla": ("local.cobyla", "nevergrad", {"name": "RCobyla"}),
-    "modcma": ("cma.modular", "modcma", {}),
-    "modde-lshade": ("de.lshade", "modde", _LSHADE),
-    "modde": ("de.modular", "modde", {}),
+    "MultiBFGS": ("local.bfgs.RestartedBFGS", "nevergrad", {"name": "RBFGS"}),
+    "RCobyla": ("local.cobyla.RestartedCOBYLA", "nevergrad", {"name": "RCobyla"}),
+    "modcma": ("cma.modular.ModularCMA", "modcma", {}),
+    "modde-lshade": ("de.lshade.LSHADE", "modde", _LSHADE),
+    "modde": ("de.modular.ModularDE", "modde", {}),
 }
 PORTFOLIO = tuple(name for name in BUILT_IN if name != "modde")
 
-# Six classics of COCO's archive, which only libraries run. name: (library, settings)
+# Six well-known optimizers of COCO's archive, each with the library and settings that run it.
 CLASSICS: dict[str, tuple[str, dict[str, Any]]] = {
     "IPOP-CMA-ES": ("pycma", {"bipop": False}),
     "BIPOP-CMA-ES": ("pycma", {"bipop": True}),
@@ -67,28 +76,40 @@ _PACKAGES = {
 
 @dataclass(frozen=True)
 class CompiledAlgorithm:
+    """A compiled optimizer under its name in the results."""
+
     name: str
-    module: str
+    class_path: str
+    configured: CompiledOptimizer | None = None  # None stands for the class with its defaults
     engine: Engine = "compiled"
+
+    @property
+    def module(self) -> str:
+        return self.class_path.rpartition(".")[0]
 
     @cached_property
     def version(self) -> str:
-        return code_version(self.module)
+        options = self.configured.changed_options if self.configured else {}
+        return fingerprint(code_version(self.module), self.class_path, options)
 
     @property
     def key(self) -> str:
         return fingerprint(self.name, self.engine, self.version)
 
     def load(self) -> CompiledOptimizer:
-        return import_module(self.module).OPTIMIZER
+        class_name = self.class_path.rpartition(".")[2]
+        return self.configured or getattr(import_module(self.module), class_name)()
 
 
 @dataclass(frozen=True)
 class LibraryAlgorithm:
+    """A library's optimizer under its name in the results."""
+
     name: str
     library: str
     settings: Mapping[str, Any] = field(default_factory=dict)
     engine: Engine = "libraries"
+    start: Mapping[str, Any] = field(default_factory=dict)  # in the problem's own coordinates
 
     @property
     def module(self) -> str:
@@ -104,27 +125,53 @@ class LibraryAlgorithm:
                 f"{self.name} needs the package {error.name}: install bbselect's `libraries` "
                 f"extra.{caveat}"
             ) from error
-        return fingerprint(code_version(self.module), releases, dict(self.settings))
+        return fingerprint(code_version(self.module), releases, {**self.settings}, {**self.start})
 
     @property
     def key(self) -> str:
         return fingerprint(self.name, self.engine, self.version)
 
     def load(self) -> Solver:
-        return partial(import_module(self.module).solve, **self.settings)
+        solve = partial(import_module(self.module).solve, **self.settings)
+        return SolverWithStart(solve, self.start) if self.start else solve
 
 
 Algorithm = CompiledAlgorithm | LibraryAlgorithm
 
 
 def built_in(name: str, engine: str = "compiled") -> Algorithm:
+    """Look up one of the named optimizers. The classics always run on their libraries."""
     if name not in BUILT_IN | CLASSICS:
         raise unknown("algorithm", name, BUILT_IN | CLASSICS)
-    if engine not in get_args(Engine):
-        raise unknown("engine", engine, get_args(Engine))
+    _check_engine(engine)
     if name in CLASSICS:
         return LibraryAlgorithm(name, *CLASSICS[name])
-    module, library, settings = BUILT_IN[name]
+    path, library, settings = BUILT_IN[name]
     if engine == "compiled":
-        return CompiledAlgorithm(name, f"bbselect.optimizers.{module}")
+        return CompiledAlgorithm(name, f"bbselect.optimizers.{path}")
     return LibraryAlgorithm(name, library, settings)
+
+
+def on_engine(optimizer: CompiledOptimizer, engine: str = "compiled") -> Algorithm:
+    """Return what runs an optimizer with its options on this engine."""
+    _check_engine(engine)
+    class_path = f"{type(optimizer).__module__}.{type(optimizer).__qualname__}"
+    if engine == "compiled":
+        return CompiledAlgorithm(optimizer.label, class_path, optimizer)
+    libraries = {f"bbselect.optimizers.{row[0]}": row[1:] for row in BUILT_IN.values()}
+    if class_path not in libraries:
+        raise InputError(f'No library runs {optimizer.label}. Use engine="compiled".')
+    library, defaults = libraries[class_path]
+    if refused := [name for name in optimizer.changed_options if name in optimizer.compiled_only]:
+        raise InputError(
+            f"{library} cannot set {' or '.join(refused)} of {type(optimizer).__name__}. "
+            'Leave that out, or use engine="compiled".'
+        )
+    settings = defaults | optimizer.library_settings()
+    start = {name: settings.pop(name) for name in START_OPTIONS if name in settings}
+    return LibraryAlgorithm(optimizer.label, library, settings, start=start)
+
+
+def _check_engine(engine: str) -> None:
+    if engine not in get_args(Engine):
+        raise unknown("engine", engine, get_args(Engine))

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import combinations, product
 from typing import Any
 
 import pandas as pd
 
 from bbselect.errors import InputError, check_whole
-from bbselect.optimizers.protocol import Solver
-from bbselect.optimizers.registry import Algorithm, built_in
+from bbselect.optimizers.protocol import CompiledOptimizer, Solver
+from bbselect.optimizers.registry import Algorithm, built_in, on_engine
 from bbselect.problems.foreign import as_problems
 from bbselect.problems.outliers import NO_OUTLIERS, Outliers
 from bbselect.problems.protocol import ProblemLike
@@ -17,7 +18,7 @@ from bbselect.running.own_solver import OwnSolver
 from bbselect.running.runs import Benchmark
 from bbselect.running.targets import LARGEST_BUDGET
 
-_Entrant = str | Algorithm | OwnSolver | Solver
+_Entrant = str | CompiledOptimizer | Algorithm | OwnSolver | Solver
 
 
 def benchmark(
@@ -69,8 +70,9 @@ def benchmark(
         array([30., 30.])
     """
     is_many = isinstance(algorithms, Iterable) and not isinstance(algorithms, str)
-    entrants: Any = algorithms if is_many else [algorithms]
+    entrants: Any = list(algorithms) if is_many else [algorithms]  # type: ignore[arg-type]
     chosen, problems = [_resolve(entrant, engine) for entrant in entrants], as_problems(problems)
+    _check_options(problems, [it for it in entrants if isinstance(it, CompiledOptimizer)])
     _check(problems, chosen, runs, budget_factor)
     rules = Benchmark(runs, budget_factor, seed, outliers, keeps_best=True, keeps_history=history)
     return rules.table(problems, chosen)
@@ -79,11 +81,23 @@ def benchmark(
 def _resolve(entrant: _Entrant, engine: str) -> Algorithm | OwnSolver:
     if isinstance(entrant, str):
         return built_in(entrant, engine)
+    if isinstance(entrant, CompiledOptimizer):
+        return on_engine(entrant, engine)
+    if isinstance(entrant, type) and issubclass(entrant, CompiledOptimizer):
+        raise InputError(f"Write {entrant.__name__}() with brackets, and any options inside them.")
     if isinstance(entrant, Algorithm | OwnSolver):
         return entrant
     if callable(entrant):
         return OwnSolver(getattr(entrant, "__name__", type(entrant).__name__), entrant)
     raise InputError(f"An algorithm is a name or a function, not {entrant!r}.")
+
+
+def _check_options(problems: list[ProblemLike], optimizers: list[CompiledOptimizer]) -> None:
+    for optimizer, problem in product(optimizers, problems):
+        try:
+            optimizer.for_box(problem.box)
+        except InputError as error:
+            raise InputError(f"{optimizer.label} cannot run on {problem!r}. {error}") from None
 
 
 def _check(
@@ -97,6 +111,9 @@ def _check(
     for name, count in Counter(algorithm.name for algorithm in algorithms).items():
         if count > 1 and any(isinstance(it, OwnSolver) and it.name == name for it in algorithms):
             raise InputError(f"Two algorithms are called {name}. Use OwnSolver(name, function).")
+    for one, other in combinations(algorithms, 2):
+        if (one.name, one.engine) == (other.name, other.engine) and one != other:
+            raise InputError(f"Two optimizers are called {one.name}. Give one another `name=`.")
     check_whole("runs", runs, least=1)
     check_whole("budget_factor", budget_factor, least=1)
     dimension = max(problem.dimension for problem in problems)

@@ -11,7 +11,7 @@ import numpy as np
 from bbselect.arrays import Floats, Ints
 from bbselect.jit.callables import call_back, calling_back
 from bbselect.jit.global_generators import seeded_generators
-from bbselect.optimizers.protocol import CompiledOptimizer, RunOver, Solver
+from bbselect.optimizers.protocol import CompiledOptimizer, RunOver, Solver, SolverWithStart
 from bbselect.problems.outliers import NO_OUTLIERS, Outliers
 from bbselect.problems.protocol import Kernel, Probe, ProblemLike
 from bbselect.running.evaluation import (
@@ -44,6 +44,8 @@ def run(
     A run ends when its budget is spent, or once a value is at most `target`. The recorders have
     seen all evaluations up to then, even if an error or Ctrl-C cuts the runs short.
     """
+    if isinstance(optimizer, CompiledOptimizer | SolverWithStart):
+        optimizer = optimizer.for_box(problem.box)
     setup = _Setup(problem, budget, recorders, target, Outliers(*map(float, outliers)))
     one_run = getattr(problem, "one_run", None)
     if isinstance(optimizer, CompiledOptimizer) and one_run is None:

@@ -1,15 +1,16 @@
-"""nevergrad's `DiagonalCMA`: pycma with `CMA_diagonal`, restarted at 0 whenever it stops.
+"""nevergrad's `DiagonalCMA`: pycma with `CMA_diagonal`, restarted whenever it stops.
 
 This is an active CMA-ES whose covariance matrix is the square of a diagonal D, which is updated
 multiplicatively. Below 300 dimensions the step size follows the length of the path p_σ. From there
 on pycma uses two-point adaptation: the first two candidates of a generation lie ahead of and behind
 the mean on the line of its last step, and the step size grows if the one ahead ranks better.
 
-Equation numbers: see `recombination`.
+The equation numbers are explained in `recombination`.
 """
 
 import math
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -17,8 +18,13 @@ from bbselect.arrays import Floats, Ints
 from bbselect.jit.decorators import inline
 from bbselect.jit.streams import Streams, normal
 from bbselect.optimizers.cma import diagonal_stopping as stopping
-from bbselect.optimizers.cma.recombination import population_size, rank_weights, selection_mass
-from bbselect.optimizers.nevergrad_space import bounce, clip_loss
+from bbselect.optimizers.cma.recombination import (
+    default_population_size,
+    rank_weights,
+    selection_mass,
+)
+from bbselect.optimizers.nevergrad_space import bounce, clip_loss, default_cma_sigma
+from bbselect.optimizers.options import check_step_size, whole_number
 from bbselect.optimizers.protocol import CompiledOptimizer
 from bbselect.optimizers.ranking import argsort_into
 
@@ -29,7 +35,7 @@ _TWO_POINT_RATE = 0.3
 
 
 class Rates(NamedTuple):
-    """The strategy parameters, which depend on the dimension alone."""
+    """The strategy parameters, which stay the same throughout a run."""
 
     first_sigma: float
     mu_eff: float
@@ -47,6 +53,7 @@ class State(NamedTuple):
     streams: Streams
     rates: Rates
     weights: Floats  # (λ,), negative for the worse half
+    first_mean: Floats  # (d,)
     mean: Floats  # (runs, d)
     mean_shift: Floats  # (runs, d) the mean's last step
     sigma: Floats  # (runs,)
@@ -65,13 +72,13 @@ class State(NamedTuple):
     rank_mu: Floats  # (d,) scratch: Σ w (z² - 1)
 
 
-def _rates(d: int, mu_eff: float) -> Rates:
-    """pycma's own choices in place of (55) to (58): a diagonal can be learned faster."""
+def _rates(d: int, mu_eff: float, first_sigma: float) -> Rates:
+    """pycma replaces (55) to (58) by faster rates, because a diagonal is easier to learn."""
     c_sigma = min(0.5, (mu_eff + 2) / (d + mu_eff + 3))
     damping_gain = max(1.0, 3 * (1 - 0.5 ** (d / 9)))
     c_1 = 1 / (d + 2 * math.sqrt(d) + mu_eff / d)
     return Rates(
-        first_sigma=0.3 if d < 18 else 0.15,  # nevergrad's choice for a bounded domain
+        first_sigma=first_sigma,
         mu_eff=mu_eff,
         c_sigma=c_sigma,
         d_sigma=1 + 2 * max(0.0, damping_gain * math.sqrt((mu_eff - 1) / (d + 1)) - 1) + c_sigma,
@@ -84,37 +91,8 @@ def _rates(d: int, mu_eff: float) -> Rates:
     )
 
 
-def start(streams: Streams, dimension: int, budget: int) -> State:
-    runs, d, lam = len(streams), dimension, population_size(dimension)
-    positive, negative = rank_weights(lam)
-    rates = _rates(d, selection_mass(positive))
-    alpha_mu = 1 + rates.c_1 / rates.c_mu  # (50)
-    alpha_mu_eff = 1 + 2 * selection_mass(negative) / (rates.mu_eff + 2)  # (51)
-    return State(
-        streams=streams,
-        rates=rates,
-        weights=np.concatenate([positive, min(alpha_mu, alpha_mu_eff) * negative]),  # (53)
-        mean=np.zeros((runs, d)),
-        mean_shift=np.zeros((runs, d)),
-        sigma=np.full(runs, rates.first_sigma),
-        lead=np.zeros(runs),
-        spread=np.ones(runs),
-        p_sigma=np.zeros((runs, d)),
-        p_sigma_variance=np.zeros(runs),
-        p_c=np.zeros((runs, d)),
-        D=np.ones((runs, d)),
-        deviations=np.full((runs, d), rates.first_sigma),
-        x=np.zeros((runs, lam, d)),
-        history=stopping.empty_history(runs, d, lam, budget),
-        losses=np.zeros(lam),
-        order=np.zeros(lam, np.int64),
-        z_w=np.zeros(d),
-        rank_mu=np.zeros(d),
-    )
-
-
 @inline
-def ask(state: State, run: int, points: Floats) -> int:
+def _ask(state: State, run: int, points: Floats) -> int:
     x, mean, deviations = state.x[run], state.mean[run], state.deviations[run]
     lam, d = x.shape
     has_line = state.rates.is_two_point and state.history.counters[run]["generation"] > 0
@@ -135,7 +113,7 @@ def ask(state: State, run: int, points: Floats) -> int:
 
 @inline
 def _draw_stretch(state: State, run: int) -> float:
-    """The factor that makes the mean's last step as long as a newly drawn one."""
+    """Draw the factor that makes the mean's last step as long as a newly drawn one."""
     drawn = taken = 0.0
     for i in range(state.mean.shape[1]):
         drawn += normal(state.streams, run) ** 2
@@ -145,7 +123,7 @@ def _draw_stretch(state: State, run: int) -> float:
 
 @inline
 def _shorten_step(x: Floats, mean: Floats, deviations: Floats) -> None:
-    """pycma is told the bounced point. As it did not draw that one, it limits the step's length."""
+    """Limit the step to a bounced point, as pycma does for any point that it did not draw."""
     d = len(x)
     squared_length = 0.0
     for i in range(d):
@@ -157,7 +135,7 @@ def _shorten_step(x: Floats, mean: Floats, deviations: Floats) -> None:
 
 
 @inline
-def tell(state: State, run: int, values: Floats) -> None:
+def _tell(state: State, run: int, values: Floats) -> None:
     for k in range(len(values)):
         state.losses[k] = clip_loss(values[k])
     argsort_into(state.losses, len(values), state.order)
@@ -256,14 +234,80 @@ def _share_sigma(state: State, run: int) -> None:
 
 @inline
 def _restart(state: State, run: int) -> None:
-    stopping.forget(state.history, run)
+    stopping.forget(state.history, run, state.first_mean)
     state.sigma[run] = state.rates.first_sigma
     state.spread[run] = 1.0
     state.p_sigma_variance[run] = state.lead[run] = 0.0
     for i in range(state.mean.shape[1]):
-        state.mean[run, i] = state.p_sigma[run, i] = state.p_c[run, i] = 0.0
+        state.mean[run, i] = state.first_mean[i]
+        state.p_sigma[run, i] = state.p_c[run, i] = 0.0
         state.D[run, i] = 1.0
         state.deviations[run, i] = state.rates.first_sigma
 
 
-OPTIMIZER = CompiledOptimizer(start, ask, tell, population_size)
+@dataclass(frozen=True, kw_only=True)
+class DiagonalCMA(CompiledOptimizer):
+    """A CMA-ES that learns one variance for each coordinate, as nevergrad runs it from pycma.
+
+    With its defaults, this is the study's `DiagonalCMA`.
+
+    Args:
+        x0: The mean at the start and after each restart, in the problem's own coordinates. The
+            default is the centre of the box.
+        sigma0: The first step size, in tenths of the box's width. The default is 0.3, or 0.15 from
+            18 dimensions on.
+        popsize: The number of candidates in a generation. The default is 4 + ⌊3 ln d⌋.
+        name: The name in results. By default it shows the options that were changed.
+
+    Examples:
+        >>> bowl = bb.Problem(lambda x: x @ x, -10, 10, optimum=0, dimension=2)
+        >>> runs = bb.benchmark(bowl, bb.DiagonalCMA(x0=[3, 4], sigma0=1), runs=1)
+        >>> runs["algorithm"][0], bool(runs["precision"][0] < 1e-6)
+        ('DiagonalCMA(x0=[3, 4], sigma0=1)', True)
+    """
+
+    sigma0: Annotated[float | None, check_step_size] = None
+    # pycma mirrors the candidates of smaller populations, which this code does not.
+    popsize: Annotated[int | None, whole_number(6)] = None
+
+    ask = staticmethod(_ask)
+    tell = staticmethod(_tell)
+
+    def largest_batch(self, dimension: int, budget: int) -> int:
+        return self.popsize or default_population_size(dimension)
+
+    def library_settings(self) -> dict[str, Any]:
+        settings = self.changed_options
+        if "popsize" in settings:
+            settings["options"] = {"popsize": settings.pop("popsize")}
+        return settings
+
+    def start(self, streams: Streams, dimension: int, budget: int) -> State:
+        runs, d, lam = len(streams), dimension, self.largest_batch(dimension, budget)
+        positive, negative = rank_weights(lam, lam // 2)
+        rates = _rates(d, selection_mass(positive), self.sigma0 or default_cma_sigma(d))
+        first_mean = self.first_point(d)
+        alpha_mu = 1 + rates.c_1 / rates.c_mu  # (50)
+        alpha_mu_eff = 1 + 2 * selection_mass(negative) / (rates.mu_eff + 2)  # (51)
+        return State(
+            streams=streams,
+            rates=rates,
+            weights=np.concatenate([positive, min(alpha_mu, alpha_mu_eff) * negative]),  # (53)
+            first_mean=first_mean,
+            mean=np.tile(first_mean, (runs, 1)),
+            mean_shift=np.zeros((runs, d)),
+            sigma=np.full(runs, rates.first_sigma),
+            lead=np.zeros(runs),
+            spread=np.ones(runs),
+            p_sigma=np.zeros((runs, d)),
+            p_sigma_variance=np.zeros(runs),
+            p_c=np.zeros((runs, d)),
+            D=np.ones((runs, d)),
+            deviations=np.full((runs, d), rates.first_sigma),
+            x=np.zeros((runs, lam, d)),
+            history=stopping.empty_history(runs, first_mean, lam, budget),
+            losses=np.zeros(lam),
+            order=np.zeros(lam, np.int64),
+            z_w=np.zeros(d),
+            rank_mu=np.zeros(d),
+        )

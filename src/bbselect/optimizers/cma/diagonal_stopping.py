@@ -48,14 +48,15 @@ class History(NamedTuple):
     trend_order: Ints  # (entries,) scratch
 
 
-def empty_history(runs: int, d: int, lam: int, budget: int) -> History:
+def empty_history(runs: int, first_mean: Floats, lam: int, budget: int) -> History:
+    d = len(first_mean)
     max_iter = int(100 + 150 * (d + 3) ** 2 // math.sqrt(lam))
     entries = min(max_iter, budget // lam) // _TREND_SPACING
     return History(
         max_iter=max_iter,
         tol_stagnation=int(100 + 100 * d**1.5 / lam),
         counters=np.zeros(runs, _COUNTERS),
-        anchor=np.zeros((runs, d)),
+        anchor=np.tile(first_mean, (runs, 1)),
         recent_bests=np.zeros((runs, int(10 + 30 * d / lam))),
         trend=np.zeros((runs, 2, entries)),
         trend_order=np.zeros(entries, np.int64),
@@ -63,16 +64,16 @@ def empty_history(runs: int, d: int, lam: int, budget: int) -> History:
 
 
 @inline
-def forget(history: History, run: int) -> None:
+def forget(history: History, run: int, first_mean: Floats) -> None:
     counters = history.counters[run]
     counters["generation"] = counters["flat_generations"] = counters["anchor_generation"] = 0
     for i in range(history.anchor.shape[1]):
-        history.anchor[run, i] = 0.0
+        history.anchor[run, i] = first_mean[i]
 
 
 @inline
 def has_stalled(history: History, run: int, losses: Floats, order: Ints, mean: Floats) -> bool:
-    """Note a generation, by its losses, (λ,), their argsort and the new mean, and judge it."""
+    """Record a generation's losses (λ,), their order and the new mean, and apply the rules."""
     history.counters[run]["generation"] += 1
     return (
         history.counters[run]["generation"] >= history.max_iter
@@ -87,14 +88,14 @@ def has_stalled(history: History, run: int, losses: Floats, order: Ints, mean: F
 def has_degenerated(
     mean: Floats, deviations: Floats, p_c: Floats, sigma: float, spread: float, first_sigma: float
 ) -> bool:
-    """Whether the standard deviations, (d,), have exploded, vanished or lost their effect."""
+    """Say whether the standard deviations (d,) have exploded, vanished or lost their effect."""
     vanished = True
     understatement = math.sqrt(spread)  # these rules of pycma take the spread for a variance
     for i in range(len(mean)):
         deviation = deviations[i] / understatement
         if not deviation <= _TOL_FAC_UP_X * first_sigma:
             return True
-        # pycma tests the indices of such coordinates for truth, and so overlooks the first.
+        # pycma applies `any` to the indices of such coordinates, and so overlooks index 0.
         if i > 0 and mean[i] + 0.2 * deviation == mean[i]:
             return True
         vanished &= (deviation < _TOL_X) & (deviations[i] * p_c[i] < _TOL_X)
@@ -125,7 +126,7 @@ def _losses_have_converged(history: History, run: int, losses: Floats, order: In
 
 @inline
 def _losses_stagnate(history: History, run: int, losses: Floats, order: Ints) -> bool:
-    """No new best loss for long, and neither the best nor the median loss trends downward."""
+    """Say whether the best loss is old, and neither the best nor the median loss is falling."""
     counters, trend = history.counters[run], history.trend[run]
     generation, best = counters["generation"], losses[order[0]]
     lam, d = len(order), history.anchor.shape[1]

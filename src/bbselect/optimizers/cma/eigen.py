@@ -14,7 +14,7 @@ from bbselect.jit.decorators import inline, routine
 from bbselect.optimizers.ranking import argsort_into
 
 _EPSILON = float(np.finfo(np.float64).eps)
-_NEGLIGIBLE = 1e-60  # beside a largest entry of 1; products of larger entries do not underflow
+_NEGLIGIBLE = 1e-60  # relative to the largest entry; products of larger ones do not underflow
 _MOST_STEPS = 30  # for one eigenvalue, which takes about two
 
 
@@ -70,7 +70,7 @@ def _decompose_2x2(matrix: Floats, values: Floats, vectors: Floats) -> None:
 
 @inline
 def _scale(matrix: Floats) -> float:
-    """What to divide the matrix by, so that squares neither overflow nor underflow."""
+    """Return a divisor for the matrix, so that squares neither overflow nor underflow."""
     largest = 1e-300
     for i in range(len(matrix)):
         for j in range(i + 1):
@@ -157,7 +157,7 @@ def _is_coupled(work: Workspace, i: int) -> bool:
 
 @inline
 def _qr_step(work: Workspace, d: int, first: int, last: int) -> None:
-    """One QR step with Wilkinson's shift on the block `first..last`, by Givens rotations."""
+    """Do one QR step with Wilkinson's shift on the block `first..last`, by Givens rotations."""
     diagonal, coupling, basis = work.diagonal, work.coupling, work.basis
     gap, corner = 0.5 * (diagonal[last - 1] - diagonal[last]), coupling[last - 1] ** 2
     shift = diagonal[last] - corner / (gap + math.copysign(math.sqrt(gap * gap + corner), gap))

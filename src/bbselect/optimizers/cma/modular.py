@@ -1,29 +1,36 @@
-"""modcma's `ModularCMAES` with its default modules, started at 0, with saturated bounds.
+"""modcma's `ModularCMAES` with its default modules and saturated bounds.
 
 This is the (μ/μ_w, λ)-CMA-ES without negative weights. It has no stopping rule, but starts afresh
-at a uniform point once σ or C has degenerated. Equation numbers: see `recombination`.
+at a uniform point once σ or C has degenerated. The equation numbers are explained in
+`recombination`.
 """
 
 import math
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from bbselect.arrays import Floats, Ints
+from bbselect.errors import InputError
 from bbselect.jit.decorators import inline
 from bbselect.jit.streams import Streams, normal, uniform
 from bbselect.optimizers.cma import eigen
-from bbselect.optimizers.cma.recombination import population_size, rank_weights, selection_mass
+from bbselect.optimizers.cma.recombination import (
+    default_population_size,
+    rank_weights,
+    selection_mass,
+)
+from bbselect.optimizers.options import StepSize, whole_number
 from bbselect.optimizers.protocol import CompiledOptimizer
 from bbselect.optimizers.ranking import argsort_into
 from bbselect.problems.box import LOWER, UPPER
 
-_FIRST_SIGMA = 2.0
 _SMALLEST_SIGMA, _LARGEST_SIGMA = 1e-16, 1e6
 
 
 class Rates(NamedTuple):
-    """The strategy parameters, which depend on the dimension alone."""
+    """The strategy parameters, which stay the same throughout a run."""
 
     mu_eff: float
     c_sigma: float
@@ -37,6 +44,7 @@ class Rates(NamedTuple):
 class State(NamedTuple):
     streams: Streams
     rates: Rates
+    first_sigma: float
     weights: Floats  # (μ,)
     mean: Floats  # (runs, d)
     sigma: Floats  # (runs,)
@@ -59,7 +67,7 @@ def _rates(d: int, mu_eff: float) -> Rates:
     return Rates(
         mu_eff=mu_eff,
         c_sigma=c_sigma,
-        d_sigma=1 + 2 * max(0.0, math.sqrt((mu_eff - 1) / (d + 1)) - 1) + c_sigma,  # (55)
+        d_sigma=1 + 2 * max(0.0, math.sqrt(max(0.0, mu_eff - 1) / (d + 1)) - 1) + c_sigma,  # (55)
         c_c=(4 + mu_eff / d) / (d + 4 + 2 * mu_eff / d),  # (56)
         c_1=c_1,
         c_mu=min(1 - c_1, 2 * (mu_eff - 2 + 1 / mu_eff) / ((d + 2) ** 2 + mu_eff)),  # (58)
@@ -67,32 +75,8 @@ def _rates(d: int, mu_eff: float) -> Rates:
     )
 
 
-def start(streams: Streams, dimension: int, budget: int) -> State:
-    runs, d, lam = len(streams), dimension, population_size(dimension)
-    weights, _ = rank_weights(lam)
-    identities = np.tile(np.eye(d), (runs, 1, 1))
-    return State(
-        streams=streams,
-        rates=_rates(d, selection_mass(weights)),
-        weights=weights,
-        mean=np.zeros((runs, d)),
-        sigma=np.full(runs, _FIRST_SIGMA),
-        p_sigma=np.zeros((runs, d)),
-        p_sigma_variance=np.zeros(runs),
-        p_c=np.zeros((runs, d)),
-        C=identities,
-        B=identities.copy(),
-        D=np.ones((runs, d)),
-        y=np.zeros((runs, lam, d)),
-        order=np.zeros(lam, np.int64),
-        y_w=np.zeros(d),
-        in_eigenbasis=np.zeros(d),
-        eigen_workspace=eigen.workspace(d),
-    )
-
-
 @inline
-def ask(state: State, run: int, points: Floats) -> int:
+def _ask(state: State, run: int, points: Floats) -> int:
     B, D, y, Dz = state.B[run], state.D[run], state.y[run], state.in_eigenbasis
     lam, d = y.shape
     for k in range(lam):
@@ -113,7 +97,7 @@ def _coordinate(mean: float, sigma: float, step: float) -> float:
 
 
 @inline
-def tell(state: State, run: int, values: Floats) -> None:
+def _tell(state: State, run: int, values: Floats) -> None:
     argsort_into(values, len(values), state.order)
     _move_mean(state, run)
     h_sigma = _adapt_sigma(state, run)
@@ -124,7 +108,7 @@ def tell(state: State, run: int, values: Floats) -> None:
 
 @inline
 def _move_mean(state: State, run: int) -> None:
-    """The mean and both paths follow the saturated points."""
+    """Move the mean. It and both paths follow the points as clipped to the box."""
     mean, sigma, y = state.mean[run], state.sigma[run], state.y[run]
     for i in range(len(mean)):
         old, shift = mean[i], 0.0
@@ -194,7 +178,7 @@ def _factorise(state: State, run: int) -> bool:
 @inline
 def _restart(state: State, run: int) -> None:
     d = state.mean.shape[1]
-    state.sigma[run] = _FIRST_SIGMA
+    state.sigma[run] = state.first_sigma
     for i in range(d):
         state.mean[run, i] = LOWER + (UPPER - LOWER) * uniform(state.streams, run)
         state.p_sigma[run, i] = state.p_c[run, i] = 0.0
@@ -203,4 +187,67 @@ def _restart(state: State, run: int) -> None:
             state.C[run, i, j] = state.B[run, i, j] = 1.0 if i == j else 0.0
 
 
-OPTIMIZER = CompiledOptimizer(start, ask, tell, population_size)
+@dataclass(frozen=True, kw_only=True)
+class ModularCMA(CompiledOptimizer):
+    """The CMA-ES with saturated bounds, under the argument names of modcma's `ModularCMAES`.
+
+    With its defaults, this is the study's `modcma`.
+
+    Args:
+        x0: The first mean, in the problem's own coordinates. The default is the centre of the box.
+            A restart begins at a random point.
+        sigma0: The first step size, in tenths of the box's width.
+        lambda_: The number of candidates in a generation. The default is 4 + ⌊3 ln d⌋.
+        mu: The number of candidates that become parents. The default is half of `lambda_`.
+        name: The name in results. By default it shows the options that were changed.
+
+    Examples:
+        >>> bowl = bb.Problem(lambda x: x @ x, -10, 10, optimum=0, dimension=2)
+        >>> runs = bb.benchmark(bowl, bb.ModularCMA(x0=[3, 4], sigma0=0.5), runs=1)
+        >>> runs["algorithm"][0], bool(runs["precision"][0] < 1e-6)
+        ('ModularCMA(x0=[3, 4], sigma0=0.5)', True)
+    """
+
+    sigma0: StepSize = 2.0
+    lambda_: Annotated[int | None, whole_number(2)] = None
+    mu: Annotated[int | None, whole_number(1)] = None
+
+    ask = staticmethod(_ask)
+    tell = staticmethod(_tell)
+
+    def check_dimension(self, dimension: int) -> None:
+        if self.mu and self.mu > (lam := self._size(dimension)):
+            raise InputError(
+                f"mu is {self.mu}, but it cannot exceed lambda_, which is {lam} in {dimension} "
+                "dimensions. Lower mu, or raise lambda_."
+            )
+
+    def largest_batch(self, dimension: int, budget: int) -> int:
+        return self._size(dimension)
+
+    def _size(self, dimension: int) -> int:
+        return self.lambda_ or default_population_size(dimension)
+
+    def start(self, streams: Streams, dimension: int, budget: int) -> State:
+        runs, d, lam = len(streams), dimension, self._size(dimension)
+        weights, _ = rank_weights(lam, self.mu or lam // 2)
+        identities = np.tile(np.eye(d), (runs, 1, 1))
+        return State(
+            streams=streams,
+            rates=_rates(d, selection_mass(weights)),
+            first_sigma=self.sigma0,
+            weights=weights,
+            mean=np.tile(self.first_point(d), (runs, 1)),
+            sigma=np.full(runs, self.sigma0),
+            p_sigma=np.zeros((runs, d)),
+            p_sigma_variance=np.zeros(runs),
+            p_c=np.zeros((runs, d)),
+            C=identities,
+            B=identities.copy(),
+            D=np.ones((runs, d)),
+            y=np.zeros((runs, lam, d)),
+            order=np.zeros(lam, np.int64),
+            y_w=np.zeros(d),
+            in_eigenbasis=np.zeros(d),
+            eigen_workspace=eigen.workspace(d),
+        )

@@ -11,18 +11,17 @@ import numpy as np
 from bbselect.arrays import Floats
 
 
-def population_size(dimension: int, budget: int = 0) -> int:
-    """λ, whatever the budget."""
+def default_population_size(dimension: int) -> int:
     return 4 + int(3 * math.log(dimension))  # (48)
 
 
-def rank_weights(lam: int) -> tuple[Floats, Floats]:
-    """The weights of the μ best, which sum to 1, and of the λ - μ others, which sum to -1."""
+def rank_weights(lam: int, mu: int) -> tuple[Floats, Floats]:
+    """Return the weights of the μ best, which sum to 1, and of the others, which sum to -1."""
     raw = np.array([math.log((lam + 1) / 2) - math.log(i) for i in range(1, lam + 1)])  # (49)
-    best, others = raw[: lam // 2], raw[lam // 2 :]
+    best, others = raw[:mu], raw[mu:]
     return best / best.sum(), others / -others.sum()
 
 
 def selection_mass(weights: Floats) -> float:
-    """μ_eff of weights that sum to 1 or -1."""
+    """Return μ_eff of weights that sum to 1 or -1."""
     return 1.0 / float(np.square(weights).sum())  # (8)

@@ -65,7 +65,7 @@ def empty_archive(runs: int, dimension: int) -> Archive:
 
 @inline
 def remember(archive: Archive, run: int, point: Floats, loss: float) -> None:
-    """Take one evaluation, and bring `best_point` up to date."""
+    """Record one evaluation, and bring `best_point` up to date."""
     status, entries, points = archive.status[run], archive.entries[run], archive.points[run]
     bucket = _find_bucket(archive.buckets[run], points, point)
     index = int(archive.buckets[run, bucket])
@@ -96,7 +96,7 @@ def _copy(source: Floats, target: Floats) -> None:
 
 @inline
 def _find_bucket(buckets: NDArray[np.int16], points: Floats, point: Floats) -> int:
-    """The bucket that holds this point, or else the free one where it belongs."""
+    """Find the bucket that holds this point, or else the free one where it belongs."""
     mixed = np.uint64(0)
     for x in point:
         mixed = (mixed ^ np.float64(x).view(np.uint64)) * _GOLDEN_MULTIPLIER
@@ -119,7 +119,7 @@ def _first_evaluation(entry: Any, loss: float) -> None:
 
 @inline
 def _further_evaluation(entry: Any, loss: float) -> None:
-    """The order of operations matters: without noise, the margin is nothing but rounding error.
+    """Update an entry in nevergrad's order of operations, as the margin may be only rounding.
 
     nevergrad squares the mean with the C library's `pow`, whose last bit can differ from ours.
     """
@@ -146,7 +146,7 @@ def _update_tree(tree: Floats, entries: NDArray[Any], first: int, stop: int) -> 
 
 @inline
 def _lowest_entry(tree: Floats, entries: NDArray[Any], status: Any) -> int:
-    """The oldest entry with the lowest pessimistic estimate. A stalled run asks at every step."""
+    """Find the oldest entry with the lowest pessimistic estimate. A stalled run does so often."""
     if status["in_tree"] < status["length"]:
         _update_tree(tree, entries, status["in_tree"], status["length"])
         status["in_tree"] = status["length"]
@@ -165,7 +165,7 @@ def _prune(
     tree: Floats,
     scratch: Floats,
 ) -> None:
-    """Keep what is strictly below the cutoff of some estimate. With ties, that may be nothing."""
+    """Keep the entries that are strictly below the cutoff of any estimate. Ties may leave none."""
     optimistic_cutoff = _cutoff(entries, -1.0, scratch)
     mean_cutoff = _cutoff(entries, 0.0, scratch)
     pessimistic_cutoff = _cutoff(entries, 1.0, scratch)
@@ -190,7 +190,7 @@ def _prune(
 
 @routine
 def _cutoff(entries: NDArray[Any], margins: float, scratch: Floats) -> float:
-    """The estimate `mean + margins * margin` that has `KEPT` others before it, by quickselect."""
+    """Find the estimate `mean + margins * margin` that has `KEPT` lower ones, by quickselect."""
     values, higher = scratch[0], scratch[1]
     for index in range(CAPACITY):
         values[index] = entries[index]["mean_loss"] + margins * entries[index]["margin"]

@@ -1,10 +1,11 @@
-"""nevergrad's `DifferentialEvolution()`: current-to-best/1/bin on 30 points, and no restart.
+"""nevergrad's differential evolution: current-to-best/1/bin, with no restart.
 
 A trial replaces its parent at once, so trials are asked one at a time. "Best" is the archive's
 pessimistic best, which need be neither the lowest point nor a member of the population.
 """
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -13,39 +14,32 @@ from bbselect.jit.decorators import inline
 from bbselect.jit.streams import Streams, integer, uniform
 from bbselect.optimizers.de.archive import Archive, empty_archive, remember
 from bbselect.optimizers.nevergrad_space import bounce, clip_loss
-from bbselect.optimizers.protocol import CompiledOptimizer
+from bbselect.optimizers.options import number, whole_number
+from bbselect.optimizers.protocol import PopulationOptimizer
 from bbselect.problems.box import LOWER, UPPER
-
-POPULATION = 30
-WEIGHT = 0.8  # F1 and F2
-CROSSOVER_RATE = 0.5  # CR
 
 
 class Evolution(NamedTuple):
     streams: Streams
-    told: Ints  # (runs,)
+    F1: float
+    F2: float
+    crossover: float
+    given: int  # how many individuals start where the user put them
+    told: Ints  # (runs,) evaluations so far
+    parent: Ints  # (runs,) the individual whose turn it is
     population: Floats  # (runs, population, d)
     losses: Floats  # (runs, population)
     trial: Floats  # (runs, d)
     archive: Archive
 
 
-def start(streams: Streams, dimension: int, budget: int) -> Evolution:
-    runs = len(streams)
-    return Evolution(
-        streams=streams,
-        told=np.zeros(runs, np.int64),
-        population=np.empty((runs, POPULATION, dimension)),
-        losses=np.full((runs, POPULATION), np.inf),
-        trial=np.empty((runs, dimension)),
-        archive=empty_archive(runs, dimension),
-    )
-
-
 @inline
-def ask(state: Evolution, run: int, points: Floats) -> int:
+def _ask(state: Evolution, run: int, points: Floats) -> int:
     trial = state.trial[run]
-    if state.told[run] < POPULATION:
+    if state.told[run] < state.given:
+        for j in range(len(trial)):
+            trial[j] = state.population[run, state.parent[run], j]
+    elif state.told[run] < state.population.shape[1]:
         for j in range(len(trial)):
             trial[j] = LOWER + (UPPER - LOWER) * uniform(state.streams, run)
     else:
@@ -57,25 +51,26 @@ def ask(state: Evolution, run: int, points: Floats) -> int:
 
 @inline
 def _breed(state: Evolution, run: int, trial: Floats) -> None:
-    streams, dimension = state.streams, len(trial)
-    parent = state.population[run, state.told[run] % POPULATION]
+    streams, size, dimension = state.streams, state.population.shape[1], len(trial)
+    parent = state.population[run, state.parent[run]]
     # Unlike in textbook DE, these may be the parent, or each other.
-    a = state.population[run, integer(streams, run, POPULATION)]
-    b = state.population[run, integer(streams, run, POPULATION)]
+    a = state.population[run, integer(streams, run, size)]
+    b = state.population[run, integer(streams, run, size)]
     best = state.archive.best_point[run]
     for j in range(dimension):
-        trial[j] = bounce(parent[j] + WEIGHT * (a[j] - b[j]) + WEIGHT * (best[j] - parent[j]))
+        trial[j] = bounce(parent[j] + state.F1 * (a[j] - b[j]) + state.F2 * (best[j] - parent[j]))
     always_mutated = integer(streams, run, dimension)
     for other in range(dimension - 1):
         j = other + (other >= always_mutated)
-        # A blend by 0 or 1 is exact, and a branch on a coin toss is mispredicted half the time.
-        inherited = 1.0 * (uniform(streams, run) > CROSSOVER_RATE)
+        # Weights of 0 and 1 choose exactly, and avoid a branch that the processor cannot predict.
+        inherited = 1.0 * (uniform(streams, run) > state.crossover)
         trial[j] = inherited * parent[j] + (1.0 - inherited) * trial[j]
 
 
 @inline
-def tell(state: Evolution, run: int, values: Floats) -> None:
-    parent = state.told[run] % POPULATION
+def _tell(state: Evolution, run: int, values: Floats) -> None:
+    parent = state.parent[run]
+    state.parent[run] = parent + 1 if parent + 1 < state.population.shape[1] else 0
     state.told[run] += 1
     trial, loss = state.trial[run], clip_loss(values[0])
     remember(state.archive, run, trial, loss)
@@ -85,4 +80,61 @@ def tell(state: Evolution, run: int, values: Floats) -> None:
             state.population[run, parent, j] = trial[j]
 
 
-OPTIMIZER = CompiledOptimizer(start, ask, tell, largest_batch=lambda dimension, budget: 1)
+@dataclass(frozen=True, kw_only=True)
+class DifferentialEvolution(PopulationOptimizer):
+    """Differential evolution, with the options of nevergrad's class of the same name.
+
+    With its defaults, this is the study's `DifferentialEvolution`.
+
+    Args:
+        popsize: The number of individuals. The default is 30.
+        F1: The weight of the difference between two random individuals.
+        F2: The weight of the step towards the best point.
+        crossover: The chance that a coordinate is taken from the mutant.
+        x0: A point of the first population, in the problem's own coordinates.
+        population: The whole first population (n, d), in the problem's own coordinates.
+        name: The name in results. By default it shows the options that were changed.
+
+    Examples:
+        >>> bowl = bb.Problem(lambda x: x @ x, -10, 10, optimum=0, dimension=2)
+        >>> runs = bb.benchmark(bowl, bb.DifferentialEvolution(F1=0.5), runs=1)
+        >>> runs["algorithm"][0], bool(runs["precision"][0] < 1e-6)
+        ('DifferentialEvolution(F1=0.5)', True)
+    """
+
+    popsize: Annotated[int | None, whole_number(2)] = None
+    F1: Annotated[float, number(0, 2)] = 0.8
+    F2: Annotated[float, number(0, 2)] = 0.8
+    crossover: Annotated[float, number(0, 1)] = 0.5
+
+    ask = staticmethod(_ask)
+    tell = staticmethod(_tell)
+    size_option = "popsize"
+    compiled_only = ("x0", "population")
+
+    def default_size(self, dimension: int) -> int:
+        return 30
+
+    def largest_batch(self, dimension: int, budget: int) -> int:
+        return 1
+
+    def library_settings(self) -> dict[str, Any]:
+        return {"options": self.changed_options}
+
+    def start(self, streams: Streams, dimension: int, budget: int) -> Evolution:
+        runs, size, given = len(streams), self.size(dimension), self.given_points(dimension)
+        population = np.empty((runs, size, dimension))
+        population[:, : len(given)] = given
+        return Evolution(
+            streams=streams,
+            F1=self.F1,
+            F2=self.F2,
+            crossover=self.crossover,
+            given=len(given),
+            told=np.zeros(runs, np.int64),
+            parent=np.zeros(runs, np.int64),
+            population=population,
+            losses=np.full((runs, size), np.inf),
+            trial=np.empty((runs, dimension)),
+            archive=empty_archive(runs, dimension),
+        )

@@ -1,44 +1,44 @@
 """modDE set up as L-SHADE (Tanabe and Fukunaga, 2014): current-to-pbest/1/bin with an archive.
 
-modDE departs from the paper in several ways, all kept. The archive starts as the first population,
-and alone supplies the subtracted donor. The memory has 100 slots, and holds arithmetic means for F
-too. The greediness p is drawn anew for each trial. The population shrinks towards 3, by a count of
-evaluations that leaves out the first sample.
+modDE departs from the paper in several ways, and this code follows modDE:
+
+- The archive starts as the first population, and the subtracted donor always comes from it.
+- The memory holds arithmetic means for F as well as for CR.
+- The greediness p is drawn anew for each trial.
+- The population shrinks towards 3, and its schedule does not count the first sample.
 """
 
 import math
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from bbselect.arrays import Floats, Ints
 from bbselect.jit.decorators import inline, routine
 from bbselect.jit.streams import Streams, integer, normal, uniform
-from bbselect.optimizers.de.modular import (
-    DEFAULT_SETTING,
+from bbselect.optimizers.de.operators import (
+    ModularOptions,
     Population,
     ask_first_sample,
     copy_row,
     cross_and_saturate,
     draw_other,
-    new_population,
     select,
     tell_first_sample,
 )
-from bbselect.optimizers.protocol import CompiledOptimizer
+from bbselect.optimizers.options import whole_number
 from bbselect.optimizers.ranking import argsort_into
 
-_FIRST_SIZE_PER_DIMENSION = 18
 _LAST_SIZE = 3
 _ARCHIVE_PER_INDIVIDUAL = 2
-_MEMORY_SLOTS = 100
 _SETTING_SPREAD = 0.1  # of F and CR around a remembered pair
 _FEWEST_LEADERS = 2  # p is uniform between this many individuals...
 _LARGEST_LEADING_SHARE = 0.2  # ...and this share of them
 
 
 class Archive(NamedTuple):
-    """Parents that were beaten."""
+    """The parents that were replaced by better trials."""
 
     points: Floats  # (runs, 3 n, d), with room for a generation beyond the limit
     size: Ints  # (runs,)
@@ -56,34 +56,9 @@ class State(NamedTuple):
     population: Population
     archive: Archive
     memory: Memory
-    scale_factors: Floats  # (runs, n) F
     spent: Ints  # (runs,) evaluations since the first sample
     growth: float  # individuals per evaluation; negative
     picks: Ints  # (n,) scratch
-
-
-def _first_size(dimension: int, _budget: int) -> int:
-    return _FIRST_SIZE_PER_DIMENSION * dimension
-
-
-def _start(streams: Streams, dimension: int, budget: int) -> State:
-    runs, size = len(streams), _first_size(dimension, budget)
-    return State(
-        population=new_population(streams, size, dimension),
-        archive=Archive(
-            points=np.empty((runs, (_ARCHIVE_PER_INDIVIDUAL + 1) * size, dimension)),
-            size=np.zeros(runs, np.int64),
-        ),
-        memory=Memory(
-            scale_factors=np.full((runs, _MEMORY_SLOTS), DEFAULT_SETTING),
-            crossover_rates=np.full((runs, _MEMORY_SLOTS), DEFAULT_SETTING),
-            oldest=np.zeros(runs, np.int64),
-        ),
-        scale_factors=np.full((runs, size), DEFAULT_SETTING),
-        spent=np.zeros(runs, np.int64),
-        growth=(_LAST_SIZE - size) / budget,
-        picks=np.empty(size, np.int64),
-    )
 
 
 @inline
@@ -91,7 +66,7 @@ def _ask(state: State, run: int, points: Floats) -> int:
     population = state.population
     if population.size[run] == 0:
         return ask_first_sample(population, run, points)
-    _mutate(population, state.archive, run, state.scale_factors[run], points)
+    _mutate(population, state.archive, run, population.scale_factors[run], points)
     cross_and_saturate(population, run, points)
     return int(population.size[run])
 
@@ -116,7 +91,8 @@ def _mutate(
 
 @inline
 def _tell(state: State, run: int, values: Floats) -> None:
-    population, archive, scale_factors = state.population, state.archive, state.scale_factors[run]
+    population, archive = state.population, state.archive
+    scale_factors = population.scale_factors[run]
     if population.size[run] == 0:
         tell_first_sample(population, run, values)
         for i in range(len(values)):
@@ -181,18 +157,19 @@ def _remember(
     slot = memory.oldest[run]
     memory.scale_factors[run, slot] = factor
     memory.crossover_rates[run, slot] = rate
-    memory.oldest[run] = (slot + 1) % _MEMORY_SLOTS
+    memory.oldest[run] = (slot + 1) % memory.scale_factors.shape[1]
 
 
 @routine
 def _draw_settings(
     memory: Memory, population: Population, run: int, scale_factors: Floats, slots: Ints
 ) -> None:
-    """A normal CR and a Cauchy F around one slot. An F that is not positive tries another slot."""
+    """Draw a normal CR and a Cauchy F around a random slot. Redraw an F until it is positive."""
     streams, count, pending = population.streams, population.size[run], population.order
+    memory_size = memory.scale_factors.shape[1]
     for i in range(count):
         pending[i] = i
-        slots[i] = integer(streams, run, _MEMORY_SLOTS)
+        slots[i] = integer(streams, run, memory_size)
     for i in range(count):
         rate = memory.crossover_rates[run, slots[i]] + _SETTING_SPREAD * normal(streams, run)
         population.crossover_rates[run, i] = min(max(rate, 0.0), 1.0)
@@ -206,7 +183,7 @@ def _draw_settings(
             failures += not factor > 0.0
         count = failures
         for k in range(count):
-            slots[k] = integer(streams, run, _MEMORY_SLOTS)
+            slots[k] = integer(streams, run, memory_size)
 
 
 @routine
@@ -222,4 +199,51 @@ def _drop_worst(population: Population, run: int, scale_factors: Floats) -> None
         copy_row(population.points[run], i + 1, population.points[run], i)
 
 
-OPTIMIZER = CompiledOptimizer(_start, _ask, _tell, _first_size)
+@dataclass(frozen=True, kw_only=True)
+class LSHADE(ModularOptions):
+    """L-SHADE, which adapts F and CR and shrinks its population, under modde's argument names.
+
+    With its defaults, this is the study's `modde-lshade`.
+
+    Args:
+        lambda_: The number of individuals at the start. The default is 18 d.
+        F: The first scale factor. Give one number, or one for each individual.
+        CR: The first crossover rate. Give one number, or one for each individual.
+        memory_size: For how many generations successful values of F and CR are remembered.
+        x0: A point of the first population, in the problem's own coordinates.
+        population: The whole first population (n, d), in the problem's own coordinates.
+        name: The name in results. By default it shows the options that were changed.
+
+    Examples:
+        >>> bowl = bb.Problem(lambda x: x @ x, -10, 10, optimum=0, dimension=2)
+        >>> runs = bb.benchmark(bowl, bb.LSHADE(memory_size=6), runs=1)
+        >>> runs["algorithm"][0], bool(runs["precision"][0] < 1e-6)
+        ('LSHADE(memory_size=6)', True)
+    """
+
+    memory_size: Annotated[int, whole_number(1)] = 100
+
+    ask = staticmethod(_ask)
+    tell = staticmethod(_tell)
+
+    def default_size(self, dimension: int) -> int:
+        return 18 * dimension
+
+    def start(self, streams: Streams, dimension: int, budget: int) -> State:
+        runs, size = len(streams), self.size(dimension)
+        population, slots = self.new_population(streams, dimension), (runs, self.memory_size)
+        return State(
+            population=population,
+            archive=Archive(
+                points=np.empty((runs, (_ARCHIVE_PER_INDIVIDUAL + 1) * size, dimension)),
+                size=np.zeros(runs, np.int64),
+            ),
+            memory=Memory(
+                scale_factors=np.full(slots, population.scale_factors[0].mean()),
+                crossover_rates=np.full(slots, population.crossover_rates[0].mean()),
+                oldest=np.zeros(runs, np.int64),
+            ),
+            spent=np.zeros(runs, np.int64),
+            growth=(_LAST_SIZE - size) / budget,
+            picks=np.empty(size, np.int64),
+        )

@@ -1,8 +1,8 @@
 """The steps of one generation of one GOMEA population.
 
 Each `ask_` writes candidates into the first rows of `batch` and returns their number. Row 0 of the
-population holds the elitist and rests, so row i of a batch mostly belongs to individual i + 1.
-`status` is the population's `STATUS` record.
+population holds the elitist and is not varied, so row i of a batch mostly belongs to
+individual i + 1. `status` is the population's `STATUS` record.
 """
 
 import math
@@ -56,16 +56,19 @@ class Population(NamedTuple):
 
 
 @routine
-def scatter(population: Population, streams: Streams, run: int) -> None:
+def scatter(
+    population: Population, corner: Floats, width: float, streams: Streams, run: int
+) -> None:
+    """Draw the individuals uniformly from a cube, given by its lowest corner and its width."""
     for i in range(population.points.shape[0]):
         for j in range(population.points.shape[1]):
-            population.points[i, j] = uniform(streams, run)
+            population.points[i, j] = corner[j] + width * uniform(streams, run)
 
 
 @routine
 def ask_everyone(population: Population, batch: Floats) -> int:
     for i in range(len(population.points)):
-        _show(population.points, i, batch, i)
+        _copy_into_box(population.points, i, batch, i)
     return len(population.points)
 
 
@@ -77,7 +80,7 @@ def tell_everyone(population: Population, values: Floats) -> None:
 
 @routine
 def begin_generation(population: Population, status: Any, streams: Streams, run: int) -> None:
-    """Follow the selection's mean, save the elitist, and put the variables in a random order."""
+    """Update the selection's mean, save the elitist, and put the variables in a random order."""
     best = _select(population)
     selection = population.chosen[: _count_selected(len(population.values))]
     for j, variable in enumerate(population.variables):
@@ -113,7 +116,7 @@ def ask_mixed(
     for i in range(1, len(points)):
         sample = mean + deviation * normal(streams, run) + (shift if i <= shifted else 0.0)
         population.samples[i] = sample = min(max(sample, -_FARTHEST), _FARTHEST)
-        _show(points, i, batch, i - 1)
+        _copy_into_box(points, i, batch, i - 1)
         batch[i - 1, j] = bounce(sample)
     return len(points) - 1
 
@@ -122,7 +125,7 @@ def ask_mixed(
 def tell_mixed(
     population: Population, status: Any, streams: Streams, run: int, values: Floats
 ) -> bool:
-    """Say whether that was the last variable."""
+    """Accept or reject the mixed values, and say whether this was the last variable."""
     j = population.order[status.step]
     best_value = population.values[status.best]
     new_bests, total_offset = 0, 0.0
@@ -198,19 +201,19 @@ def find_stalled(population: Population, status: Any) -> bool:
 
 @inline
 def ask_forced(population: Population, status: Any, batch: Floats) -> int:
-    """One point, for the first improvement ends the search."""
+    """Ask for one point only, because the first improvement ends the search."""
     points = population.points
     j, share = population.order[status.step], status.kept_share
     sample = share * points[status.stalled, j] + (1.0 - share) * points[status.best, j]
     population.samples[0] = sample
-    _show(points, status.stalled, batch, 0)
+    _copy_into_box(points, status.stalled, batch, 0)
     batch[0, j] = bounce(sample)
     return 1
 
 
 @inline
 def tell_forced(population: Population, status: Any, values: Floats) -> bool:
-    """Say whether this individual is dealt with. Either way, it still counts as stalled."""
+    """Say whether the individual was improved or replaced. It still counts as stalled."""
     value = clip_loss(values[0])
     if value < population.values[status.stalled]:
         population.points[status.stalled, population.order[status.step]] = population.samples[0]
@@ -258,7 +261,7 @@ def _shifted(population: Population, i: int, j: int) -> float:
 
 
 @inline
-def _show(points: Floats, row: int, batch: Floats, batch_row: int) -> None:
+def _copy_into_box(points: Floats, row: int, batch: Floats, batch_row: int) -> None:
     for j in range(points.shape[1]):
         batch[batch_row, j] = bounce(points[row, j])
 

@@ -1,6 +1,6 @@
 """GOMEA's interleaved multistart scheme: which population runs its next generation.
 
-Each round founds a population twice the size of the last, and sweeps up to it. A sweep up to
+Each round starts a population twice the size of the last, and sweeps up to it. A sweep up to
 population b repeats seven times: one generation of each population up to b, smallest first, and
 then a sweep up to each population below b. Between rounds, a population whose successor has the
 better mean value retires, with all smaller ones.
@@ -17,7 +17,6 @@ from bbselect.jit.decorators import inline, routine
 Records = NDArray[Any]
 
 ROUND_OVER = -1
-_FIRST_SIZE = 10
 _SWEEP_REPEATS = 7
 
 POPULATION = np.dtype(
@@ -41,19 +40,19 @@ SCHEDULE = np.dtype(
 )
 
 
-def population_sizes(dimension: int, budget: int) -> list[int]:
-    """The sizes of all populations that the budget could reach."""
+def population_sizes(first_size: int, dimension: int, budget: int) -> list[int]:
+    """Return the sizes of all populations that the budget could reach."""
     sizes: list[int] = []
     spent = 0
     while spent < budget:
-        size = _FIRST_SIZE << len(sizes)
+        size = first_size << len(sizes)
         sizes.append(size)
         spent += size + _SWEEP_REPEATS * dimension * (size - 1)  # the least that its round costs
     return sizes
 
 
 def new_schedules(runs: int, sizes: list[int]) -> tuple[Records, Records]:
-    """Schedules, (runs,), and their populations, (runs, len(sizes))."""
+    """Return the schedules (runs,) and their populations (runs, len(sizes))."""
     schedules = np.zeros(runs, SCHEDULE)
     schedules["sweep"] = ROUND_OVER
     populations = np.zeros((runs, len(sizes)), POPULATION)
@@ -64,7 +63,7 @@ def new_schedules(runs: int, sizes: list[int]) -> tuple[Records, Records]:
 
 @routine
 def next_turn(schedule: Any, populations: Records) -> int:
-    """The population that runs the next generation of this round, or `ROUND_OVER`."""
+    """Return the population that runs the next generation of this round, or `ROUND_OVER`."""
     while schedule.sweep != ROUND_OVER:
         sweep = populations[schedule.sweep]
         members = schedule.sweep - schedule.smallest + 1
@@ -83,7 +82,7 @@ def next_turn(schedule: Any, populations: Records) -> int:
 
 @routine
 def begin_round(schedule: Any, populations: Records, values: Floats) -> int:
-    """Retire the populations that were overtaken, and return the one to found."""
+    """Retire the populations that were overtaken, and return the index of the new one."""
     newest, overtaken = schedule.founded, False
     for index in range(newest - 2, -1, -1):
         overtaken |= _mean(populations[index + 1], values) < _mean(populations[index], values)

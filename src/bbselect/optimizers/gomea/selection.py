@@ -10,7 +10,7 @@ from bbselect.jit.decorators import inline, routine
 def select_best(points: Floats, values: Floats, count: int, chosen: Ints, scratch: Floats) -> int:
     """Write the rows of the `count` best into `chosen`, in any order, and return the best's row.
 
-    Later rows win ties. But if the best value alone can fill the selection, spread decides.
+    Later rows win ties. If enough rows share the best value, those farthest apart are chosen.
     `points` is (n, d); `values` is (n,); `chosen` and `scratch` hold at least n.
     """
     cutoff = _nth_smallest(values, count - 1, scratch)
@@ -33,7 +33,7 @@ def select_best(points: Floats, values: Floats, count: int, chosen: Ints, scratc
 
 @inline
 def _nth_smallest(values: Floats, rank: int, pool: Floats) -> float:
-    """Quickselect. It counts and filters, for swapping would need unpredictable branches."""
+    """Quickselect by counting and filtering, which avoids the unpredictable branches of swaps."""
     size = len(values)
     for i in range(size):
         pool[i] = values[i]
@@ -58,7 +58,7 @@ def _nth_smallest(values: Floats, rank: int, pool: Floats) -> float:
 def _spread_out(
     points: Floats, values: Floats, level: float, count: int, chosen: Ints, gaps: Floats
 ) -> None:
-    """Of the rows at this level, take the first, then always the farthest from those taken."""
+    """Among the rows with this value, take the first, then each time the farthest one left."""
     candidates = 0
     for i in range(len(values)):
         chosen[candidates], gaps[candidates] = i, math.inf

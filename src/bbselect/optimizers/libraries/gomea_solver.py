@@ -4,23 +4,37 @@ from typing import Any
 
 import gomea
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bbselect.optimizers.nevergrad_space import bounce, clip_loss
 from bbselect.optimizers.protocol import Objective
 
+_CENTRE = 0.5  # of the cube in which the package starts
 _VALUE_TO_REACH = -1e300  # the package's default, 0, would end a run at any negative value
 _bounce, _clip_loss = bounce.py_func, clip_loss.py_func  # type: ignore[attr-defined]
 
 
-def solve(objective: Objective, dimension: int, budget: int, seed: int) -> None:
+def solve(
+    objective: Objective,
+    dimension: int,
+    budget: int,
+    seed: int,
+    *,
+    x0: ArrayLike = _CENTRE,
+    sigma0: float = 0.5,
+    base_population_size: int = 10,
+) -> None:
+    # The package takes one range for all coordinates, so its whole search is shifted to `x0`.
+    shift = np.subtract(x0, _CENTRE)
     raised: list[BaseException] = []
 
     class Fitness(gomea.fitness.BBOFitnessFunctionRealValued):
         def objective_function(self, _index: int, variables: Any) -> float:
-            # Exceptions cannot cross the C++ code: end the run by a success, and raise after it.
+            # An exception cannot cross the C++ code, so report success now and raise it later.
             if not raised:
                 try:
-                    return _clip_loss(objective(np.array([_bounce(x) for x in variables])))
+                    point = np.array([_bounce(x) for x in np.add(variables, shift).tolist()])
+                    return _clip_loss(objective(point))
                 except BaseException as error:
                     raised.append(error)
             return 2 * _VALUE_TO_REACH
@@ -31,8 +45,9 @@ def solve(objective: Objective, dimension: int, budget: int, seed: int) -> None:
     gomea.RealValuedGOMEA(
         fitness=fitness,
         linkage_model=linkage,
-        lower_init_range=0.0,
-        upper_init_range=1.0,
+        lower_init_range=_CENTRE - sigma0,
+        upper_init_range=_CENTRE + sigma0,
+        base_population_size=base_population_size,
         random_seed=seed,
     ).run()
     if raised:

@@ -1,4 +1,4 @@
-"""Any configuration of the modular CMA-ES, started at the centre of the box."""
+"""Any configuration of the modular CMA-ES, which by default starts at the centre of the box."""
 
 import warnings
 from typing import Any

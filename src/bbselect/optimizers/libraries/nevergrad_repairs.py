@@ -21,7 +21,7 @@ _STOP_INTERVAL_SECONDS = 0.1
 
 @contextmanager
 def repaired(seed: int) -> Iterator[None]:
-    """Surrounds one run, during which no other thread may use nevergrad."""
+    """Apply the repairs for one run, during which no other thread may use nevergrad."""
     thread_seeds = count(seed)
     with ExitStack() as repairs:
 

@@ -13,7 +13,7 @@ from bbselect.arrays import Floats
 from bbselect.optimizers.protocol import Objective
 from bbselect.problems.box import LOWER, UPPER
 
-_BITS = 32  # a coordinate
+_BITS = 32  # for each coordinate
 _PLACE_VALUES = 0.5 ** np.arange(1, _BITS + 1)
 _POPULATION = 100
 _PATIENCE = 30  # generations without a better value

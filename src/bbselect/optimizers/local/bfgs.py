@@ -5,6 +5,7 @@ the box: only the points that it asks for are bounced into it.
 """
 
 import math
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -44,6 +45,7 @@ _STATUS = np.dtype(
 class State(NamedTuple):
     streams: Streams
     budget: int
+    has_x0: bool  # whether `trial` holds the start of the first descent
     status: NDArray[Any]  # (runs,) of _STATUS
     x: Floats  # (runs, d) where the line search starts
     gradient: Floats  # (runs, d) at x
@@ -55,28 +57,9 @@ class State(NamedTuple):
     y: Floats  # (d,) scratch: the change in the gradient
 
 
-def start(streams: Streams, dimension: int, budget: int) -> State:
-    runs = len(streams)
-    status = np.zeros(runs, _STATUS)
-    status["search"]["request"] = FAILED
-    return State(
-        streams=streams,
-        budget=budget,
-        status=status,
-        x=np.zeros((runs, dimension)),
-        gradient=np.zeros((runs, dimension)),
-        direction=np.zeros((runs, dimension)),
-        inverse_hessian=np.zeros((runs, dimension, dimension)),
-        trial=np.zeros((runs, dimension)),
-        trial_gradient=np.zeros((runs, dimension)),
-        s=np.zeros(dimension),
-        y=np.zeros(dimension),
-    )
-
-
 @inline
-def ask(state: State, run: int, points: Floats) -> int:
-    """The trial point, its d neighbours for the gradient, or both: whatever is missing."""
+def _ask(state: State, run: int, points: Floats) -> int:
+    """Ask for what is missing: the trial point, its d neighbours for the gradient, or both."""
     status, trial = state.status[run], state.trial[run]
     if status.search.request == FAILED:
         _restart(state, run)
@@ -92,7 +75,7 @@ def ask(state: State, run: int, points: Floats) -> int:
 
 
 @inline
-def tell(state: State, run: int, values: Floats) -> None:
+def _tell(state: State, run: int, values: Floats) -> None:
     status, trial = state.status[run], state.trial[run]
     search = status.search
     status.evaluations += len(values)
@@ -110,7 +93,7 @@ def tell(state: State, run: int, values: Floats) -> None:
 
 @inline
 def _nudged(x: float) -> float:
-    """A coordinate after the finite-difference step, which is relative only if it must be."""
+    """Add the finite-difference step, or a relative one if rounding would swallow it."""
     nudged = x + _DIFFERENCE_STEP
     return nudged if nudged != x else x + _DIFFERENCE_STEP * x
 
@@ -127,7 +110,8 @@ def _dot(a: Floats, b: Floats) -> float:
 def _restart(state: State, run: int) -> None:
     status, dimension = state.status[run], state.x.shape[1]
     for i in range(dimension):
-        state.trial[run, i] = normal(state.streams, run)
+        if status.evaluations > 0 or not state.has_x0:
+            state.trial[run, i] = normal(state.streams, run)
         for j in range(dimension):
             state.inverse_hessian[run, i, j] = i == j
     status.search.request = NEED_VALUE_AND_SLOPE
@@ -137,7 +121,7 @@ def _restart(state: State, run: int) -> None:
 
 @inline
 def _advance(state: State, run: int) -> None:
-    """Go on until an evaluation is needed, or the request is FAILED: the descent is over."""
+    """Continue until an evaluation is needed, or the descent ends with the request FAILED."""
     status = state.status[run]
     search = status.search
     while True:
@@ -214,4 +198,46 @@ def _update_inverse_hessian(state: State, run: int) -> None:
             h[i, j] += weight * s[i]
 
 
-OPTIMIZER = CompiledOptimizer(start, ask, tell, lambda dimension, budget: dimension + 1)
+@dataclass(frozen=True, kw_only=True)
+class RestartedBFGS(CompiledOptimizer):
+    """BFGS on finite differences, restarted at random points around the centre of the box.
+
+    With its defaults, this is the study's `MultiBFGS`.
+
+    Args:
+        x0: The start of the first descent, in the problem's own coordinates. By default it is
+            random, like the later ones.
+        name: The name in results. By default it shows the options that were changed.
+
+    Examples:
+        >>> bowl = bb.Problem(lambda x: x @ x, -10, 10, optimum=0, dimension=2)
+        >>> runs = bb.benchmark(bowl, bb.RestartedBFGS(x0=[3, 4]), runs=1)
+        >>> runs["algorithm"][0], bool(runs["precision"][0] < 1e-6)
+        ('RestartedBFGS(x0=[3, 4])', True)
+    """
+
+    ask = staticmethod(_ask)
+    tell = staticmethod(_tell)
+    compiled_only = ("x0",)
+
+    def largest_batch(self, dimension: int, budget: int) -> int:
+        return dimension + 1
+
+    def start(self, streams: Streams, dimension: int, budget: int) -> State:
+        runs = len(streams)
+        status = np.zeros(runs, _STATUS)
+        status["search"]["request"] = FAILED
+        return State(
+            streams=streams,
+            budget=budget,
+            has_x0=self.x0 is not None,
+            status=status,
+            x=np.zeros((runs, dimension)),
+            gradient=np.zeros((runs, dimension)),
+            direction=np.zeros((runs, dimension)),
+            inverse_hessian=np.zeros((runs, dimension, dimension)),
+            trial=np.tile(self.first_point(dimension), (runs, 1)),
+            trial_gradient=np.zeros((runs, dimension)),
+            s=np.zeros(dimension),
+            y=np.zeros(dimension),
+        )

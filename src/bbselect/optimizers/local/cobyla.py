@@ -1,6 +1,6 @@
 """Powell's COBYLA (1994) without constraints, restarted from N(0, I): nevergrad's `RCobyla`.
 
-It is the COBYLA of SciPy up to 1.15, with a first radius of 1 and `tol=0`. The radius only ever
+It is the COBYLA of SciPy up to 1.15, with `tol=0`. The radius of the trust region only ever
 shrinks, so a descent may crawl along a valley for the whole budget. It ends when its steps are lost
 in rounding. It is not confined to the box: only the points that it asks for are bounced into it.
 
@@ -9,6 +9,7 @@ vertex corrects the inverse, so in double precision it is not what ends SciPy's 
 """
 
 import math
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ from bbselect.jit.streams import Streams, normal
 from bbselect.optimizers.local import simplex as geometry
 from bbselect.optimizers.local.simplex import Simplex
 from bbselect.optimizers.nevergrad_space import bounce, clip_loss
+from bbselect.optimizers.options import StepSize
 from bbselect.optimizers.protocol import CompiledOptimizer
 
 # Powell's α, β, γ and δ, in radii.
@@ -49,10 +51,12 @@ _STATUS = np.dtype(
 
 
 class State(NamedTuple):
-    """From `base` on, the fields of `Simplex` with the run as their first axis."""
+    """The fields from `base` on are those of `Simplex`, with the run as their first axis."""
 
     streams: Streams
     budget: int
+    first_radius: float
+    has_x0: bool  # whether `latest` holds the start of the first descent
     status: NDArray[Any]  # (runs,) of _STATUS
     latest: Floats  # (runs, d) the latest point
     base: Floats
@@ -64,25 +68,6 @@ class State(NamedTuple):
     downhill: Floats
     step: Floats
     weights: Floats
-
-
-def start(streams: Streams, dimension: int, budget: int) -> State:
-    runs = len(streams)
-    return State(
-        streams=streams,
-        budget=budget,
-        status=np.zeros(runs, _STATUS),
-        latest=np.zeros((runs, dimension)),
-        base=np.zeros((runs, dimension)),
-        edges=np.zeros((runs, dimension, dimension)),
-        normals=np.zeros((runs, dimension, dimension)),
-        values=np.zeros((runs, dimension + 1)),
-        lengths=np.zeros((runs, dimension)),
-        heights=np.zeros((runs, dimension)),
-        downhill=np.zeros((runs, dimension)),
-        step=np.zeros((runs, dimension)),
-        weights=np.zeros((runs, dimension)),
-    )
 
 
 @inline
@@ -101,13 +86,15 @@ def _simplex(state: State, run: int) -> Simplex:
 
 
 @inline
-def ask(state: State, run: int, points: Floats) -> int:
+def _ask(state: State, run: int, points: Floats) -> int:
     status, latest = state.status[run], state.latest[run]
     if status.phase == _OVER:
         for i in range(len(latest)):
-            latest[i] = state.base[run, i] = normal(state.streams, run)
-        geometry.make_unit(_simplex(state, run), len(latest))
-        status.phase, status.vertex, status.radius = _BUILDING, _NO_VERTEX, 1.0
+            if status.evaluations > 0 or not state.has_x0:
+                latest[i] = normal(state.streams, run)
+            state.base[run, i] = latest[i]
+        geometry.align_with_axes(_simplex(state, run), len(latest), state.first_radius)
+        status.phase, status.vertex, status.radius = _BUILDING, _NO_VERTEX, state.first_radius
         status.calls_left = state.budget - status.evaluations
     for i in range(len(latest)):
         points[0, i] = bounce(latest[i])
@@ -115,7 +102,7 @@ def ask(state: State, run: int, points: Floats) -> int:
 
 
 @inline
-def tell(state: State, run: int, values: Floats) -> None:
+def _tell(state: State, run: int, values: Floats) -> None:
     status, latest = state.status[run], state.latest[run]
     status.evaluations += 1
     _advance(status, _simplex(state, run), len(latest), latest, clip_loss(values[0]))
@@ -123,7 +110,7 @@ def tell(state: State, run: int, values: Floats) -> None:
 
 @inline
 def _advance(status: Status, simplex: Simplex, d: int, latest: Floats, value: float) -> None:
-    """Go on until there is a new point: SciPy answers a repeated one from memory."""
+    """Continue until there is a new point, because SciPy does not evaluate a repeated one."""
     while True:
         status.calls_left -= 1
         if status.phase == _BUILDING and _build(status, simplex, d, value):
@@ -176,7 +163,7 @@ def _absorb(status: Status, simplex: Simplex, d: int, value: float) -> bool:
 
 @inline
 def _vertex_to_drop(simplex: Simplex, d: int, radius: float, improved: bool) -> int:
-    """The farthest that leaves a sound simplex, or else the one that leaves the most volume."""
+    """Pick the farthest vertex that leaves a sound simplex, or else keep the most volume."""
     roomiest, volume = _NO_VERTEX, 0.0 if improved else 1.0
     farthest, reach = _NO_VERTEX, _FAR_VERTEX * radius
     for j in range(d):
@@ -185,7 +172,7 @@ def _vertex_to_drop(simplex: Simplex, d: int, radius: float, improved: bool) -> 
             roomiest, volume = j, growth
         distance = geometry.distance_from_step(simplex, d, j)
         distance = distance if improved else simplex.lengths[j]
-        # A product, because a branch here is unpredictable.
+        # The product avoids a branch that the processor cannot predict.
         distance *= growth * height >= min(_LEAST_HEIGHT * radius, height)
         if distance > reach:
             farthest, reach = j, distance
@@ -194,7 +181,7 @@ def _vertex_to_drop(simplex: Simplex, d: int, radius: float, improved: bool) -> 
 
 @inline
 def _choose_step(status: Status, simplex: Simplex, d: int, failed: bool) -> None:
-    """Descend. A failure is blamed on the simplex if that was misshapen, else on the radius."""
+    """Set the next step. After a failure, repair a misshapen simplex or else halve the radius."""
     while True:
         may_repair = failed and not status.well_shaped
         if failed and status.well_shaped:
@@ -213,7 +200,7 @@ def _choose_step(status: Status, simplex: Simplex, d: int, failed: bool) -> None
 
 @inline
 def _misshapen_vertex(simplex: Simplex, d: int, radius: float) -> int:
-    """The farthest of those that are too far, or else the lowest of those that are too low."""
+    """Find the farthest vertex that is too far, or else the lowest one that is too low."""
     farthest, length = _NO_VERTEX, _LONGEST_EDGE * radius
     lowest, height = _NO_VERTEX, _LEAST_HEIGHT * radius
     for j in range(d):
@@ -224,4 +211,50 @@ def _misshapen_vertex(simplex: Simplex, d: int, radius: float) -> int:
     return lowest if farthest == _NO_VERTEX else farthest
 
 
-OPTIMIZER = CompiledOptimizer(start, ask, tell, lambda dimension, budget: 1)
+@dataclass(frozen=True, kw_only=True)
+class RestartedCOBYLA(CompiledOptimizer):
+    """Powell's COBYLA, restarted at random points around the centre of the box.
+
+    With its defaults, this is the study's `RCobyla`.
+
+    Args:
+        x0: The start of the first descent, in the problem's own coordinates. By default it is
+            random, like the later ones.
+        sigma0: The first radius of each descent (SciPy's `rhobeg`), in tenths of the box's width.
+        name: The name in results. By default it shows the options that were changed.
+
+    Examples:
+        >>> bowl = bb.Problem(lambda x: x @ x, -10, 10, optimum=0, dimension=2)
+        >>> runs = bb.benchmark(bowl, bb.RestartedCOBYLA(x0=[3, 4], sigma0=0.5), runs=1)
+        >>> runs["algorithm"][0], bool(runs["precision"][0] < 1e-6)
+        ('RestartedCOBYLA(x0=[3, 4], sigma0=0.5)', True)
+    """
+
+    sigma0: StepSize = 1.0
+
+    ask = staticmethod(_ask)
+    tell = staticmethod(_tell)
+    compiled_only = ("x0", "sigma0")
+
+    def largest_batch(self, dimension: int, budget: int) -> int:
+        return 1
+
+    def start(self, streams: Streams, dimension: int, budget: int) -> State:
+        runs = len(streams)
+        return State(
+            streams=streams,
+            budget=budget,
+            first_radius=self.sigma0,
+            has_x0=self.x0 is not None,
+            status=np.zeros(runs, _STATUS),
+            latest=np.tile(self.first_point(dimension), (runs, 1)),
+            base=np.zeros((runs, dimension)),
+            edges=np.zeros((runs, dimension, dimension)),
+            normals=np.zeros((runs, dimension, dimension)),
+            values=np.zeros((runs, dimension + 1)),
+            lengths=np.zeros((runs, dimension)),
+            heights=np.zeros((runs, dimension)),
+            downhill=np.zeros((runs, dimension)),
+            step=np.zeros((runs, dimension)),
+            weights=np.zeros((runs, dimension)),
+        )

@@ -58,5 +58,5 @@ def rewind(search: Search) -> None:
 
 @inline
 def is_flat_enough(search: Search) -> bool:
-    """The curvature condition."""
+    """Say whether the trial meets the curvature condition."""
     return abs(search.trial.slope) <= -CURVATURE * search.origin.slope

@@ -20,7 +20,7 @@ def begin(search: Search, value: float, slope: float, previous_value: float) -> 
 
 @inline
 def advance(search: Search) -> None:
-    """Go on, now that `search.trial` holds what was requested."""
+    """Continue the search, now that `search.trial` holds what was requested."""
     if search.fell_back:
         search.request = zoom_search.advance(search)
     else:

@@ -73,7 +73,7 @@ def advance(search: Search) -> int:
 
 @inline
 def _is_stuck(search: Search, step: float) -> bool:
-    """Whether rounding leaves no room for this step in the interval."""
+    """Say whether rounding leaves no room for this step in the interval."""
     return search.bracketed and (
         step <= search.shortest
         or step >= search.longest
@@ -95,7 +95,7 @@ def _tilt(search: Search, slope: float) -> None:
 
 @inline
 def _interpolate(search: Search) -> float:
-    """The next step, by the four cases of the paper's section 4."""
+    """Choose the next step, by the four cases of the paper's section 4."""
     trial, low = search.trial, search.low
     if trial.value > low.value:
         span = trial.step - low.step
@@ -130,13 +130,13 @@ def _interpolate(search: Search) -> float:
 
 @inline
 def _theta(a: Sample, b: Sample) -> float:
-    """With `_gamma`, the two terms that locate the extrema of the cubic through two samples."""
+    """Compute θ, which together with γ locates the extrema of the cubic through two samples."""
     return 3.0 * (a.value - b.value) / (b.step - a.step) + a.slope + b.slope
 
 
 @inline
 def _gamma(a: Sample, b: Sample, theta: float) -> float:
-    """NaN if the cubic has no extrema. Scaled against overflow."""
+    """Compute γ without overflow. It is NaN if the cubic has no extrema."""
     scale = max(abs(theta), abs(a.slope), abs(b.slope))
     root = scale * math.sqrt((theta / scale) ** 2 - a.slope / scale * (b.slope / scale))
     return -root if b.step < a.step else root
@@ -151,7 +151,7 @@ def _cubic_minimum(a: Sample, b: Sample, theta: float) -> float:
 
 @inline
 def _cubic_minimum_beyond(a: Sample, b: Sample, otherwise: float) -> float:
-    """The cubic's minimum, if it has one on the far side of `a`."""
+    """Return the cubic's minimum if it lies beyond `a`, and `otherwise` if not."""
     theta = _theta(b, a)
     gamma = _gamma(a, b, theta)
     share = (gamma - a.slope + theta) / (gamma + (b.slope - a.slope) + gamma)

@@ -26,10 +26,12 @@ class Simplex(NamedTuple):
 
 
 @inline
-def make_unit(simplex: Simplex, d: int) -> None:
+def align_with_axes(simplex: Simplex, d: int, length: float) -> None:
+    """Put one edge of this length along each axis."""
     for j in range(d):
         for i in range(d):
-            simplex.edges[j, i] = simplex.normals[j, i] = i == j
+            simplex.edges[j, i] = (i == j) * length
+            simplex.normals[j, i] = (i == j) / length
 
 
 @inline
@@ -80,7 +82,7 @@ def weigh_step(simplex: Simplex, d: int) -> None:
 
 @inline
 def replace(simplex: Simplex, d: int, vertex: int, value: float) -> None:
-    """Move a vertex to the end of the step, which has been weighed."""
+    """Move a vertex to the end of the step. `weigh_step` must have been called."""
     normals, weights = simplex.normals, simplex.weights
     simplex.values[vertex] = value
     for i in range(d):
@@ -93,7 +95,7 @@ def replace(simplex: Simplex, d: int, vertex: int, value: float) -> None:
 
 @inline
 def descend(simplex: Simplex, d: int, radius: float) -> bool:
-    """Set the step to the model's minimum within the radius. False if the model is flat."""
+    """Set the step to the model's minimum within the radius. Return False if it is flat."""
     step = simplex.step
     # Powell normalises the gradient by Givens rotations, from the last coordinate to the first.
     norm = 0.0

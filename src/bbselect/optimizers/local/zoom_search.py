@@ -76,7 +76,7 @@ def _is_too_high(search: Search) -> bool:
 
 @inline
 def _interpolate(search: Search) -> float:
-    """The minimum of a cubic, else that of a parabola, else the middle of the interval."""
+    """Try the minimum of a cubic, then that of a parabola, then the middle of the interval."""
     low, high = search.low, search.high
     if search.trials > 0:
         step = _cubic_minimum(low, high, search.dropped)
@@ -89,7 +89,10 @@ def _interpolate(search: Search) -> float:
 
 @inline
 def _keeps_margin(search: Search, step: float, share: float) -> bool:
-    """False for NaN. As in SciPy, the margin lies outside if the low end is the longer step."""
+    """Say whether the step is far enough from both ends, which NaN never is.
+
+    As in SciPy, the margin lies outside the interval if the low end is the longer step.
+    """
     low, high = search.low.step, search.high.step
     margin = share * (high - low)
     return min(low, high) + margin <= step <= max(low, high) - margin
@@ -102,7 +105,7 @@ def _above_tangent(at: Sample, other: Sample) -> float:
 
 @inline
 def _cubic_minimum(a: Sample, b: Sample, c: Sample) -> float:
-    """Of the cubic with the three values and the slope at `a`. Not finite if there is none."""
+    """Minimise the cubic with three values and the slope at `a`. The result may not be finite."""
     to_b, to_c = b.step - a.step, c.step - a.step
     rise_b, rise_c = _above_tangent(a, b), _above_tangent(a, c)
     determinant = (to_b * to_c) ** 2 * (to_b - to_c)
