@@ -3,6 +3,7 @@ import itertools
 import sys
 from unittest import mock
 
+import cma
 import nevergrad as ng
 import numpy as np
 import pytest
@@ -37,9 +38,9 @@ class ReplayedState(np.random.RandomState):
         return np.array([[self.stream.normal() for _ in range(d)] for _ in range(count)])
 
 
-def library_run(function, d, budget, x0=0.0, **options):
+def library_run(function, d, budget, **options):
     """The points that nevergrad visits, and the names of the rules that made it restart."""
-    space = ng.p.Array(init=np.full(d, x0)).set_bounds(-5, 5)
+    space = ng.p.Array(shape=(d,)).set_bounds(-5, 5)
     space.random_state = ReplayedState()
     optimizer = ng.families.ParametrizedCMA(diagonal=True, **options)(space, budget=budget)
     points, rules = [], set()
@@ -127,18 +128,22 @@ def test_it_visits_nevergrads_points(function, d, budget, rule):
 @pytest.mark.parametrize(
     ("d", "popsize", "budget"),
     [
-        (2, 6, 1500),
+        (2, 6, 1500),  # it restarts at x0
         (2, 7, 1500),
+        (2, 64, 400),  # around here, pycma drops the negative weights
+        (2, 68, 400),
+        (2, 72, 400),
         (2, 100, 3000),
         (5, 31, 1000),
+        (5, 300, 1200),
         (20, 6, 400),
-        (10, 300, 1500),
+        (10, 300, 1200),
         (300, 50, 300),
     ],
 )
 def test_it_visits_nevergrads_points_with_other_options(d, popsize, budget):
-    x0, scale = np.linspace(-5, 3, d), 4.0
-    expected, _ = library_run(counted(sphere), d, budget, x0, popsize=popsize, scale=scale)
-    optimizer = DiagonalCMA(x0=x0, popsize=popsize, sigma0=scale * (0.3 if d < 18 else 0.15))
-    points = visited(optimizer, counted(sphere), d, budget, SEED)
+    start, strategy = {"x0": np.linspace(-5, 3, d), "sigma0": 1.2}, cma.CMAEvolutionStrategy
+    with mock.patch("cma.CMAEvolutionStrategy", lambda **usual: strategy(**usual | start)):
+        expected, _ = library_run(counted(sphere), d, budget, popsize=popsize)
+    points = visited(DiagonalCMA(popsize=popsize, **start), counted(sphere), d, budget, SEED)
     np.testing.assert_allclose(points, expected, rtol=0, atol=TOLERANCE)

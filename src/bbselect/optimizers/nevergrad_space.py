@@ -6,11 +6,6 @@ from bbselect.problems.box import LOWER, UPPER
 LARGEST_LOSS = 5e20
 
 
-def default_cma_sigma(dimension: int) -> float:
-    """Return the first step size that nevergrad gives a CMA-ES in a bounded domain."""
-    return 0.3 if dimension < 18 else 0.15
-
-
 @inline
 def bounce(x: float) -> float:
     """Bring a coordinate into the box: reflect it once at the bound it crosses, then clip it."""

@@ -23,7 +23,7 @@ from bbselect.optimizers.cma.recombination import (
     rank_weights,
     selection_mass,
 )
-from bbselect.optimizers.nevergrad_space import bounce, clip_loss, default_cma_sigma
+from bbselect.optimizers.nevergrad_space import bounce, clip_loss
 from bbselect.optimizers.options import check_step_size, whole_number
 from bbselect.optimizers.protocol import CompiledOptimizer
 from bbselect.optimizers.ranking import argsort_into
@@ -89,6 +89,16 @@ def _rates(d: int, mu_eff: float, first_sigma: float) -> Rates:
         is_two_point=d >= _TWO_POINT_DIMENSION,
         two_point_damping=0.7 + 2 * math.log(d),
     )
+
+
+def _is_active(d: int, mu_eff: float) -> bool:
+    """Say whether pycma keeps the negative weights.
+
+    It first limits them for a full covariance matrix, by (52), which leaves nothing of them if the
+    population is so large that c_1 + c_μ reaches 1.
+    """
+    c_1 = 2 / ((d + 1.3) ** 2 + mu_eff)
+    return 2 * (mu_eff + 1 / mu_eff - 1.75) / ((d + 2) ** 2 + mu_eff) < 1 - c_1
 
 
 @inline
@@ -285,14 +295,16 @@ class DiagonalCMA(CompiledOptimizer):
     def start(self, streams: Streams, dimension: int, budget: int) -> State:
         runs, d, lam = len(streams), dimension, self.largest_batch(dimension, budget)
         positive, negative = rank_weights(lam, lam // 2)
-        rates = _rates(d, selection_mass(positive), self.sigma0 or default_cma_sigma(d))
+        first_sigma = self.sigma0 or (0.3 if d < 18 else 0.15)  # nevergrad's choice in a box
+        rates = _rates(d, selection_mass(positive), first_sigma)
         first_mean = self.first_point(d)
         alpha_mu = 1 + rates.c_1 / rates.c_mu  # (50)
         alpha_mu_eff = 1 + 2 * selection_mass(negative) / (rates.mu_eff + 2)  # (51)
+        alpha = min(alpha_mu, alpha_mu_eff) if _is_active(d, rates.mu_eff) else 0.0
         return State(
             streams=streams,
             rates=rates,
-            weights=np.concatenate([positive, min(alpha_mu, alpha_mu_eff) * negative]),  # (53)
+            weights=np.concatenate([positive, alpha * negative]),  # (53)
             first_mean=first_mean,
             mean=np.tile(first_mean, (runs, 1)),
             mean_shift=np.zeros((runs, d)),

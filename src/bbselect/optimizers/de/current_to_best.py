@@ -97,9 +97,9 @@ class DifferentialEvolution(PopulationOptimizer):
 
     Examples:
         >>> bowl = bb.Problem(lambda x: x @ x, -10, 10, optimum=0, dimension=2)
-        >>> runs = bb.benchmark(bowl, bb.DifferentialEvolution(F1=0.5), runs=1)
+        >>> runs = bb.benchmark(bowl, bb.DifferentialEvolution(crossover=0.9), runs=1)
         >>> runs["algorithm"][0], bool(runs["precision"][0] < 1e-6)
-        ('DifferentialEvolution(F1=0.5)', True)
+        ('DifferentialEvolution(crossover=0.9)', True)
     """
 
     popsize: Annotated[int | None, whole_number(2)] = None
