@@ -1,7 +1,7 @@
-"""Features that know a function only by its sampled values, up to their shift and scale.
+"""Landscape features that do not change when a function's values are shifted or scaled.
 
-They describe what decides a race between optimizers: how fast the values fall towards the best
-point, how rugged and how ill-conditioned its basin is, and whether a search finds it.
+They describe what makes one optimizer faster than another: how quickly the values fall towards the
+best point, how rugged and how ill-conditioned its basin is, and whether a search finds that basin.
 """
 
 import numpy as np
@@ -22,14 +22,33 @@ MOST_POINTS = 25_000  # the search for neighbours grows with the square
 
 _VALUES_PER_BLOCK = 200_000  # keeps the working arrays in the cache
 _SAMPLES_PER_BLOCK = 64
-_NEAR_EXPONENT, _WIDE_EXPONENT = 0.5, 0.72  # the best n to these powers are looked at closely
-_SPREAD_POINTS = 400  # and about this many of all ranks
+_NEAR_EXPONENT, _WIDE_EXPONENT = 0.5, 0.72  # of n points, the best n**exponent are examined
+_SPREAD_POINTS = 400  # about this many points of all ranks are examined too
 
 
 def black_box_features(X: ArrayLike, Y: ArrayLike) -> pd.DataFrame:
-    """One row for each sample in `Y` (m, n) or (n,) on the points `X` (n, d) in [-5, 5]^d.
+    """Compute the black-box features of one or several functions from their sampled values.
 
-    Only the first `MOST_POINTS` are read. Features compare between samples of about one size.
+    Features are comparable only between samples of about the same size.
+
+    Args:
+        X: The points (n, d), in [-5, 5]^d. At least 10 d are needed, and the first 25,000 are used.
+        Y: The values (n,) of one function at those points, or the values (m, n) of m functions.
+
+    Returns:
+        A row for each function and a column for each feature.
+
+    Raises:
+        ValueError: If the shapes do not match, a number is not finite, or there are too few points.
+
+    Examples:
+        Shifting and scaling the values leaves the features as they are.
+
+        >>> X = np.random.default_rng(0).uniform(-5, 5, (200, 2))
+        >>> y = np.square(X - 1).sum(axis=1)
+        >>> features = black_box_features(X, [y, 1000 * y + 7])
+        >>> len(features), np.allclose(features.iloc[0], features.iloc[1], atol=1e-4)
+        (2, True)
     """
     points, values = np.asarray(X, np.float64), np.atleast_2d(np.asarray(Y, np.float64))
     if points.ndim != 2 or values.ndim != 2 or values.shape[1] != len(points) or not values.size:
@@ -48,7 +67,7 @@ def black_box_design(points: Floats) -> BlackBoxDesign:
 
 
 def features_on(design: BlackBoxDesign, values: Floats) -> pd.DataFrame:
-    """As `black_box_features`, unchecked, for callers that keep the design."""
+    """Compute `black_box_features` without checks, on a design that the caller reuses."""
     rows = min(_VALUES_PER_BLOCK // values.shape[1], _SAMPLES_PER_BLOCK)
     blocks = [
         dict(_features(Samples(design, values[at : at + rows])))

@@ -8,7 +8,7 @@ from bbselect.arrays import Floats, Ints
 from bbselect.jit.decorators import lean_kernel
 from bbselect.landscape.ela.design import Design
 
-# Searches that exhaust the list look at all points, so its length changes speed only.
+# A search that finds nothing in the list goes through all points, so this affects only speed.
 _LISTED = 12
 
 
@@ -26,7 +26,7 @@ def nearest_neighbours(design: Design) -> Neighbours:
 
 @lean_kernel
 def squared_distances(coordinates: Floats, point: int, out: Floats) -> None:
-    """From one of the points (d, n) to the first len(out) of them."""
+    """Write the squared distances from one of the points (d, n) to the first len(out) of them."""
     d = len(coordinates)
     for j in range(len(out)):
         out[j] = 0.0
@@ -44,7 +44,7 @@ def squared_distances(coordinates: Floats, point: int, out: Floats) -> None:
 
 @lean_kernel
 def _list_nearest(coordinates: Floats, rows: Ints, squares: Floats, work: Floats) -> None:
-    """By brute force: it beats a k-d tree from about five dimensions on, and settles ties."""
+    """Search by brute force, which beats a k-d tree from about 5d on and breaks ties by row."""
     n, listed = rows.shape
     for i in range(n):
         squared_distances(coordinates, i, work)

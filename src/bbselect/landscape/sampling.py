@@ -11,7 +11,7 @@ from bbselect.problems.box import LOWER, UPPER
 
 
 def sobol_points(dimension: int, count: int, seed: int) -> Floats:
-    """The first points (count, dimension) of a scrambled Sobol sequence in the search box."""
+    """Return the first points (count, dimension) of a scrambled Sobol sequence in [-5, 5]^d."""
     # `rng=` scrambles differently from `seed=`, which the published data used.
     sequence = qmc.Sobol(dimension, scramble=True, seed=seed)
     with warnings.catch_warnings():
@@ -20,7 +20,7 @@ def sobol_points(dimension: int, count: int, seed: int) -> Floats:
 
 
 def normalise(Y: ArrayLike) -> Floats:
-    """Each sample (n,) or (m, n) mapped onto [0, 1]; a constant one becomes zeros."""
+    """Map each sample (n,) or (m, n) onto [0, 1]. A constant sample becomes zeros."""
     halves = np.asarray(Y, dtype=np.float64) / 2  # so that no difference overflows
     heights = halves - halves.min(axis=-1, keepdims=True)
     span = heights.max(axis=-1, keepdims=True)

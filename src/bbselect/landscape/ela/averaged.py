@@ -17,7 +17,7 @@ from bbselect.problems.many_affine import ManyAffine
 
 
 def mean_feature_table(problems: Mapping[str, ManyAffine], **settings: Any) -> pd.DataFrame:
-    """The rows of one shard: `mean_features` of named problems of one dimension."""
+    """Compute the rows of one shard: `mean_features` of named problems of one dimension."""
     values = mean_features(problems.values(), **settings)
     dimension = next(iter(problems.values())).dimension
     labels = {"dimension": dimension, "problem": list(problems), "engine": settings["engine"]}
@@ -34,7 +34,7 @@ def mean_features(
     ic_start: int,
     seed: int,
 ) -> Floats:
-    """(problems, 67), for problems of one dimension."""
+    """Return the features (problems, 67). All problems must have the same dimension."""
     (dimension,) = {problem.dimension for problem in problems}
     is_compiled = engine == "compiled"
     functions = [problem if is_compiled else ioh_problem(problem) for problem in problems]
@@ -52,7 +52,7 @@ def mean_features(
 
 @lru_cache(maxsize=10)
 def _design(dimension: int, count: int, seed: int, ic_start: int) -> tuple[Floats, Design]:
-    """Kept by each worker, since all problems of a dimension share the designs."""
+    """Each worker caches the designs, because all problems of a dimension share them."""
     points = sobol_points(dimension, count, seed)
     return points, Design(points, ic_start=ic_start)
 

@@ -1,4 +1,4 @@
-"""A sample's points and its values, checked, with what is derived from each computed once."""
+"""A sample's checked points and values, with the quantities that several feature sets share."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -44,13 +44,13 @@ class Design:
         return standardise(self.coordinates)
 
     def once(self, derive: Callable[["Design"], T]) -> T:
-        """`derive(self)`, computed at first use and then kept."""
+        """Return `derive(self)`, which is computed at first use and then kept."""
         if derive not in self._derived:
             self._derived[derive] = derive(self)
         return self._derived[derive]
 
     def checked_values(self, y: ArrayLike) -> Floats:
-        """One sample (n,) or several (m, n) on these points, as floats."""
+        """Check the values of one function (n,) or of several (m, n), and return them as floats."""
         values = _as_floats(y, "y")
         if values.ndim not in (1, 2) or values.shape[-1] != self.size:
             raise InputError(
@@ -76,7 +76,7 @@ class Samples:
         return np.sort(self.values, axis=1)
 
     def quantiles(self, percents: tuple[int, ...]) -> Floats:
-        """(m, len(percents))"""
+        """Return each function's quantiles, as (m, len(percents))."""
         return np.quantile(self.ascending, np.divide(percents, 100), axis=1).T.copy()
 
 

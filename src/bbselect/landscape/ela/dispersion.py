@@ -8,7 +8,7 @@ import numpy as np
 from bbselect.arrays import Floats
 from bbselect.jit.decorators import lean_kernel
 from bbselect.landscape.ela.design import Design, Samples
-from bbselect.landscape.ela.table import Table
+from bbselect.landscape.ela.feature_values import FeatureValues
 from bbselect.landscape.neighbours import squared_distances
 
 _PERCENTS = (2, 5, 10, 25)
@@ -25,7 +25,7 @@ _MOST_PROBES = 2**16
 _STANDARD_ERRORS = 3.0
 
 
-def compute(design: Design, samples: Samples, table: Table) -> None:
+def compute(design: Design, samples: Samples, table: FeatureValues) -> None:
     overall = design.once(_overall)
     best = np.empty((len(samples.values), len(_PERCENTS), 2))
     for row, thresholds in enumerate(samples.quantiles(_PERCENTS)):
@@ -47,9 +47,9 @@ def _overall(design: Design) -> tuple[float, float]:
 
 
 def mean_and_median_distance(coordinates: Floats) -> tuple[float, float]:
-    """Of the nonzero distances between points (d, n), without storing them all.
+    """Compute the mean and median of the nonzero distances between points (d, n).
 
-    A sample of pairs brackets the median, and one pass keeps only what lies in the bracket.
+    To save memory, a sample of pairs brackets the median, and only distances in there are kept.
     """
     n = coordinates.shape[1]
     pairs = n * (n - 1) // 2
@@ -77,7 +77,7 @@ def mean_and_median_distance(coordinates: Floats) -> tuple[float, float]:
 
 
 def _probe(coordinates: Floats, pairs: int) -> Floats:
-    """The nonzero squared distances of some pairs, ascending."""
+    """Return the nonzero squared distances of some pairs, ascending."""
     probes = np.zeros(min(int(pairs ** (2 / 3)), _MOST_PROBES))
     _measure_pairs(coordinates, _pair_fractions(), probes)
     probes.sort()

@@ -7,7 +7,7 @@ import numpy as np
 from bbselect.arrays import Floats
 from bbselect.jit.decorators import lean_kernel, routine
 from bbselect.landscape.ela.design import Design, Samples
-from bbselect.landscape.ela.table import CONSTANT_Y, Table
+from bbselect.landscape.ela.feature_values import CONSTANT_Y, FeatureValues
 
 NAMES = ("ela_distr.skewness", "ela_distr.kurtosis", "ela_distr.number_of_peaks")
 
@@ -22,7 +22,7 @@ _TERMS = 32  # a multiple of 4; the series then keeps 8 digits even at _REACH
 _NEAR_UNDERFLOW = 1e-300
 
 
-def compute(design: Design, samples: Samples, table: Table) -> None:
+def compute(design: Design, samples: Samples, table: FeatureValues) -> None:
     n, y = design.size, samples.standard
     table.rule_out(NAMES, CONSTANT_Y, where=y.sd == 0)
     squares = y.scores * y.scores
@@ -38,7 +38,7 @@ def compute(design: Design, samples: Samples, table: Table) -> None:
 
 
 def kernel_density(ascending: Floats, bandwidth: float) -> tuple[Floats, float]:
-    """The Gaussian density estimate on an even grid, and the grid's spacing."""
+    """Return the Gaussian density estimate on an even grid, and the grid's spacing."""
     positions = (ascending - ascending[0]) / bandwidth + _MARGIN
     step = (positions[-1] + _MARGIN) / (_NODES - 1)
     density = np.zeros(_NODES)
@@ -51,7 +51,7 @@ def kernel_density(ascending: Floats, bandwidth: float) -> tuple[Floats, float]:
 def _add_gaussians(
     positions: Floats, step: float, height: float, density: Floats, series: Floats, work: Floats
 ) -> None:
-    """A fast Gauss transform whose error is relative, because valleys count however deep they are.
+    """Do a fast Gauss transform with a small relative error, since even deep valleys count.
 
     For values at offsets t from a centre, and a node at offset u,
     Σ exp(-(u - t)²/2) = exp(-u²/2) Σₖ uᵏ Σ exp(-t²/2) tᵏ/k!.
@@ -123,7 +123,7 @@ def _add_series(
 
 @lean_kernel
 def _count_peaks(density: Floats, spacing: float) -> int:
-    """pflacco's count. A mode's "mass" is its mean height plus, not times, its width."""
+    """Count as pflacco does: a mode's "mass" is its mean height plus (not times) its width."""
     peaks = 0
     start = 0
     for stop in range(1, _NODES + 1):

@@ -20,7 +20,7 @@ from bbselect.landscape.ela import (
     principal_components,
 )
 from bbselect.landscape.ela.design import Bounds, Design, Samples
-from bbselect.landscape.ela.table import Table
+from bbselect.landscape.ela.feature_values import FeatureValues
 from bbselect.problems.box import LOWER, UPPER
 
 # Each module has NAMES and compute(design, samples, table).
@@ -48,12 +48,32 @@ def ela_features(
     ic_start: int = 0,
     sets: Iterable[str] | None = None,
 ) -> pd.Series | pd.DataFrame:
-    """The features of the sample X (n, d), y (n,), as a Series. y is used as given.
+    """Compute pflacco's exploratory landscape analysis (ELA) features from a sample.
 
-    With y of shape (m, n), a DataFrame of m rows, at far less than m times the cost.
-    `bounds` is a (lower, upper) pair of numbers or d-vectors, `ic_start` the row of X at which
-    the ic tour starts, and `sets` a choice among FEATURE_SETS (default: all).
-    An undefined feature is NaN, and `result.attrs["reasons"]` maps its name to the cause.
+    Args:
+        X: The sampled points (n, d).
+        y: The values (n,) at those points, which are used without scaling. The values (m, n) of m
+            functions take far less time than m calls.
+        bounds: The pair (lower, upper), each a number or one for each coordinate. Only the `limo`
+            features use it.
+        ic_start: The row of `X` at which the tour of the `ic` features starts.
+        sets: The feature sets to compute, among `ela_meta`, `ela_distr`, `ela_level`, `pca`,
+            `limo`, `nbc`, `disp` and `ic`. The default is all of them.
+
+    Returns:
+        A Series by feature name, or a DataFrame with a row for each of several functions. An
+        undefined feature is NaN, and `result.attrs["reasons"]` maps its name to the cause.
+
+    Raises:
+        ValueError: If the shapes do not match, a number is not finite, or a set is unknown.
+
+    Examples:
+        A quadratic model explains a bowl completely.
+
+        >>> X = np.random.default_rng(0).uniform(-5, 5, (200, 2))
+        >>> features = bb.ela_features(X, np.square(X - 1).sum(axis=1), sets=["ela_meta"])
+        >>> round(float(features["ela_meta.quad_simple.adj_r2"]), 6)
+        1.0
     """
     chosen = _chosen_sets(sets)
     names = [name for feature_set in chosen for name in feature_set.NAMES]
@@ -63,15 +83,15 @@ def ela_features(
 
 
 def design_features(design: Design, Y: ArrayLike) -> Floats:
-    """The features (m, 67) of samples Y (m, n). No row depends on another, to the last bit."""
+    """Compute the features (m, 67) of samples Y (m, n). No row depends on the others."""
     tables = _tables(design, design.checked_values(Y), list(FEATURE_SETS.values()), FEATURE_NAMES)
     return np.concatenate([table.values for table in tables])
 
 
 def labelled(
-    tables: Sequence[Table], names: Sequence[str], single: bool
+    tables: Sequence[FeatureValues], names: Sequence[str], single: bool
 ) -> pd.Series | pd.DataFrame:
-    """The rows of all tables under the features' names, with the reasons attached."""
+    """Join the rows of all tables, name the features, and attach the reasons for any NaN."""
     rows = np.concatenate([table.values for table in tables])
     result = pd.Series(rows[0], index=names) if single else pd.DataFrame(rows, columns=names)
     reasons = {
@@ -84,18 +104,18 @@ def labelled(
 
 def _tables(
     design: Design, values: Floats, feature_sets: Sequence[ModuleType], names: Sequence[str]
-) -> list[Table]:
+) -> list[FeatureValues]:
     rows = np.atleast_2d(values)
     block = _VALUES_PER_BLOCK // design.size
     tables = []
     for start in range(0, len(rows), block):
         samples = Samples(rows[start : start + block])
-        table = Table(len(samples.values), names)
+        table = FeatureValues(len(samples.values), names)
         with np.errstate(all="ignore"):  # the table gives every non-finite result a reason
             for feature_set in feature_sets:
                 feature_set.compute(design, samples, table)
         tables.append(table)
-    return tables or [Table(0, names)]
+    return tables or [FeatureValues(0, names)]
 
 
 def _chosen_sets(sets: Iterable[str] | None) -> list[ModuleType]:

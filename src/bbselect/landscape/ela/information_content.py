@@ -11,7 +11,7 @@ import numpy as np
 from bbselect.arrays import Bools, Floats, Ints
 from bbselect.jit.decorators import lean_kernel, routine
 from bbselect.landscape.ela.design import Design, Samples
-from bbselect.landscape.ela.table import Table
+from bbselect.landscape.ela.feature_values import FeatureValues
 from bbselect.landscape.neighbours import nearest_neighbours, squared_distances
 
 NAMES = ("ic.h_max", "ic.eps_s", "ic.eps_max", "ic.eps_ratio", "ic.m0")
@@ -29,7 +29,7 @@ class Tour(NamedTuple):
     originals: Ints  # the first row of each of those
 
 
-def compute(design: Design, samples: Samples, table: Table) -> None:
+def compute(design: Design, samples: Samples, table: FeatureValues) -> None:
     tour = design.once(nearest_neighbour_tour)
     if len(tour.stops) < _LEAST_STOPS:
         table.rule_out(NAMES, f"fewer than {_LEAST_STOPS} distinct points")
@@ -60,8 +60,11 @@ def nearest_neighbour_tour(design: Design) -> Tour:
 
 
 def entropy_curves(slopes: Floats) -> tuple[Floats, Ints, Ints]:
-    """For slopes (m, steps): the entropy at each ε, the number of turns at ε = 0, and the
-    index of the last ε at which more than half of them remain."""
+    """Summarise the slopes (m, steps) of m tours.
+
+    Returns the entropy at each ε, the number of turns at ε = 0, and the index of the last ε at
+    which more than half of those turns remain.
+    """
     m, steps = slopes.shape
     shares = np.arange(1, steps) / (steps - 1)
     entropy_terms = np.append(0.0, -(shares * np.log(shares) / np.log(6)))  # by count
@@ -80,7 +83,7 @@ def entropy_curves(slopes: Floats) -> tuple[Floats, Ints, Ints]:
 
 
 def _values_along(tour: Tour, values: Floats) -> Floats:
-    """A repeated point has the mean of its values."""
+    """Return the values along the tour. A repeated point gets the mean of its values."""
     if len(tour.repeats):
         copies = np.bincount(tour.originals)[tour.originals] + 1
         shifts = (values[:, tour.repeats] - values[:, tour.originals]) / copies
@@ -155,7 +158,7 @@ def _entropy_curve(
 
 @lean_kernel
 def _halve_turns(slopes: Floats, flat_from: Ints) -> tuple[int, int]:
-    """By bisection, since a larger ε never adds a turn."""
+    """Find the last ε that keeps over half of the turns, by bisection: no larger ε adds a turn."""
     low, high = np.int64(0), np.int64(len(EPSILONS))
     turns = _count_turns(slopes, flat_from, low)
     while high - low > 1:

@@ -11,7 +11,7 @@ import numpy as np
 from bbselect.arrays import Bools, Floats, Ints
 from bbselect.jit.decorators import lean_kernel, routine
 from bbselect.landscape.ela.design import Design, Samples
-from bbselect.landscape.ela.table import Table
+from bbselect.landscape.ela.feature_values import FeatureValues
 from bbselect.landscape.ela.whitening import whitening
 
 _PERCENTS = (10, 25, 50)
@@ -28,7 +28,7 @@ _LEAST_RELATIVE_PIVOT = 1e-12
 _LEAST_PIVOT = 1e-28
 
 
-def compute(design: Design, samples: Samples, table: Table) -> None:
+def compute(design: Design, samples: Samples, table: FeatureValues) -> None:
     points = design.once(_whitened)
     for percent, thresholds in zip(_PERCENTS, samples.quantiles(_PERCENTS).T, strict=True):
         is_low = samples.values < thresholds[:, None]
@@ -47,7 +47,7 @@ def compute(design: Design, samples: Samples, table: Table) -> None:
 
 
 def error_rates(points: Floats, is_low: Bools) -> Floats:
-    """LDA's and QDA's mean error over the folds (m, 2), for points (d, n) and labels (m, n)."""
+    """Return the mean errors (m, 2) of LDA and QDA, for points (d, n) and labels (m, n)."""
     d, n = points.shape
     ordered = np.empty((d, n))  # the high points, then the low ones: each fold is two runs
     fold_means, fold_scatters = np.empty((2, _FOLDS, d)), np.empty((2, _FOLDS, d, d))
@@ -67,7 +67,7 @@ def _whitened(design: Design) -> Floats:
 
 
 def _fold_edges(is_low: Bools) -> Ints:
-    """(m, 2, folds + 1): where each class's folds start among the ordered points.
+    """Return where each class's folds start among the ordered points, as (m, 2, folds + 1).
 
     The fold sizes are those of dealing the points out in turn, the first point's class first.
     """
@@ -83,7 +83,7 @@ def _fold_edges(is_low: Bools) -> Ints:
 
 @lean_kernel
 def _fold_moments(points: Floats, edges: Ints, means: Floats, scatters: Floats) -> None:
-    """The mean and the scatter matrix (lower triangle) of each class in each fold."""
+    """Write the mean and the scatter matrix (lower triangle) of each class in each fold."""
     for label in range(2):
         for fold in range(_FOLDS):
             start, stop = edges[label, fold], edges[label, fold + 1]
@@ -166,7 +166,7 @@ def _cross_validate(
 def _merge(
     edges: Ints, means: Floats, scatters: Floats, left_out: int, mean: Floats, scatter: Floats
 ) -> int:
-    """The mean, scatter and count of one class in all folds but one."""
+    """Compute the mean, scatter and count of one class in all folds but one."""
     count = edges[_FOLDS] - edges[0] - (edges[left_out + 1] - edges[left_out])
     for a in range(len(mean)):
         total = 0.0
@@ -186,7 +186,7 @@ def _merge(
 
 @routine
 def _factorise(matrix: Floats) -> float:
-    """Cholesky in place. Returns the log determinant, or NaN if the matrix is singular."""
+    """Do a Cholesky factorisation in place. Return the log determinant, or NaN if singular."""
     trace = 0.0
     for a in range(len(matrix)):
         trace += matrix[a, a]
@@ -210,7 +210,7 @@ def _factorise(matrix: Floats) -> float:
 def _linear_contrast(
     points: Floats, start: int, means: Floats, factor: Floats, normal: Floats, out: Floats
 ) -> None:
-    """The difference of squared Mahalanobis distances under one covariance, for a run of points."""
+    """Write the difference of the squared Mahalanobis distances under the pooled covariance."""
     d = len(points)
     for a in range(d):
         rest = 2 * (means[_HIGH, a] - means[_LOW, a])
@@ -234,7 +234,7 @@ def _linear_contrast(
 def _quadratic_contrast(
     points: Floats, start: int, means: Floats, factors: Floats, work: Floats, out: Floats
 ) -> None:
-    """The same under each class's own covariance, by forward substitution on all points at once."""
+    """Write the difference of the squared Mahalanobis distances under each class's covariance."""
     for j in range(len(out)):
         out[j] = 0.0
     for label in range(2):

@@ -16,21 +16,21 @@ from numpy.typing import ArrayLike
 from bbselect.arrays import Floats
 from bbselect.errors import InputError
 from bbselect.landscape.ela.design import Bounds, Design
+from bbselect.landscape.ela.feature_values import FeatureValues
 from bbselect.landscape.ela.features import FEATURE_NAMES, FEATURE_SETS, labelled
-from bbselect.landscape.ela.table import Table
 from bbselect.problems.box import LOWER, UPPER
 
 
 def library_features(
     X: ArrayLike, y: ArrayLike, bounds: Bounds = (LOWER, UPPER), ic_start: int = 0
 ) -> pd.Series:
-    """`ela_features` for one sample, through pflacco. A set that it fails on is NaN."""
+    """Compute `ela_features` for one sample with pflacco. A set on which it fails is NaN."""
     design = Design(X, bounds, ic_start)
     values = design.checked_values(y)
     if values.ndim != 1:
         raise InputError(f"pflacco takes one sample at a time, but y has shape {values.shape}.")
 
-    table = Table(1, FEATURE_NAMES)
+    table = FeatureValues(1, FEATURE_NAMES)
     for set_name, calculate in _calculators(design).items():
         names = FEATURE_SETS[set_name].NAMES
         try:
@@ -77,7 +77,7 @@ def _calculators(design: Design) -> dict[str, Callable[..., dict[str, Any]]]:
 
 
 def _import_pflacco() -> ModuleType:
-    """It imports a private name that SciPy 1.18 has dropped, for a set that we do not compute."""
+    """Import pflacco, with a stand-in for an unused private name that SciPy 1.18 has dropped."""
     hierarchy, name = import_module("scipy.cluster.hierarchy"), "_order_cluster_tree"
     with patch.object(hierarchy, name, getattr(hierarchy, name, None), create=True):
         return import_module("pflacco.classical_ela_features")

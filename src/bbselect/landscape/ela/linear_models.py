@@ -6,8 +6,8 @@ import numpy as np
 
 from bbselect.arrays import Floats, Ints
 from bbselect.landscape.ela.design import Design, Samples
+from bbselect.landscape.ela.feature_values import FeatureValues
 from bbselect.landscape.ela.moments import ROUNDING_NOISE, Standardised, denoised, standardise
-from bbselect.landscape.ela.table import Table
 from bbselect.landscape.ela.whitening import RANK_TOLERANCE
 
 NAMES = (
@@ -39,12 +39,12 @@ class _Cells(NamedTuple):
     weights: Floats  # (d, n)
 
 
-def compute(design: Design, samples: Samples, table: Table) -> None:
+def compute(design: Design, samples: Samples, table: FeatureValues) -> None:
     cells = design.once(_cells)
     if isinstance(cells, str):
         table.rule_out(NAMES, cells)
         return
-    # Rises within the cell, so that a plateau's gradient is exactly zero.
+    # Differences within a cell are used, so that a plateau's gradient is exactly zero.
     rises = samples.values.take(cells.members, axis=1) - samples.values.take(cells.leaders, axis=1)
     gradients = np.add.reduceat(rises[:, None, :] * cells.weights, cells.starts, axis=2)
     sizes = np.abs(gradients)  # (m, d, cells)
@@ -74,7 +74,7 @@ def compute(design: Design, samples: Samples, table: Table) -> None:
 
 
 def _mean_correlation(coefficients: Standardised) -> Floats:
-    """The mean over pairs of coordinates, from the variance of the sum of their scores."""
+    """Average the correlation over all pairs of coordinates, from the variance of their sum."""
     _, d, cells = coefficients.scores.shape
     total = coefficients.scores.sum(axis=1)
     mean = (np.vecdot(total, total) / (cells - 1) - d) / (d * (d - 1))
@@ -82,7 +82,7 @@ def _mean_correlation(coefficients: Standardised) -> Floats:
 
 
 def _blocks_per_axis(size: int, dimension: int) -> int:
-    """pflacco's default. It has base and exponent this way round, whatever was meant."""
+    """Return pflacco's default, whose formula has base and exponent this way round."""
     blocks = 1
     while 3 * dimension ** (blocks + 1) < size:
         blocks += 1
@@ -90,7 +90,7 @@ def _blocks_per_axis(size: int, dimension: int) -> int:
 
 
 def _cells(design: Design) -> _Cells | str:
-    """The cells, or the reason why this design has no limo features."""
+    """Return the cells, or the reason why this design has no limo features."""
     points, d = design.coordinates.T, design.dimension
     if d == 1:
         return "the grid needs two dimensions"

@@ -10,7 +10,7 @@ import numpy as np
 
 from bbselect.arrays import Floats
 from bbselect.landscape.ela.design import Design, Samples
-from bbselect.landscape.ela.table import CONSTANT_Y, Table
+from bbselect.landscape.ela.feature_values import CONSTANT_Y, FeatureValues
 from bbselect.landscape.ela.whitening import whitening
 
 _LINEAR_COEFFICIENTS = tuple(
@@ -42,7 +42,7 @@ class _Regressions(NamedTuple):
     models: dict[str, _Model]  # those with no more coefficients than there are points
 
 
-def compute(design: Design, samples: Samples, table: Table) -> None:
+def compute(design: Design, samples: Samples, table: FeatureValues) -> None:
     terms, models = design.once(_regressions)
     n, y = design.size, samples.standard
     moments = np.matvec(terms, y.scores)
@@ -79,7 +79,7 @@ def compute(design: Design, samples: Samples, table: Table) -> None:
 
 
 def _regressions(design: Design) -> _Regressions:
-    """The terms run x², x, x·x, then x·x² and x²·x², so that each model's are adjacent."""
+    """Order the terms x², x, x·x, x·x², x²·x², so that each model's terms are adjacent."""
     d, n = design.dimension, design.size
     pairs = d * (d - 1) // 2
     spans = {

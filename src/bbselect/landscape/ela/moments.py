@@ -17,7 +17,7 @@ class Standardised(NamedTuple):
 
 
 def standardise(rows: Floats) -> Standardised:
-    """Standard scores that stay accurate for huge, tiny and nearly equal values."""
+    """Compute standard scores that stay accurate for huge, tiny and nearly equal values."""
     least = rows.min(axis=-1)
     span = rows.max(axis=-1) - least
     scores = rows - least[..., None]
@@ -30,7 +30,7 @@ def standardise(rows: Floats) -> Standardised:
 
 
 def denoised(rows: Floats) -> Standardised:
-    """`standardise` for computed quantities: a row that varies by rounding alone is constant."""
+    """Standardise computed quantities, treating a row that varies only by rounding as constant."""
     scores, mean, sd = standardise(rows)
     constant = sd <= ROUNDING_NOISE * np.abs(mean)
     scores[constant] = 0.0
@@ -38,7 +38,7 @@ def denoised(rows: Floats) -> Standardised:
 
 
 def correlation(first: Standardised, second: Standardised) -> Floats:
-    """Pearson's r; NaN where either side is constant."""
+    """Compute Pearson's r, which is NaN where either side is constant."""
     r = np.vecdot(first.scores, second.scores) / (first.scores.shape[-1] - 1)
     return np.where((first.sd > 0) & (second.sd > 0), r, np.nan)
 

@@ -7,8 +7,8 @@ import numpy as np
 from bbselect.arrays import Floats, Ints
 from bbselect.jit.decorators import lean_kernel
 from bbselect.landscape.ela.design import Design, Samples
+from bbselect.landscape.ela.feature_values import CONSTANT_Y, FeatureValues
 from bbselect.landscape.ela.moments import correlation, denoised, standardise
-from bbselect.landscape.ela.table import CONSTANT_Y, Table
 from bbselect.landscape.neighbours import nearest_neighbours, squared_distances
 
 NAMES = (
@@ -23,7 +23,7 @@ NO_POINT = -1
 _NEIGHBOURHOOD_SHARE = 0.05  # pflacco's fast_k
 
 
-def compute(design: Design, samples: Samples, table: Table) -> None:
+def compute(design: Design, samples: Samples, table: FeatureValues) -> None:
     table.rule_out(NAMES, CONSTANT_Y, where=samples.standard.sd == 0)
     to_nearest = design.once(nearest_neighbours).distances[:, 0].copy()
     to_better = np.tile(to_nearest, (len(samples.values), 1))
@@ -46,7 +46,7 @@ def compute(design: Design, samples: Samples, table: Table) -> None:
 
 
 def nearest_better(design: Design, y: Floats) -> tuple[Ints, Floats]:
-    """Each point's nearest better point, and the distance to it.
+    """Find each point's nearest better point, and the distance to it.
 
     A point that has none gets NO_POINT, and the distance to its nearest neighbour.
     """
@@ -74,7 +74,7 @@ def nearest_better(design: Design, y: Floats) -> tuple[Ints, Floats]:
 
 
 def _variation(to_nearest: Floats, to_better: Floats) -> Floats:
-    """The coefficient of variation of the ratios, without the 0/0 of repeated points."""
+    """Compute the ratios' coefficient of variation, without the 0/0 of repeated points."""
     defined = to_better > 0
     count = defined.sum(axis=1)
     ratios = np.where(defined, to_nearest / to_better, 0.0)

@@ -4,7 +4,7 @@ import numpy as np
 
 from bbselect.arrays import Floats
 from bbselect.landscape.ela.design import Design, Samples
-from bbselect.landscape.ela.table import CONSTANT_Y, Table
+from bbselect.landscape.ela.feature_values import CONSTANT_Y, FeatureValues
 
 _MEASURES = ("expl_var", "expl_var_PC1")
 NAMES = tuple(
@@ -16,7 +16,7 @@ NAMES = tuple(
 _SHARE_TO_EXPLAIN = 0.9
 
 
-def compute(design: Design, samples: Samples, table: Table) -> None:
+def compute(design: Design, samples: Samples, table: FeatureValues) -> None:
     d, x, y = design.dimension, design.standard, samples.standard
     if (x.sd == 0).any():
         table.rule_out(_names("cor_x") + _names("cor_init"), "a coordinate of X is constant")
@@ -51,6 +51,6 @@ def _correlations(design: Design) -> Floats:
 
 
 def _scaled_covariances(correlations: Floats, sd: Floats) -> Floats:
-    """Covariances relative to the largest variance, which itself may overflow."""
+    """Return the covariances divided by the largest variance, which avoids overflow."""
     relative = sd / sd.max(axis=-1, keepdims=True)
     return correlations * relative[..., :, None] * relative[..., None, :]

@@ -13,7 +13,7 @@ _LEAST_GRAM_RCOND = 1e-7
 
 
 def whitening(terms: Floats) -> Floats:
-    """W (rank, p) such that the rows of W @ terms are an orthonormal basis of terms (p, n)."""
+    """Find W (rank, p) so that the rows of W @ terms are an orthonormal basis of terms (p, n)."""
     gram = terms @ terms.T
     factor, failed = lapack.dpotrf(gram, lower=True)
     if not failed:

@@ -1,4 +1,7 @@
-"""Black-box features of the ground around chosen points (m, k): its shape, and how rough it is."""
+"""Black-box features of the shape and roughness of the landscape around chosen points.
+
+`chosen` (m, k) holds the rows of k points for each of the m samples.
+"""
 
 import numpy as np
 
@@ -20,7 +23,7 @@ _LEAST_SLOPE = 1e-6  # below this, a slope's direction is rounding error
 
 
 def basin(samples: Samples, chosen: Ints) -> Features:
-    """The region that the best points fill, and a quadratic fit within it."""
+    """Describe the region that the chosen points fill, and how well a quadratic fits there."""
     points = samples.design.points[chosen]
     size, dimension = points.shape[1:]
     offsets = points - points.mean(axis=1, keepdims=True)
@@ -47,7 +50,7 @@ def basin(samples: Samples, chosen: Ints) -> Features:
 
 
 def texture(samples: Samples, chosen: Ints) -> Features:
-    """How far the points lie from a plane, and from a smooth surface, through their neighbours."""
+    """Measure how far each point lies from a plane and a smooth surface through its neighbours."""
     design = samples.design
     rises = _rises(samples, chosen, design.curve.shape[1])
     adjacent = rises[..., : design.adjacent]
@@ -70,7 +73,7 @@ def texture(samples: Samples, chosen: Ints) -> Features:
 
 
 def slopes(samples: Samples, chosen: Ints) -> Features:
-    """Whether the gradients share a direction, follow the axes, and point at the best point."""
+    """Measure how far the gradients are parallel, follow the axes, and point at the best point."""
     design = samples.design
     rises = _rises(samples, chosen, design.slope.shape[2])
     gradients = np.einsum("mkij,mkj->mki", design.slope[chosen], rises)
@@ -86,17 +89,17 @@ def slopes(samples: Samples, chosen: Ints) -> Features:
 
 
 def _rises(samples: Samples, chosen: Ints, neighbours: int) -> Floats:
-    """(m, k, neighbours) each neighbour's log height above the point's own."""
+    """Return each neighbour's log height minus the point's own, as (m, k, neighbours)."""
     logs = at(samples.logs, samples.design.nearest[chosen, : 1 + neighbours])
     return logs[..., 1:] - logs[..., :1]
 
 
 def _log_variances(vectors: Floats) -> tuple[Floats, Floats]:
-    """Of vectors (m, k, d) about zero: along their principal axes, and along the coordinates."""
+    """Return log variances about 0 of vectors (m, k, d), on principal and on coordinate axes."""
     moments = vectors.transpose(0, 2, 1) @ vectors / vectors.shape[1]
     return log(np.linalg.eigvalsh(moments)), log(np.diagonal(moments, axis1=1, axis2=2))
 
 
 def _rotation(widths: Floats, along_axes: Floats) -> Floats:
-    """Hadamard's ratio, which is least when the principal axes are the coordinates."""
+    """Compute Hadamard's ratio, which is least when the principal axes are the coordinate axes."""
     return np.log(np.maximum((along_axes - widths).mean(axis=1), 0) + _LEAST_ROTATION)

@@ -1,4 +1,4 @@
-"""What the black-box features need of the points alone, computed once for all samples on them."""
+"""The part of the black-box features that depends only on the points, and so is computed once."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -7,7 +7,7 @@ import numpy as np
 
 from bbselect.arrays import Floats, Ints
 
-RIDGE = 1e-7  # of a Gram matrix's mean diagonal: keeps degenerate designs solvable
+RIDGE = 1e-7  # relative to a Gram matrix's mean diagonal; keeps degenerate designs solvable
 
 _MOST_COUPLED_AXES = 10  # products of two coordinates grow with the square of this
 _POINTS_PER_TERM = 2
@@ -15,7 +15,7 @@ _ADDITIVE_DEGREES = (4, 12, 48)
 _MOST_ADDITIVE_TERMS = 256
 _MOST_NEIGHBOURS = 192
 _POINTS_PER_BLOCK = 256
-_PLANE_DAMPING = 1e-2  # in mean squared distances to the neighbours, as is the next
+_PLANE_DAMPING = 1e-2  # this and the next are in mean squared distances to the neighbours
 _CURVE_WIDTH = 8.0
 _CURVE_NUGGET = 1e-6
 _CURVE_LEVEL = 10.0  # prior variance of the constant term
@@ -35,14 +35,18 @@ class Basis:
         return cls(terms @ (axes[:, kept] / np.sqrt(spread[kept])))
 
     def unexplained(self, standardised: Floats) -> Floats:
-        """One less the adjusted R², for rows (m, n) of mean 0 and variance 1."""
+        """Return 1 minus the adjusted R², for rows (m, n) of mean 0 and variance 1."""
         count, terms = self.columns.shape
         left = count - np.square(standardised @ self.columns).sum(axis=1)
         return np.maximum(left, 0) / max(count - terms - 1, 1)
 
 
 class BlackBoxDesign:
-    """`plane`, `curve` and `slope` are stencils: weights for each point's first k neighbours."""
+    """Sample points, with their neighbours and the bases of the models that are fitted on them.
+
+    `plane`, `curve` and `slope` hold weights for each point's nearest neighbours. The first two
+    predict the point's value from its neighbours' values, and the third estimates its gradient.
+    """
 
     def __init__(self, points: Floats) -> None:
         """`points` (n, d) lie in [-1, 1]."""
@@ -68,12 +72,12 @@ class BlackBoxDesign:
         self.nearest, self.plane, self.curve, self.slope = map(np.concatenate, parts)
 
     def quadratic_terms(self, points: Floats) -> Floats:
-        """Coordinates, their squares, and the products of `pairs`, along the last axis."""
+        """Join the coordinates, their squares, and the products of `pairs`, along the last axis."""
         first, second = self.pairs
         return np.concatenate([points, points**2, points[..., first] * points[..., second]], -1)
 
     def _surroundings(self, rows: Ints, reach: int) -> tuple[np.ndarray, ...]:
-        """Each point and then its neighbours (rows, 1 + reach), and its three stencils."""
+        """Return each point followed by its neighbours (rows, 1 + reach), and their weights."""
         points, few = self.points, min(self.points.shape[1], 5)
         remoteness = np.square(points).sum(axis=1) - 2 * points[rows] @ points.T
         remoteness[np.arange(len(rows)), rows] = -np.inf  # ahead of its own duplicates
@@ -86,7 +90,7 @@ class BlackBoxDesign:
 
 
 def _coupled_pairs(count: int, dimension: int) -> tuple[Ints, Ints]:
-    """Pairs among as many leading axes as the points can determine."""
+    """Pair up as many of the first coordinates as a model on this many points can fit."""
     room = max(count // _POINTS_PER_TERM - 2 * dimension, 0)
     sizes = range(min(dimension, _MOST_COUPLED_AXES) + 1)
     first, second = np.triu_indices(max(s for s in sizes if s * (s - 1) // 2 <= room), 1)
@@ -94,13 +98,13 @@ def _coupled_pairs(count: int, dimension: int) -> tuple[Ints, Ints]:
 
 
 def _plane(offsets: Floats) -> Floats:
-    """Predicts a point from its neighbours, nearly exactly on a plane."""
+    """Return weights that predict a value from its neighbours, almost exactly on a plane."""
     gram = _relative_gram(offsets)
     return _weights(gram + _PLANE_DAMPING * np.eye(gram.shape[1]), np.ones(gram.shape[:2]))
 
 
 def _curve(offsets: Floats) -> Floats:
-    """Predicts a point by a wide Gaussian kernel, nearly exactly on any smooth function."""
+    """Return the weights of a wide Gaussian kernel, which predict any smooth function closely."""
     gram = _relative_gram(offsets)
     squares = np.diagonal(gram, axis1=1, axis2=2)
     between = squares[:, :, None] + squares[:, None] - 2 * gram

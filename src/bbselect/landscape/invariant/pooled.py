@@ -18,7 +18,7 @@ from bbselect.problems.many_affine import ManyAffine
 def pooled_feature_table(
     problems: Mapping[str, ManyAffine], samples: Mapping[str, Mapping[str, Any]]
 ) -> pd.DataFrame:
-    """The rows of one shard: `pooled_features` of named problems, for each named sample."""
+    """Compute the rows of one shard: the features of each named problem on each named sample."""
     dimension, tables = next(iter(problems.values())).dimension, []
     for sample, settings in samples.items():
         labels = {"dimension": dimension, "problem": list(problems), "sample": sample}
@@ -29,7 +29,7 @@ def pooled_feature_table(
 def pooled_features(
     problems: Collection[ManyAffine], *, engine: str, points_factor: int, repeats: int, seed: int
 ) -> pd.DataFrame:
-    """A row a problem, for problems of one dimension."""
+    """Return a row of features for each problem. All must have the same dimension."""
     (dimension,) = {problem.dimension for problem in problems}
     functions = problems if engine == "compiled" else map(ioh_problem, problems)
     points, design = _design(dimension, points_factor * dimension, repeats, seed)

@@ -1,4 +1,4 @@
-"""Samples in the form that the black-box features read: rid of the shift and scale of y."""
+"""Sampled values with their shift and scale removed, as the black-box features read them."""
 
 from collections.abc import Iterator
 
@@ -8,15 +8,19 @@ from bbselect.arrays import Floats, Ints
 from bbselect.landscape.invariant.design import BlackBoxDesign
 
 Features = Iterator[tuple[str, Floats]]
-"""A name, and a value for each sample."""
+"""Yields each feature's name, with its value for each sample."""
 
-TINY = 1e-9  # under logarithms and denominators of order one; well above rounding error
+TINY = 1e-9  # keeps logarithms and quotients finite, and is well above rounding error
 
 _LARGEST_HEIGHT = 1e12  # in medians
 
 
 class Samples:
-    """`order`, `ranks` and `logs` are (m, n): m samples on the n points of a design."""
+    """The values of m functions at the n points of a design.
+
+    `order` (m, n) lists the points from best to worst, and `ranks` is its inverse. `logs` holds the
+    logarithm of each point's height, which is how far its value lies above the best.
+    """
 
     def __init__(self, design: BlackBoxDesign, values: Floats) -> None:
         count, dimension = design.points.shape
@@ -31,7 +35,7 @@ class Samples:
 
 
 def at(rows: np.ndarray, positions: Ints) -> np.ndarray:
-    """From each of the rows (m, n) its own positions (m, ...)."""
+    """Take from each of the rows (m, n) the entries at its own positions (m, ...)."""
     starts = np.arange(0, rows.size, rows.shape[1]).reshape(-1, *[1] * (positions.ndim - 1))
     return rows.take(positions + starts)
 
@@ -54,7 +58,7 @@ def log(values: Floats) -> Floats:
 
 
 def _heights(values: Floats, order: Ints) -> Floats:
-    """Above the best value, in units of the median's height, or else the largest."""
+    """Return the heights above the best value, divided by their median, or if 0 their maximum."""
     halves = values / 2  # so that no difference overflows
     best, median, worst = at(halves, order[:, [0, order.shape[1] // 2, -1]]).T
     unit = np.where(median > best, median - best, np.where(worst > best, worst - best, 1.0))

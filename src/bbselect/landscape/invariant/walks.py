@@ -1,4 +1,4 @@
-"""Black-box features from searches that hop between the sampled points, at no new evaluation.
+"""Black-box features from searches that move between the sampled points and evaluate nothing.
 
 Where they end tells whether a local search from the centre, or from anywhere, finds the best basin.
 """
@@ -13,13 +13,14 @@ _GENERATIONS = 30
 _LAST_STEPS = 4
 _LONGEST_DESCENT = 60
 _STRIDE = 0.25  # the share of all neighbours that a striding descent looks at
-_NEAR = 0.03  # in half-widths of the box: ends that are closer count as much the same
-# Name, starts (that many central points; 0 is anywhere), share of all neighbours, offspring.
+_NEAR = 0.03  # in half-widths of the box: smaller distances count as about equal
+# Each strategy has a name, a number of central points to start from (0 means anywhere), the share
+# of all neighbours that it first reaches, and a number of offspring.
 _STRATEGIES = (("wide_from_centre", 4, 1.0, 6), ("from_centre", 16, 1 / 3, 6), ("wide", 0, 1.0, 12))
 
 
 def walks(samples: Samples) -> Features:
-    """Steepest descents, and (1, λ) evolution strategies whose reach shrinks as they go."""
+    """Run steepest descents, and (1, λ) evolution strategies whose reach shrinks as they go."""
     design = samples.design
     count, reach = len(design.points), design.nearest.shape[1] - 1
     random = np.random.default_rng(0)  # the same moves for every sample
@@ -55,7 +56,7 @@ def _descend(samples: Samples, walkers: Ints, neighbours: int, steps: int) -> In
 
 
 def _best_of(samples: Samples, candidates: Ints) -> Ints:
-    """(m, walkers) from (m, walkers, choices)."""
+    """Pick each walker's best point (m, walkers) among its candidates (m, walkers, choices)."""
     return at(samples.order, at(samples.ranks, candidates).min(axis=2))
 
 

@@ -1,4 +1,4 @@
-"""Black-box features of a whole sample: how its values grow, what fits them, and where they dip."""
+"""Black-box features of a whole sample: its values' growth, model fits and best points."""
 
 from itertools import pairwise
 
@@ -22,7 +22,7 @@ _UNIT_CUBE = 0.1  # the centre of [0, 1]^d, where GOMEA starts, in half-widths o
 
 
 def profile(samples: Samples) -> Features:
-    """Steps between bands of the sorted log heights: the exponent of growth at each scale."""
+    """Measure how fast the values grow at each scale, from bands of the sorted log heights."""
     logs = at(samples.logs, samples.order)
     count = logs.shape[1]
     edges = np.geomspace(2, count / 2, _PROFILE_BANDS).round().astype(int)
@@ -35,7 +35,7 @@ def profile(samples: Samples) -> Features:
 
 
 def fits(samples: Samples) -> Features:
-    """The log of what polynomial and additive models leave unexplained."""
+    """Measure the log of the variance that polynomial and additive models leave unexplained."""
     bases, logs = samples.design.bases, standardise(samples.logs)
     left = {name: log(basis.unexplained(logs)) for name, basis in bases.items()}
     yield "linear", left["linear"]
@@ -54,7 +54,7 @@ def fits(samples: Samples) -> Features:
 
 
 def location(samples: Samples) -> Features:
-    """Where the best points lie, seen from where the optimizers start."""
+    """Describe where the best points lie, relative to where the optimizers start."""
     points = samples.design.points
     count, dimension = points.shape
     best = points[samples.order[:, : 2 * dimension]]

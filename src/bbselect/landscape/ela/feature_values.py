@@ -9,7 +9,7 @@ CONSTANT_Y = "y is constant"
 OUT_OF_RANGE = "it is beyond the range of floating point"
 
 
-class Table:
+class FeatureValues:
     """One row per sample, one column per feature. Every entry is finite, or NaN with a reason."""
 
     def __init__(self, samples: int, names: Sequence[str]) -> None:
@@ -19,7 +19,7 @@ class Table:
         self._open = np.ones(self.values.shape, dtype=np.bool_)
 
     def rule_out(self, names: Iterable[str], reason: str, where: ArrayLike = True) -> None:
-        """Keep these features NaN in the given rows. The first reason given for a row stands."""
+        """Mark these features as undefined in the given rows. A row keeps its first reason."""
         if not np.any(where):
             return
         for name in names:
@@ -29,7 +29,7 @@ class Table:
                 still_open &= np.logical_not(where)
 
     def put(self, name: str, values: ArrayLike, otherwise: str = OUT_OF_RANGE) -> None:
-        """Fill the rows not ruled out. `otherwise` is the reason where a value is not finite."""
+        """Fill the rows that are not ruled out. `otherwise` explains a value that is not finite."""
         finite = np.isfinite(values)
         if not finite.all():
             self.rule_out([name], otherwise, where=~finite)
