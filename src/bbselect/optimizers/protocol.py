@@ -52,8 +52,8 @@ class CompiledOptimizer(ABC):
     name: Name = None
     x0: Point = None
 
-    ask: ClassVar[Callable[[Any, int, Floats], int]]
-    tell: ClassVar[Callable[[Any, int, Floats], None]]
+    ask: ClassVar[Callable[..., int]]
+    tell: ClassVar[Callable[..., None]]
     compiled_only: ClassVar[tuple[str, ...]] = ()
 
     def __post_init__(self) -> None:

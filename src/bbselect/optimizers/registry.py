@@ -6,7 +6,7 @@ keys under which the results of the others are stored.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from importlib import import_module, metadata
 from typing import Any, Literal, get_args
 
@@ -97,8 +97,7 @@ class CompiledAlgorithm:
         return fingerprint(self.name, self.engine, self.version)
 
     def load(self) -> CompiledOptimizer:
-        class_name = self.class_path.rpartition(".")[2]
-        return self.configured or getattr(import_module(self.module), class_name)()
+        return self.configured or _with_defaults(self.class_path)
 
 
 @dataclass(frozen=True)
@@ -170,6 +169,12 @@ def on_engine(optimizer: CompiledOptimizer, engine: str = "compiled") -> Algorit
     settings = defaults | optimizer.library_settings()
     start = {name: settings.pop(name) for name in START_OPTIONS if name in settings}
     return LibraryAlgorithm(optimizer.label, library, settings, start=start)
+
+
+@cache
+def _with_defaults(class_path: str) -> CompiledOptimizer:
+    module, _, name = class_path.rpartition(".")
+    return getattr(import_module(module), name)()
 
 
 def _check_engine(engine: str) -> None:
