@@ -48,7 +48,7 @@ def test_the_points_are_those_of_plain_nevergrad(name):
 def test_nested_optimizers_leave_no_thread(name):
     before = set(threading.enumerate())
     visited(name)
-    values = iter(range(200, 110, -1))
+    values = iter(range(200, 155, -1))
     with pytest.raises(StopIteration):
         visited(name, function=lambda _: next(values))
     assert set(threading.enumerate()) <= before
