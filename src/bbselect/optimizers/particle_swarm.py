@@ -25,12 +25,11 @@ class Swarm(NamedTuple):
     phip: float
     phig: float
     given: int  # how many particles start where the user put them
-    told: Ints  # (runs,) evaluations so far
     particle: Ints  # (runs,) the one whose turn it is
     positions: Floats  # (runs, particles, d)
     speeds: Floats  # (runs, particles, d)
     own_best: Floats  # (runs, particles, d)
-    own_best_loss: Floats  # (runs, particles)
+    own_best_loss: Floats  # (runs, particles) inf until the particle's first evaluation
     swarm_best: Floats  # (runs, d)
     swarm_best_loss: Floats  # (runs,)
 
@@ -40,7 +39,7 @@ def _ask(swarm: Swarm, run: int, points: Floats) -> int:
     particle = swarm.particle[run]
     x, speed = swarm.positions[run, particle], swarm.speeds[run, particle]
     dimension = len(x)
-    if swarm.told[run] < swarm.positions.shape[1]:
+    if swarm.own_best_loss[run, particle] == math.inf:
         for j in range(dimension):
             if particle >= swarm.given:
                 x[j] = LOWER + (UPPER - LOWER) * uniform(swarm.streams, run)
@@ -62,7 +61,6 @@ def _ask(swarm: Swarm, run: int, points: Floats) -> int:
 def _tell(swarm: Swarm, run: int, values: Floats) -> None:
     particle = swarm.particle[run]
     swarm.particle[run] = particle + 1 if particle + 1 < swarm.positions.shape[1] else 0
-    swarm.told[run] += 1
     x, loss = swarm.positions[run, particle], clip_loss(values[0])
     # A tie moves the particle's own best, but not the swarm's.
     if loss <= swarm.own_best_loss[run, particle]:
@@ -126,7 +124,6 @@ class ParticleSwarm(PopulationOptimizer):
             phip=self.phip,
             phig=self.phig,
             given=len(given),
-            told=np.zeros(runs, np.int64),
             particle=np.zeros(runs, np.int64),
             positions=positions,
             speeds=np.empty((runs, size, dimension)),

@@ -25,25 +25,24 @@ class Evolution(NamedTuple):
     F2: float
     crossover: float
     given: int  # how many individuals start where the user put them
-    told: Ints  # (runs,) evaluations so far
     parent: Ints  # (runs,) the individual whose turn it is
     population: Floats  # (runs, population, d)
-    losses: Floats  # (runs, population)
+    losses: Floats  # (runs, population) inf until the individual's first evaluation
     trial: Floats  # (runs, d)
     archive: Archive
 
 
 @inline
 def _ask(state: Evolution, run: int, points: Floats) -> int:
-    trial = state.trial[run]
-    if state.told[run] < state.given:
+    trial, parent = state.trial[run], state.parent[run]
+    if state.losses[run, parent] < np.inf:
+        _breed(state, run, trial)
+    elif parent < state.given:
         for j in range(len(trial)):
-            trial[j] = state.population[run, state.parent[run], j]
-    elif state.told[run] < state.population.shape[1]:
+            trial[j] = state.population[run, parent, j]
+    else:
         for j in range(len(trial)):
             trial[j] = LOWER + (UPPER - LOWER) * uniform(state.streams, run)
-    else:
-        _breed(state, run, trial)
     for j in range(len(trial)):
         points[0, j] = trial[j]
     return 1
@@ -71,7 +70,6 @@ def _breed(state: Evolution, run: int, trial: Floats) -> None:
 def _tell(state: Evolution, run: int, values: Floats) -> None:
     parent = state.parent[run]
     state.parent[run] = parent + 1 if parent + 1 < state.population.shape[1] else 0
-    state.told[run] += 1
     trial, loss = state.trial[run], clip_loss(values[0])
     remember(state.archive, run, trial, loss)
     if loss <= state.losses[run, parent]:
@@ -131,7 +129,6 @@ class DifferentialEvolution(PopulationOptimizer):
             F2=self.F2,
             crossover=self.crossover,
             given=len(given),
-            told=np.zeros(runs, np.int64),
             parent=np.zeros(runs, np.int64),
             population=population,
             losses=np.full((runs, size), np.inf),
