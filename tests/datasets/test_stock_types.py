@@ -40,3 +40,13 @@ def test_a_stored_table_can_change_its_type_and_back(study):
     assert "to be a folder, but it is a file" in study.error("performance")
     (study.folder / "conf/local/catalog.yml").unlink()
     study.run("performance")
+
+
+def test_a_stock_page_and_a_stock_table_of_problems_work_in_a_whole_run(study):
+    entries = {
+        "problems": {"type": "pandas.ParquetDataset", "filepath": "mine/p", "versioned": True},
+        "report": {"type": "text.TextDataset", "filepath": "mine/report.html"},
+    }
+    write_conf(study.folder, "local", catalog=entries)
+    study.run("__default__")
+    assert "single best solver" in (study.folder / "mine/report.html").read_text()

@@ -18,7 +18,7 @@ _LIST_OR_LINK_TAG = re.compile(r"</?(ul|a)\b[^>]*>")
 class PageDataset(SafeFileMixin, TextDataset):
     """The HTML that `render_page` returns."""
 
-    DEFAULT_FS_ARGS: ClassVar = {  # type: ignore[misc]
+    DEFAULT_FS_ARGS: ClassVar = {
         "open_args_load": {"mode": "r", "encoding": "utf-8"},
         "open_args_save": {"mode": "w", "encoding": "utf-8"},
     }

@@ -18,7 +18,7 @@ from bbselect.workflow import storage
 class TableDataset(SafeFileMixin, ParquetDataset):
     """A table in a Parquet file, with checksums and without its index."""
 
-    DEFAULT_LOAD_ARGS: ClassVar = {"page_checksum_verification": True, "use_threads": False}  # type: ignore[misc]
+    DEFAULT_LOAD_ARGS: ClassVar = {"page_checksum_verification": True, "use_threads": False}
 
     def write(self, data: pd.DataFrame, draft: Path) -> None:
         schema = storage.stamped_schema(pa.Schema.from_pandas(data, preserve_index=False))
