@@ -12,7 +12,7 @@ ROOT = Path(bbselect.__file__).parent
 
 # From top to bottom. A name is a package or a top-level module, and may import from its own row.
 LAYERS = [
-    {"__main__", "cli", "commands", "hooks", "settings", "configuration"},
+    {"__main__", "cli", "commands", "hooks", "settings", "configuration", "viz"},
     {"pipelines", "pipeline_registry", "slicing"},
     {"datasets"},
     {"__init__"},

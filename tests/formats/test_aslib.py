@@ -62,7 +62,9 @@ def write(folder, old="", new=""):
 
 
 def imported(folder, **settings):
-    loader = LayeredConfigLoader(folder, runtime_params={"own_data": settings} if settings else {})
+    loader = LayeredConfigLoader(
+        folder / "conf", runtime_params={"own_data": settings} if settings else {}
+    )
     parameters = OwnDataParameters(**loader["parameters"]["own_data"])
     _, features, performance, *_ = import_tables(read_scenario(folder), None, parameters)
     scores = performance.pivot(index="problem", columns="algorithm", values="aocc")
