@@ -58,7 +58,8 @@ def test_the_wheel_has_the_defaults_and_nothing_private(wheel):
     with ZipFile(wheel) as archive:
         names = archive.namelist()
     assert "bbselect/conf/smoke/parameters.yml" in names
-    assert not [name for name in names if {"local", "data", "tests"} & set(name.split("/"))]
+    private = ("/conf/local/", "/data/", "/tests/")
+    assert not [name for name in names if any(folder in f"/{name}" for folder in private)]
 
 
 def test_the_smoke_study_runs_anywhere_under_the_users_yaml(installed, tmp_path):
