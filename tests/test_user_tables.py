@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import gmean
 
 from bbselect.errors import InputError
 from bbselect.formats.user_tables import find_column, label_column, numeric_columns, read_user_table
@@ -70,7 +71,7 @@ def test_a_named_parquet_index_is_a_column(tmp_path):
         ("x;y\n1,5;2,5\n3;1.234\n", "line 3, column 'y': '1.234' has a point"),
         ("x,y\n1,2\n3,4,5\n6,7\n", "line 3 has 3 cells"),
         ("x,x\n1,2\n", "more than one column named x"),
-        ("x,y\n1,2\nTotal,2\n", "line 3 sums up"),
+        ("x,y\n1,2\n3,5\nTotal,7\n", "line 4 sums up"),
         ("x,y\n", "no rows"),
         ("", "no rows"),
         (PLAIN.encode("utf-16"), "not UTF-8"),
@@ -151,14 +152,56 @@ def test_a_summary_row_is_refused_anywhere(tmp_path, label, statistic, position,
 def test_unnamed_summaries_do_not_hide_each_other(tmp_path):
     table = measurements()
     text = pd.concat([table, table.agg(["max", "mean", "std"])]).to_csv(index=False)
-    with pytest.raises(InputError, match="line 43 sums up the other rows: it holds their mean"):
+    with pytest.raises(InputError, match="line 42 sums up the other rows: it holds their max"):
         read(tmp_path, text)
 
 
-@pytest.mark.parametrize("label", ["Total:", "TOTAL (40)", "Group A total", "Avg.", "Std. Dev."])
-def test_a_summary_is_known_by_its_name_when_its_numbers_are_out_of_date(tmp_path, label):
-    with pytest.raises(InputError, match="line 7 sums up"):
-        read(tmp_path, measurements().rename({"p5": label}).to_csv())
+@pytest.mark.parametrize(
+    ("label", "statistic", "kept"),
+    [
+        ("Total:", "sum", 20),
+        ("TOTAL (40)", "sum", 39),
+        ("Avg.", "mean", 39),
+        ("Std. Dev.", "std", 39),
+    ],
+)
+def test_a_labelled_summary_may_be_out_of_date(tmp_path, label, statistic, kept):
+    table = measurements()
+    row = table.agg([statistic]).set_axis([label])
+    with pytest.raises(InputError, match=f"line {kept + 2} sums up"):
+        read(tmp_path, pd.concat([table[:kept], row]).to_csv())
+
+
+def test_a_subtotal_is_refused(tmp_path):
+    table = measurements()
+    row = table[:4].agg(["sum"]).set_axis(["Group A total"])
+    with pytest.raises(InputError, match="line 6 sums up"):
+        read(tmp_path, pd.concat([table[:4], row, table[4:]]).to_csv())
+
+
+@pytest.mark.parametrize("position", [0, 17, 40])
+@pytest.mark.parametrize(
+    "statistic",
+    [np.min, np.max, np.median, np.std, gmean, lambda x, axis: gmean(x + 10, axis) - 10],
+)
+def test_a_summary_is_refused_under_any_name(tmp_path, statistic, position):
+    table = measurements()
+    row = pd.DataFrame([statistic(table.to_numpy(), axis=0).round(2)], ["other"], table.columns)
+    with pytest.raises(InputError, match=f"line {position + 2} sums up"):
+        read(tmp_path, pd.concat([table[:position], row, table[position:]]).to_csv())
+
+
+@pytest.mark.parametrize("name", ["sum", "knapsack total", "mean", "p-median"])
+def test_a_problem_may_be_named_like_a_summary(tmp_path, name):
+    assert len(read(tmp_path, measurements().rename({"p5": name}).to_csv())) == 40
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+@pytest.mark.parametrize("last", ["# 3", "p3"])
+def test_an_id_may_start_like_a_comment(tmp_path, separator, last):
+    text = f"# note\nid,a\n# 1,1.5\n# checked, twice\n# 2,2.5\n# 0.5,7\n{last},4\n"
+    table = read(tmp_path, text.replace(",", separator))
+    assert table["id"].tolist() == ["# 1", "# 2", last]
 
 
 @given(st.integers(0, 10**6), st.integers(1, 60), st.integers(0, 2), st.sampled_from([0.1, 1, 30]))

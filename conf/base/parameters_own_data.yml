@@ -22,3 +22,4 @@ own_data:
   kind: null # a column that groups the problems in the figures
   bbob_function: null # a column with the function, 1 to 24, of the problems of kind BBOB
   drop_unmatched: false # true: go on without the ids that only one table has
+  allow_negative: false # true: a value such as -1 among positive results is real, and marks no failure

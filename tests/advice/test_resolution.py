@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import bbselect as bb
-from bbselect.advice.resolution import DIFFERENCING_SOLVERS, probe_points, resolves_steps
-from bbselect.advice.store import SHIPPED, read_advisor
+from bbselect.advice.resolution import ROBUST_OPTIMIZERS, probe_points, resolves_steps
+from bbselect.advice.store import SHIPPED, read_advisor, write_advisor
 from bbselect.problems.box import Box
 from tests.advice.functions import Counted, valley
 from tests.libraries import needs_modcma
@@ -39,7 +39,7 @@ def passes_probe(f, anchor, box):
 def test_a_coarse_function_gets_no_solver_that_takes_differences(name, dimension):
     for seed in range(3):
         advice = bb.recommend(COARSE[name], -2, 2, seed, dimension=dimension)
-        assert advice.algorithm not in DIFFERENCING_SOLVERS
+        assert advice.algorithm in ROBUST_OPTIMIZERS
         assert advice.evaluations == 50 * dimension
 
 
@@ -112,13 +112,23 @@ def test_a_sample_without_a_probe_cannot_rule_out_noise():
     assert "cannot rule either out" in advice.reason
 
 
-def test_a_single_best_solver_that_takes_differences_is_no_fallback():
+def renamed(names):
     advisor = read_advisor(SHIPPED / "2d.npz")
     arrays = advisor.to_arrays()
-    swap = {"modcma": "MultiBFGS", "MultiBFGS": "modcma"}
     for name, array in arrays.items():
         if name.startswith("selector.") and array.dtype.kind == "U":
-            arrays[name] = np.vectorize(lambda text: swap.get(text, text))(array)
-    swapped = type(advisor).from_arrays(arrays)
+            arrays[name] = np.vectorize(lambda text: names.get(text, text))(array)
+    return type(advisor).from_arrays(arrays)
+
+
+def test_a_single_best_solver_that_takes_differences_is_no_fallback():
+    swapped = renamed({"modcma": "MultiBFGS", "MultiBFGS": "modcma"})
     assert swapped.sbs == "MultiBFGS"
-    assert swapped.fallback not in DIFFERENCING_SOLVERS
+    assert swapped.fallback in ROBUST_OPTIMIZERS
+
+
+def test_an_own_solver_is_advised_only_after_the_probe(tmp_path):
+    with (tmp_path / "2d.npz").open("wb") as file:
+        write_advisor(renamed({"MultiBFGS": "my_newton"}), file)
+    assert bb.recommend(valley, *BOX, selectors=tmp_path).algorithm == "my_newton"
+    assert bb.recommend(COARSE["rounded values"], *BOX, selectors=tmp_path).algorithm == "modcma"

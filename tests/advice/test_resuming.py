@@ -111,3 +111,25 @@ def test_a_sample_saved_with_fewer_digits_is_the_same_function(tmp_path, digits)
     advice = bb.recommend(f, *BOX, sample=tmp_path / "sample.csv")
     assert advice.algorithm == "MultiBFGS"
     assert advice.evaluations == len(f.points) == 100
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda table: table.round({"y": 6}),
+        lambda table: table.round({"y": 0}),
+        lambda table: table.round({"x1": 4, "x2": 4}),
+        lambda table: table.astype(np.float32),
+    ],
+)
+def test_the_tolerance_follows_the_digits_of_points_and_values(save):
+    sample = save(table_of(np.random.default_rng(0).uniform(-2, 2, (30, 2))))
+    resumed = bb.recommend(valley, *BOX, sample=sample)
+    assert resumed.algorithm == "MultiBFGS"
+    assert bb.recommend(valley, *BOX, sample=resumed.sample).algorithm == "MultiBFGS"
+
+
+def test_rounded_points_do_not_hide_a_small_change_of_the_function():
+    sample = table_of(np.random.default_rng(0).uniform(-2, 2, (30, 2))).round(4)
+    with pytest.raises(InputError, match="another function"):
+        bb.recommend(lambda x: valley(x) + 0.1 * np.sin(40 * x[0]), *BOX, sample=sample)

@@ -96,6 +96,16 @@ def test_other_instances_do_not_make_two_algorithms_one(
     assert erts_by_folder(*folders) == {"fast": FAST_ERT, "slow": inf}
 
 
+@pytest.mark.parametrize("folders", [("sigma1", "sigma2"), ("pop-10", "pop-20"), ("a/1", "a/2")])
+def test_unnamed_logs_whose_folders_differ_in_a_setting_are_not_pooled(tmp_path, log, folders):
+    for n, (folder, pace) in enumerate(zip(folders, (FAST, SLOW), strict=True), 1):
+        log(tmp_path / "instances" / folder, pace, instances=[n])
+        log(tmp_path / "functions" / folder, pace, functions=[n])
+    assert list(erts_by_folder(tmp_path / "instances").values()) == [FAST_ERT, inf]
+    with pytest.raises(InputError, match="may be of one algorithm or of several"):
+        read_result_folders(tmp_path / "functions")
+
+
 def test_two_descriptions_of_the_same_problems_in_one_folder_are_two_algorithms(tmp_path):
     log_coco(tmp_path / "a", FAST, info="fast")
     log_coco(tmp_path / "b", SLOW, info="slow")

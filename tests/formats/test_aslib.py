@@ -85,11 +85,11 @@ def test_a_runtime_beyond_the_cutoff_is_a_timeout(tmp_path):
     assert imported(write(tmp_path, "y, 7,", "y, 101,"))[1].at["sum", "y"] == -1000
 
 
-def test_another_measure_has_its_own_direction_and_no_penalty(tmp_path):
+def test_another_measure_has_its_own_direction_and_failures_count_as_its_worst(tmp_path):
     features, scores, measure = imported(
         write(tmp_path), measure="quality", features={"ignore": "shape*"}
     )
-    assert (scores.to_numpy().tolist(), measure) == ([[1.5, 3], [4, 5]], "quality")
+    assert (scores.to_numpy().tolist(), measure) == ([[1.5, 1], [1, 5]], "quality")
     assert list(features) == ["dimension_", "probe"]
 
 
@@ -107,6 +107,21 @@ def test_another_measure_has_its_own_direction_and_no_penalty(tmp_path):
 def test_what_does_not_fit_is_named(tmp_path, edit, settings, message):
     with pytest.raises(InputError, match=message):
         imported(write(tmp_path, *edit), **settings)
+
+
+def test_a_timeout_cannot_beat_every_finished_run(tmp_path):
+    scores = imported(write(tmp_path, "100, 2, timeout", "100, 99, timeout"), measure="quality")[1]
+    assert scores.at["dir/a.cnf", "x"] == 1
+
+
+def test_performance_is_no_feature_of_a_scenario(tmp_path, caplog):
+    values = np.random.default_rng(0).random((40, 3))
+    table = pd.DataFrame(values, columns=["u", "x", "y"]).rename_axis("problem").rename(str)
+    features = table[["u"]].assign(leak=table["x"]).reset_index()
+    runs = table[["x", "y"]].reset_index().melt("problem", var_name="algorithm", value_name="aocc")
+    export_aslib(features.assign(dimension=2), runs.assign(dimension=2))(tmp_path)
+    assert list(imported(tmp_path / "bbselect_2d")[0]) == ["u"]
+    assert "leak is not used as a feature" in caplog.text
 
 
 @pytest.fixture

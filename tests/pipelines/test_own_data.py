@@ -28,7 +28,8 @@ def imported(tmp_path):
 
     def run(feature_table, score_table, **settings):
         typed = {"own_data": {"better": "higher", **settings}}
-        given = LayeredConfigLoader(tmp_path, runtime_params=typed)["parameters"]["own_data"]
+        loader = LayeredConfigLoader(tmp_path / "conf", runtime_params=typed)
+        given = loader["parameters"]["own_data"]
         tables = read(feature_table, "features.csv"), read(score_table, "scores.csv")
         return import_tables(*tables, OwnDataParameters(**given))[:3]
 
@@ -202,20 +203,67 @@ def test_listing_a_feature_vouches_for_it_unless_it_is_a_copy(imported):
         return imported(features, TIMES.reset_index(), features={"columns": ["*", "extra"]})
 
     assert "extra" in feature_names(run("won"))
+    assert "extra" in feature_names(run("in other units"))  # such as a size that decides a cost
     with pytest.raises(InputError, match=r"extra cannot be both .* copy of sa"):
-        run("logged and rounded")
+        run("renamed")
+
+
+NEAR_COPIES = {
+    "wall": TIMES["sa"] * _random.normal(1, 0.02, 60) + 0.3,
+    "share": TIMES["ga"] / TIMES.sum(axis=1),
+    "sa_solved": (TIMES["sa"] < 30).astype(int),
+    "tabuPerSize": TIMES["tabu"] / TRUE["size"],
+}
+
+
+@pytest.mark.parametrize("name", NEAR_COPIES)
+def test_a_feature_that_tracks_one_algorithm_is_asked_about(imported, name):
+    tables = TRUE.assign(**{name: NEAR_COPIES[name]}).reset_index(), TIMES.reset_index()
+    with pytest.raises(InputError, match=f"The feature {name} .*tracks"):
+        imported(*tables)
+    assert feature_names(imported(*tables, features={"columns": ["*", name]})) == {*TRUE, name}
+    assert feature_names(imported(*tables, features={"ignore": name})) == set(TRUE)
 
 
 def test_features_that_predict_well_are_kept(imported):
-    times = TIMES.assign(sa=1 + TRUE["u"], tabu=2 - TRUE["u"], ga=TRUE["size"] + TIMES["ga"])
-    assert feature_names(imported(TRUE.reset_index(), times.reset_index())) == set(TRUE)
+    opposed = TIMES.assign(sa=1 + TRUE["u"], tabu=2 - TRUE["u"])
+    growing = (TIMES + 100).mul(TRUE["size"], axis=0)
+    for times in opposed, growing:
+        assert feature_names(imported(TRUE.reset_index(), times.reset_index())) == set(TRUE)
+
+
+@pytest.mark.parametrize("layout", ["wide", "long"])
+@pytest.mark.parametrize("decimals", [1, 15])
+@pytest.mark.parametrize("statistics", ["std", "median", "max", "mean", "mean std", "min mean"])
+def test_a_statistic_of_the_algorithms_is_no_algorithm(imported, statistics, decimals, layout):
+    extra = TIMES.agg(statistics.split(), axis=1).round(decimals)
+    extra.columns = [f"extra{n}" for n in range(extra.shape[1])]
+    times = TIMES.join(extra)
+    scores, settings = (times.reset_index(), {}) if layout == "wide" else (long(times), LONG)
+    with pytest.raises(InputError, match=".*".join([r"csv: extra0 is the", *extra.columns[1:]])):
+        imported(TRUE.reset_index(), scores, performance=settings)
+    listed = settings | {"columns": list(times)}
+    *_, performance = imported(TRUE.reset_index(), scores, performance=listed)
+    assert set(performance["algorithm"]) == set(times)
+
+
+@pytest.mark.parametrize("code", [-1, -999])
+def test_a_failure_code_is_asked_about_before_runs_are_averaged(imported, code):
+    runs = pd.concat([long(TIMES).assign(seed=seed) for seed in (0, 1)], ignore_index=True)
+    runs.loc[3, "time"] = code
+    settings = {"better": "lower", "performance": LONG | {"run": "seed"}}
+    with pytest.raises(InputError, match=f"has {code} in time"):
+        imported(TRUE.reset_index(), runs, **settings)
+    *_, performance = imported(TRUE.reset_index(), runs, allow_negative=True, **settings)
+    assert len(performance) == TIMES.size
 
 
 @pytest.mark.parametrize(
     ("features", "scores", "settings", "message"),
     [
-        (TRUE, TIMES.assign(vbs=TIMES.max(axis=1)), {}, "vbs is the best of"),
+        (TRUE, TIMES.assign(vbs=TIMES.max(axis=1)), {}, "vbs is the maximum of"),
         (TRUE, TIMES.assign(m=TIMES.mean(axis=1).round(2)), {}, "m is the mean of"),
+        (TRUE, TIMES.assign(n=np.delete(range(61), 7)), {}, "n numbers the rows"),
         (TRUE, TIMES.assign(ga=np.nan), {}, "ga has no performance at all"),
         (TIMES.add_prefix("x"), TIMES, {}, "No feature is left"),
         (

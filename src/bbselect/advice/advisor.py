@@ -18,14 +18,14 @@ from bbselect.advice.doubts import (
     remoteness,
     structure,
 )
-from bbselect.advice.resolution import DIFFERENCING_SOLVERS
+from bbselect.advice.resolution import ROBUST_OPTIMIZERS
 from bbselect.arrays import Floats, Ints
 from bbselect.landscape.black_box import black_box_features
 from bbselect.selection.gap import achieved
 from bbselect.selection.regression import RegressionSelector
 
 _FOLDS = 5
-_LEAST_SPREAD = 1e-6  # of AOCC, under a denominator
+_LEAST_SPREAD = 1e-6  # keeps a ratio finite when the typical error of AOCC is 0
 
 
 class Verdict(StrEnum):
@@ -46,7 +46,7 @@ class Measurement(NamedTuple):
 
 @dataclass(frozen=True)
 class Judgement:
-    """One row a function."""
+    """What an advisor concludes. Each table has a row for each function."""
 
     expected: pd.DataFrame  # AOCC by algorithm
     uncertainty: pd.DataFrame  # the typical error of `expected`
@@ -72,7 +72,7 @@ class Advisor:
         cells: Ints,
         measurement: Measurement,
     ) -> Self:
-        """Both tables have one row a problem. The features are of shifts of `cells`.
+        """Train on tables with a row for each problem, whose features come from shifted `cells`.
 
         The limits for abstaining come from cross-validation. It keeps the problems of one label in
         `groups` together, because a user's function is no instance of a training function.
@@ -104,13 +104,14 @@ class Advisor:
 
     @property
     def fallback(self) -> str:
-        """The best solver on average that takes no differences, if the portfolio has one."""
-        means = self.overall["expected_aocc"].drop(list(DIFFERENCING_SOLVERS), errors="ignore")
-        return means.idxmax() if self.sbs in DIFFERENCING_SOLVERS and len(means) else self.sbs
+        """The robust optimizer that is best on average, or the SBS if none is robust."""
+        means = self.overall["expected_aocc"].filter(ROBUST_OPTIMIZERS)
+        return self.sbs if self.sbs in means or means.empty else means.sort_index().idxmax()
 
     def guard(self, judgement: Judgement, is_resolved: ArrayLike) -> Judgement:
-        """Pass over a solver that takes differences, where no probe shows them to be resolved."""
-        may_stall = judgement.algorithm.isin(DIFFERENCING_SOLVERS - {self.fallback})
+        """Replace an optimizer that may stall by a robust one, unless the probe was passed."""
+        may_stall = ~judgement.algorithm.isin(ROBUST_OPTIMIZERS)
+        may_stall &= self.fallback in ROBUST_OPTIMIZERS
         may_stall &= ~np.asarray(is_resolved)
         return replace(
             judgement,

@@ -18,12 +18,12 @@ _CAVEATS = {
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Advice:
-    """Print it to read it.
+    """The optimizer to use, and the reasons for it. Print it for a readable summary.
 
     Attributes:
-        algorithm: The one to run. After an abstention, the single best solver.
+        algorithm: The optimizer to run. After an abstention it is the single best solver.
         abstained: Whether the sample could not justify a choice.
-        reason: Why, either way.
+        reason: Why this optimizer was chosen, or why none could be.
         ranking: `expected_aocc` and its typical error, `uncertainty`, by algorithm, the best first.
         evaluations: How often this call evaluated the function.
         sample: All points and values, the value last. NaN marks a failure.

@@ -15,8 +15,8 @@ from bbselect.problems.box import LOWER, UPPER, Box
 POINTS_FACTOR = 50
 FEWEST_POINTS_FACTOR = 30
 MOST_PARTS = 10
-MOST_POINTS = 10_000  # of more, a random choice of this many is looked at
-MOST_FAILURES = 0.05  # of a sample
+MOST_POINTS = 10_000  # a larger sample is thinned at random to this many
+MOST_FAILURES = 0.05  # as a share of the sample
 
 _CELLS = 2**30  # along each axis, as in SciPy's Sobol sequence
 _TWINS = 0.05  # points this close, such as those of a probe, stand for one design point only
@@ -72,7 +72,7 @@ def even_parts(points: Floats, cells: Ints, seed: int) -> Iterator[Ints]:
 
 
 def fewest_usable(dimension: int) -> float:
-    """What is left of the smallest sample, without its probe and its failures."""
+    """Return the size of the smallest sample, less its probe and the failures it may have."""
     return (1 - MOST_FAILURES) * FEWEST_POINTS_FACTOR * dimension - probe_size(dimension)
 
 

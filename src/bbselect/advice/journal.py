@@ -19,7 +19,7 @@ class Journal:
     box: Box
 
     def read(self) -> list[pd.DataFrame]:
-        """Its entries, if it has any. Refuses a file that `recommend` did not write for this box.
+        """Return the entries, and refuse a file that `recommend` did not write for this box.
 
         The header does not tell, since anybody may name columns x1, x2 and y, but the points do.
         """

@@ -1,4 +1,4 @@
-"""From a sample, whoever took it, to an algorithm and the reason for it."""
+"""Chooses an optimizer from a sample, and words the reason for the choice."""
 
 from typing import NamedTuple
 
@@ -8,19 +8,25 @@ import pandas as pd
 from bbselect.advice.advisor import Advisor, Judgement, Verdict
 from bbselect.advice.design import FEWEST_POINTS_FACTOR, MOST_FAILURES, even_parts, fewest_usable
 from bbselect.advice.doubts import FALSE_ALARMS
-from bbselect.advice.resolution import Probe, find_probes, is_probe_step, resolves_steps
+from bbselect.advice.resolution import (
+    ROBUST_OPTIMIZERS,
+    Probe,
+    find_probes,
+    is_probe_step,
+    resolves_steps,
+)
 from bbselect.arrays import Floats
 from bbselect.problems.box import Box
 
 _ROUNDING = 1e-10  # of a value's size: two values of one point may differ this much
 _NOT_RESOLVED = (
-    "it estimates slopes from tiny steps, and a probe near the best point shows that the function "
-    "does not resolve them, so it may stall. The usual causes are float32, rounded inputs or "
-    "values, a large offset, noise, ripples and plateaus."
+    "it may rely on tiny steps, and a probe near the best point shows that the function does not "
+    "resolve them, so it may stall. The usual causes are float32, rounded inputs or values, a "
+    "large offset, noise, ripples and plateaus."
 )
 _NOT_PROBED = (
-    "it estimates slopes from tiny steps, so rounding or noise can stall it, and these points "
-    "cannot rule either out. Given the function itself, `bb.recommend` probes for that."
+    "it may rely on tiny steps, so rounding or noise can stall it, and these points cannot rule "
+    "either out. Given the function itself, `bb.recommend` probes for that."
 )
 
 
@@ -32,7 +38,7 @@ class Reading(NamedTuple):
 
 
 def abstention(advisor: Advisor, reason: str) -> Reading:
-    """With the ranking that holds before any sample."""
+    """Advise the fallback, with the ranking that holds before any sample is seen."""
     basis = f"The ranking is the mean over the training problems in {advisor.dimension}d."
     return Reading(advisor.fallback, True, f"{reason} {basis}", advisor.overall)
 
@@ -60,7 +66,7 @@ def read(advisor: Advisor, box: Box, points: Floats, values: Floats, seed: int) 
         return abstention(
             advisor,
             "The function is noisy: one point gave different values. That is unlike the training "
-            "problems, and misleads the solvers that take differences.",
+            "problems, and misleads the optimizers that take differences.",
         )
     if count < fewest_usable(advisor.dimension):
         fewest = FEWEST_POINTS_FACTOR * advisor.dimension
@@ -78,10 +84,13 @@ def read(advisor: Advisor, box: Box, points: Floats, values: Floats, seed: int) 
     judgement = advisor.judge((distinct[rows], lowest[None, rows]) for rows in parts)
     reading, used = _explain(advisor, judgement), sum(map(len, parts))
     guarded = advisor.guard(judgement, [bool(is_resolved)])
+    doubt = _NOT_PROBED if is_resolved is None else _NOT_RESOLVED
     if guarded.verdict[0] == Verdict.UNRESOLVED and reading.algorithm != advisor.fallback:
-        doubt = _NOT_PROBED if is_resolved is None else _NOT_RESOLVED
         reason = f"{reading.reason} But {reading.algorithm} is passed over: {doubt}"
         reading = Reading(guarded.algorithm[0], True, reason, reading.ranking)
+    elif not is_resolved and reading.algorithm not in ROBUST_OPTIMIZERS:
+        warning = f"The portfolio has no optimizer known to be safer, but beware: {doubt}"
+        reading = reading._replace(reason=f"{reading.reason} {warning}")
     notes = [
         *[f"Points without a finite value were left out: {failures}."] * (failures > 0),
         *[f"Of {count:,} points, {used:,} that fill the box evenly were used."] * (used < count),
@@ -90,7 +99,7 @@ def read(advisor: Advisor, box: Box, points: Floats, values: Floats, seed: int) 
 
 
 def _is_resolved(probes: list[Probe], values: Floats) -> bool | None:
-    """What the whole probe with the best anchor shows. None if there is no such probe."""
+    """Whether the best complete probe was passed, or None if the sample has no such probe."""
     whole = [probe for probe in probes if (probe.steps >= 0).all()]
     if not whole:
         return None

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
@@ -39,12 +40,12 @@ def recommend(
     Args:
         f: Takes a point (d,) and returns a number. An ioh, cocoex or `ManyAffine` problem brings
             its own bounds, dimension and direction.
-        lower, upper: A number, or one for each coordinate.
+        lower, upper: The bounds. Each is a number, or one number for each coordinate.
         seed: Seeds the choice of sample points.
-        dimension: Needed only if nothing else tells it.
-        maximize: By default f is minimised.
-        evaluations: The most to spend; 50 a dimension by default, and at least 30. They
-            include a probe of whether f resolves the small steps that some solvers take.
+        dimension: The number of coordinates. It is needed only if both bounds are single numbers.
+        maximize: Whether higher values are better. By default f is minimised.
+        evaluations: The most calls of f: by default 50 for each dimension, and at least 30. They
+            include a probe of whether f resolves the small steps that some optimizers take.
         sample: Earlier evaluations, such as an `Advice.sample`. Three of its points are
             evaluated again, and values of another function are refused.
         journal: A CSV file that gets each value as it arrives, and is read first if it exists.
@@ -53,6 +54,13 @@ def recommend(
 
     A call that raises, or returns no finite number, is a failure and causes a warning. Once over
     5% of the sample have failed, sampling stops and the advice abstains.
+
+    Example:
+        >>> def rosenbrock(x):
+        ...     return 100 * (x[1] - x[0] ** 2) ** 2 + (1 - x[0]) ** 2
+        >>> advice = bb.recommend(rosenbrock, lower=[-2, -2], upper=[2, 2])
+        >>> advice.algorithm, advice.evaluations
+        ('MultiBFGS', 100)
     """
     declared = declared_by(f)
     lower = declared.lower if lower is None else lower
@@ -61,7 +69,9 @@ def recommend(
         raise InputError("Give `lower` and `upper`: this function has no bounds of its own.")
     if dimension and declared.dimension and dimension != declared.dimension:
         raise InputError(f"dimension is {dimension}, but the problem's is {declared.dimension}.")
-    known = [] if sample is None else [read_sample(sample)]
+    # Where the dimension is known, it and the repeated evaluations expose a misread column.
+    is_dimension_known = dimension or declared.dimension or np.size(lower) * np.size(upper) > 1
+    known = [] if sample is None else [read_sample(sample, check_layout=not is_dimension_known)]
     if dimension is None:
         dimension = declared.dimension or (known[0].shape[1] - 1 if known else None)
     box = Box.of(lower, upper, dimension)
@@ -99,10 +109,26 @@ def recommend_from_sample(
     coordinates: Sequence[str] | None = None,
     selectors: Path | str | None = None,
 ) -> Advice:
-    """As `recommend`, from points that are already evaluated: a table, or a CSV or Parquet file.
+    """Say which optimizer should do best, from points that are already evaluated.
 
-    `value` and `coordinates` name its columns. A bound that is left out is that of the points.
-    A solver that takes differences is advised only if the sample holds the probe of `recommend`.
+    An optimizer that rounding can stall is advised only if the sample holds `recommend`'s probe.
+
+    Args:
+        sample: A DataFrame, or the path of a CSV or Parquet file, with a row for each point.
+        lower, upper: The bounds. One that is left out is taken from the points.
+        seed: Seeds the choice among the points of a large sample.
+        maximize: Whether higher values are better.
+        value: The column of values. By default it is one named like `f` or `y`, or else the last.
+        coordinates: The columns of coordinates. By default they are all the others. Where the data
+            contradict these defaults, an error asks you to name the columns.
+        selectors: A folder of selectors from the `advice` pipeline, to use before the shipped ones.
+
+    Example:
+        >>> points = np.random.default_rng(0).uniform(-5, 5, (100, 2))
+        >>> sample = pd.DataFrame(points, columns=["width", "height"])
+        >>> sample["drag"] = (points**2 - 10 * np.cos(2 * np.pi * points)).sum(axis=1)
+        >>> bb.recommend_from_sample(sample, lower=-5, upper=5).algorithm
+        'modcma'
     """
     check_whole("seed", seed, least=0)
     table = read_sample(sample, value, coordinates)

@@ -1,4 +1,4 @@
-"""Probe whether a function resolves the tiny steps from which some solvers estimate its slope.
+"""Probe whether a function resolves the tiny steps from which some optimizers estimate its slope.
 
 A sample that fills the box cannot tell: rounding and small noise are finer than its spacing. So
 a few more points are evaluated around one of its points, the anchor. They stay in the sample,
@@ -12,8 +12,14 @@ import numpy as np
 from bbselect.arrays import Bools, Floats, Ints
 from bbselect.problems.box import Box
 
-# These build a gradient or a linear model from differences between close points.
-DIFFERENCING_SOLVERS = frozenset({"MultiBFGS", "BFGS", "RCobyla"})
+# These only compare values across a population, so rounding and slight noise do not stall them.
+# Any other optimizer, such as a user's own, is advised only after a probe.
+ROBUST_OPTIMIZERS = frozenset(
+    {
+        *("modcma", "DiagonalCMA", "IPOP-CMA-ES", "BIPOP-CMA-ES", "OneFifth-ES"),
+        *("modde", "modde-lshade", "DifferentialEvolution", "ConfiguredPSO", "GOMEA", "GA"),
+    }
+)
 
 # Both are lengths in the study's box.
 _SHORT_STEP = float(np.sqrt(np.finfo(float).eps))  # that of SciPy's forward differences
@@ -63,7 +69,7 @@ def is_probe_step(probes: list[Probe], count: int) -> Bools:
 def resolves_steps(changes: Floats) -> bool:
     """Whether the changes in value, from an anchor to its `probe_points`, are a smooth function's.
 
-    The short steps along the axes give a gradient, as they would for a solver. It must have no
+    The short steps along the axes give a gradient, as they would for an optimizer. It must have no
     zero, predict two more short steps precisely, and roughly agree with the slope of long steps.
     """
     long, short, along_axes = changes[:2], changes[2:4], changes[4:]
@@ -73,7 +79,7 @@ def resolves_steps(changes: Floats) -> bool:
     gradient, sizes = along_axes / _SHORT_STEP, np.abs(along_axes)
     # A parabola through the anchor and the long steps splits their change into two terms.
     linear, quadratic = 2 * long[0] - long[1] / 2, abs(long[1] / 2 - long[0])
-    # In a narrow valley, curvature shows even in short steps, and does a solver no harm.
+    # In a narrow valley, curvature shows even in short steps, and does an optimizer no harm.
     curvature = 10 * quadratic * np.square(steps[2]).sum() / _LONG_STEP**2
     noise = np.abs(short - steps[2:4] @ gradient).max() - curvature
     # The last term matters only where the long steps happen to follow a contour line.

@@ -1,6 +1,7 @@
 """Check that earlier evaluations are of the function at hand, by repeating a few of them."""
 
 from collections.abc import Callable
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -13,10 +14,11 @@ from bbselect.problems.box import Box
 
 _REPEATS = 4  # further calls after a mismatch, which tell noise from another function
 _NOISE_RANGES = 10  # how far a noisy function's old value may lie from its new ones
-_FULL_DIGITS = 14  # a point with no more digits than this may have been rounded when it was saved
-
-# Both are shares of a value's size among the others.
-_EXACT, _ROUNDED = 1e-12, 1e-2
+_FULL_DIGITS = 15  # a number with more digits was not rounded when it was saved
+_TRAILING_ZEROS = 4  # a rounded number may show this many digits fewer than others like it
+_FEWEST_DIGITS = 3  # a column of round numbers, such as 100, was hardly saved with fewer
+_COARSEST_POINT = 0.01  # of the box's width; coarser coordinates are a grid's, and exact
+_FLOAT_ERROR = 1e-12  # of a value's size among the others
 
 
 def check_same_function(
@@ -35,9 +37,14 @@ def check_same_function(
     for row in dict.fromkeys([lowest, median, highest]):
         point, old = np.clip(points[row], box.lower, box.upper), values[row]
         spread = max(abs(old - values[median]), values[median] - values[lowest])
-        share = _ROUNDED if _may_be_rounded(points[row]) else _EXACT
-        tolerance = share * spread + _EXACT * abs(old)
+        tolerance = _rounding(values, row) + _FLOAT_ERROR * (spread + abs(old))
         first = evaluate(point)
+        # A saved point may be rounded, and only the function can tell how much that matters.
+        steps = [_rounding(column, row) for column in points.T]
+        for step in np.diag(np.minimum(steps, _COARSEST_POINT * (box.upper - box.lower))):
+            for moved in np.clip([point + step, point - step], box.lower, box.upper):
+                if abs(first - old) > tolerance and (moved != point).any():
+                    tolerance += np.nan_to_num(abs(evaluate(moved) - first))
         if abs(first - old) <= tolerance:
             continue
         new = np.array([first, *(evaluate(point) for _ in range(_REPEATS))])
@@ -53,5 +60,22 @@ def check_same_function(
     return noisy_rows
 
 
-def _may_be_rounded(point: Floats) -> bool:
-    return all(x in (float(f"{x:.{_FULL_DIGITS}g}"), float(np.float32(x))) for x in point.tolist())
+def _rounding(column: Floats, row: int) -> float:
+    """Return how far saving may have moved one number, judging by the digits of its column.
+
+    A file has a fixed number of decimals or of significant digits, or is in single precision.
+    """
+    number = column[row]
+    with np.errstate(over="ignore"):
+        is_single = number == float(np.float32(number))
+    error = 2.0**-24 * abs(number) if is_single else 0.0
+    shown = [Decimal(repr(x)).normalize().as_tuple() for x in column.tolist()]
+    if len(shown[row].digits) > _FULL_DIGITS:
+        return error
+    # The column may also hold later evaluations, which have all their digits.
+    rounded = [x for x in shown if len(x.digits) <= len(shown[row].digits) + _TRAILING_ZEROS]
+    last_place = min(0, *(int(x.exponent) for x in rounded))
+    if number:
+        digits = max(_FEWEST_DIGITS, *(len(x.digits) for x in rounded))
+        last_place = max(last_place, Decimal(number).adjusted() - digits + 1)
+    return error + 0.5 * 10.0**last_place

@@ -15,7 +15,7 @@ from bbselect.problems.box import UPPER, Box
 
 Given: TypeAlias = pd.DataFrame | Path | str
 
-_OVERSHOOT = 1e-3  # of the box's half-width: the rounding of a number saved with few digits
+_OVERSHOOT = 1e-3  # rounding may put a point this share of the half-width outside the box
 
 
 def sample_table(points: Floats, values: Floats) -> pd.DataFrame:
@@ -24,9 +24,12 @@ def sample_table(points: Floats, values: Floats) -> pd.DataFrame:
 
 
 def read_sample(
-    given: Given, value: str | None = None, coordinates: Sequence[str] | None = None
+    given: Given,
+    value: str | None = None,
+    coordinates: Sequence[str] | None = None,
+    check_layout: bool = True,
 ) -> pd.DataFrame:
-    """The coordinates and the value as numbers. `choose_columns` finds those that are not named."""
+    """Return the coordinates and the value as numbers. `choose_columns` finds unnamed ones."""
     if isinstance(given, pd.DataFrame):
         table = given.rename(columns=str)
         table.attrs = {"source": "the sample", **given.attrs}
@@ -37,7 +40,7 @@ def read_sample(
     source = table.attrs["source"]
     if table.shape[1] < 2:
         raise InputError(f"{source} needs a column for each coordinate, and one for the value.")
-    names, value = choose_columns(table, value, coordinates)
+    names, value = choose_columns(table, value, coordinates, check_layout)
     sample = numeric_columns(table, [*names, value])
     sample.attrs = table.attrs
     for row, column in np.argwhere(~np.isfinite(sample[names].to_numpy())):

@@ -26,7 +26,7 @@ def solve(
 ) -> tuple[Floats, float]:
     """The best point of at most `budget` evaluations, and its value.
 
-    The solver works in [-5, 5]^d, which is stretched over the box, so its start and its step
+    The optimizer works in [-5, 5]^d, which is stretched over the box, so its start and its step
     sizes mean what they meant when it was measured. A value that is not finite counts as worst.
     """
     sign = -1.0 if maximize else 1.0

@@ -1,4 +1,4 @@
-"""Advisors in files such as `5d.npz`: plain arrays, without pickle."""
+"""Stores advisors in files such as `5d.npz`, which hold plain arrays and no pickle."""
 
 from pathlib import Path
 from typing import BinaryIO
@@ -42,7 +42,7 @@ def write_advisor(advisor: Advisor, file: BinaryIO) -> None:
 
 
 def read_advisor(path: Path) -> Advisor:
-    """Refuses one that this version's code would read differently from the code that trained it."""
+    """Load an advisor, and refuse it if it now predicts otherwise than when it was trained."""
     try:
         with path.open("rb") as file:
             arrays = dict(np.load(file, allow_pickle=False))

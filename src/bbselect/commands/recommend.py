@@ -24,7 +24,7 @@ _BOUND = "One number, or one for each coordinate, such as 0,0.5,-1. Default: tha
 @click.command()
 @click.argument("sample", type=click.Path(path_type=Path))
 @click.option("--lower", callback=_numbers, metavar="NUMBERS", help=_BOUND)
-@click.option("--upper", callback=_numbers, metavar="NUMBERS", help="Likewise.")
+@click.option("--upper", callback=_numbers, metavar="NUMBERS", help=_BOUND)
 @click.option("--maximize", is_flag=True, help="Higher values are better.")
 @click.option("--value", metavar="COLUMN", help="Default: one named f, value or y, or the last.")
 @click.option(
@@ -35,7 +35,7 @@ _BOUND = "One number, or one for each coordinate, such as 0,0.5,-1. Default: tha
     metavar="COLUMN",
     help="Give it once for each coordinate. Default: all other columns.",
 )
-@click.option("--selectors", metavar="FOLDER", help="Your own, from the `advice` pipeline.")
+@click.option("--selectors", metavar="FOLDER", help="Selectors from the `advice` pipeline.")
 @click.option("--seed", default=0, help="Decides which points of a large sample are used.")
 def recommend(
     sample: Path,
@@ -50,7 +50,7 @@ def recommend(
     """Say which optimizer suits a function, from a SAMPLE of it.
 
     SAMPLE is a CSV or Parquet file with a row for each point: its coordinates and its value. It
-    needs 30 points a dimension, better 50, spread over the whole box.
+    needs 30 points for each dimension, or better 50, spread over the whole box.
     """
     advice = recommend_from_sample(
         sample,

@@ -73,10 +73,26 @@ class Scenario:
         values = numeric_columns(runs, [find_column(runs, measure)]).iloc[:, 0]
         if description.performance_type[position] == "runtime" and not maximize:
             values, measure = self._penalised(values, measure)
+        else:
+            values = self._failures_as_worst(values, maximize)
         by_run = values.groupby([_labels(runs, "instance_id"), _labels(runs, "algorithm")])
         return Results(by_run.mean(skipna=False).unstack(), measure, maximize)
 
+    def _failures_as_worst(self, qualities: pd.Series, maximize: bool) -> pd.Series:
+        """Give each failed run the worst quality of the scenario, whatever value it was given.
+
+        A run that timed out keeps its best solution so far, unless that beats every finished run,
+        in which case it is taken for a placeholder.
+        """
+        status = _labels(self.algorithm_runs, "runstatus").str.casefold()
+        losses = -qualities if maximize else qualities
+        is_placeholder = losses.isna() | (losses < losses[status == "ok"].min())
+        failed = (status != "ok") & ((status != "timeout") | is_placeholder)
+        failed &= qualities.notna() | (status != "other")  # such a result is simply missing
+        return qualities.mask(failed, qualities.min() if maximize else qualities.max())
+
     def _penalised(self, times: pd.Series, measure: str) -> tuple[pd.Series, str]:
+        """Return PAR10 and its name: a failed run counts as ten times the cut-off."""
         failed = _labels(self.algorithm_runs, "runstatus").str.casefold() != "ok"
         if not (cutoff := self.description.algorithm_cutoff_time):
             if failed.any():

@@ -25,11 +25,13 @@ _DEFAULT_NAMES = {"", "ALG", "algorithm_name"}  # of cocoex and of ioh
 _BATCH = re.compile(r"[-_ ]*batch[-_ ]*\d+", re.IGNORECASE)
 _BATCH_OF_SEVERAL = re.compile(_BATCH.pattern + r"[-_ ]*(of|/)[-_ ]*\d+", re.IGNORECASE)
 _PART_NUMBER = re.compile(
-    r"(?<![a-z\d])(\d+d|(batch|d|dim|dimension|f|function|i|instance|part)[-_]?\d+)(?![a-z\d])"
-    r"|-\d+$",  # the loggers add -1 or -0001 to a folder's name that is taken
+    r"(?<![a-z\d])"
+    r"(\d+d|(batch|part|run|job|seed|d|dim|dimension|f|function|i|instance)[-_]?\d+)"
+    r"(?![a-z\d])",
     re.IGNORECASE,
 )
 _NUMBER = re.compile(r"-?\d+")
+_COPY_NUMBER = re.compile(r"-\d+$")  # the loggers add -1 or -0001 to a folder's name that is taken
 
 
 @dataclass(frozen=True)
@@ -106,8 +108,21 @@ def _description(run: LoggedRun) -> str:
 
 
 def _unnamed_algorithms(parts: list[_Part]) -> list[list[_Part]]:
-    """Under a default name, only folders that are named alike can hold one optimizer."""
-    families = list(_grouped(parts, _without_numbers).values())
+    """Under a default name, folders are one algorithm only if they are marked as its parts.
+
+    Any other number in a folder's name, as in sigma1 and sigma2, may well be a setting.
+    """
+    places = {str(part.place) for part in parts}
+
+    def family_of(part: _Part) -> str:
+        # A log that calls itself a batch explains the number at the end of its folder's name.
+        place = _PART_NUMBER.sub("", str(part.place))
+        if place == str(part.place) and _BATCH.search(part.runs[0].description):
+            return place.rstrip("0123456789")
+        original = _COPY_NUMBER.sub("", str(part.place))
+        return _PART_NUMBER.sub("", original if original in places else str(part.place))
+
+    families = list(_grouped(parts, family_of).values())
     functions = [set().union(*(part.functions for part in family)) for family in families]
     are_comparable = any(first & second for first, second in combinations(functions, 2))
     listed = {family[0].source for family in families}
@@ -147,7 +162,7 @@ def _without_numbers(part: _Part) -> str:
 
 
 def _without_part_numbers(part: _Part) -> str:
-    return _PART_NUMBER.sub("", str(part.place))
+    return _COPY_NUMBER.sub("", _PART_NUMBER.sub("", str(part.place)))
 
 
 def _common_folder(parts: Iterable[_Part]) -> Path:

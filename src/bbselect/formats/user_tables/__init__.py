@@ -14,12 +14,13 @@ from bbselect.formats.user_tables.columns import (
 )
 from bbselect.formats.user_tables.delimited import UNNAMED
 from bbselect.formats.user_tables.files import read_user_table
-from bbselect.formats.user_tables.summaries import find_summary
+from bbselect.formats.user_tables.summaries import find_summaries, is_row_number
 
 __all__ = [
     "UNNAMED",
     "find_column",
-    "find_summary",
+    "find_summaries",
+    "is_row_number",
     "label_column",
     "loose_numbers",
     "numeric_columns",

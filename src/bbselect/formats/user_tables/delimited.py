@@ -35,8 +35,12 @@ def read_delimited(path: Path) -> pd.DataFrame:
         header = [str(position) for position in range(1, len(first) + 1)]
     elif header is None:
         header, start = first, start + 1
+    # Below a header, "# 1" may be a row's id. A comment does not have the cells of a row.
+    for line, cells in _rows(whole_text, separator) if "#" in whole_text else []:
+        if line not in rows and len(cells) == len(header) > 1 and _is_labelled_row(cells):
+            rows[line] = cells
     body = {}
-    for line, cells in rows.items():
+    for line, cells in sorted(rows.items()):
         if line >= start:
             if any(cells[len(header) :]) or any(header[len(cells) :]):
                 raise ValueError(
@@ -50,7 +54,7 @@ def read_delimited(path: Path) -> pd.DataFrame:
 
 
 def _rows(text: str, separator: str) -> Iterable[tuple[int, list[str]]]:
-    """Those that are not blank, with their line numbers."""
+    """Yield the rows that are not blank, with their line numbers."""
     lines = io.StringIO(text)
     reader = csv.reader(
         map(str.strip, lines) if separator == " " else lines,
@@ -63,7 +67,7 @@ def _rows(text: str, separator: str) -> Iterable[tuple[int, list[str]]]:
 
 
 def _layout(text: str) -> tuple[str, int]:
-    """The first separator that splits most rows into equally many cells, and how many."""
+    """Return the first separator that splits most rows equally, and the number of cells."""
     for separator in _SEPARATORS:
         rows = [cells for _, cells in islice(_rows(text, separator), _ROWS_TO_JUDGE_BY)]
         for width, count in Counter(map(len, reversed(rows))).most_common(1):
@@ -100,6 +104,12 @@ def _is_data(cells: list[str]) -> bool:
     if all(_is_number(cell) or cell.lower() in MISSING for cell in cells):
         return bool(numbers) and not _numbers_columns([cell for cell in cells if cell])
     return _is_number(cells[0]) and any(map(_is_fraction, numbers))
+
+
+def _is_labelled_row(cells: list[str]) -> bool:
+    """Whether a line that starts with # is a row with such an id, and no row commented out."""
+    label = cells[0].removeprefix("#").strip()
+    return bool(label) and not _is_fraction(label) and any(map(_is_number, cells[1:]))
 
 
 def _numbers_columns(cells: list[str]) -> bool:

@@ -10,7 +10,7 @@ import pandas as pd
 from bbselect.errors import InputError, listing
 from bbselect.formats.user_tables.columns import loose_numbers, place
 from bbselect.formats.user_tables.delimited import read_delimited
-from bbselect.formats.user_tables.summaries import find_summary
+from bbselect.formats.user_tables.summaries import find_summaries
 
 _INTEGER_ATTRIBUTE = re.compile(r"^(\s*@attribute\s.*\s)integer\s*?$", re.IGNORECASE | re.MULTILINE)
 
@@ -46,9 +46,12 @@ def read_user_table(path: Path | str, *, check_summaries: bool = True) -> pd.Dat
 def _refuse_summary(table: pd.DataFrame) -> None:
     # A label that recurs, such as the feature "mean" in a long table, names no summary.
     labels = table.iloc[:, 0].astype(str)
-    if summary := find_summary(loose_numbers(table), labels.mask(labels.duplicated(keep=False))):
-        row, sign = summary
-        raise InputError(f"{place(table, row)} sums up the other rows: {sign}. Delete it.")
+    labels = labels.mask(labels.duplicated(keep=False))
+    for row, statistic in find_summaries(loose_numbers(table), labels).items():
+        raise InputError(
+            f"{place(table, row)} sums up the other rows: it holds their {statistic}. "
+            "Delete it, and any other summary."
+        )
 
 
 def _read_parquet(path: Path) -> pd.DataFrame:

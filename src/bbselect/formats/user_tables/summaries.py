@@ -1,52 +1,80 @@
-"""Recognises rows that sum up the others, such as a spreadsheet's total, by name or by value."""
+"""Recognises rows that hold a statistic of the other rows, such as a spreadsheet's total.
 
-from collections.abc import Hashable, Iterator
-from math import comb
+The numbers decide, and a name such as "Total" only lowers the evidence that is needed. To find
+columns that hold a statistic of the other columns, pass the transposed table.
+"""
+
+import warnings
+from collections.abc import Callable, Hashable, Iterator
+from functools import partial
+from math import comb, log
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from bbselect.arrays import Bools, Floats
 
-_SUMMARY_NAME = (
-    r"(.+ )?(sub-?)?totals?|sums?|summary|overall|(geo(metric)? ?|arithmetic )?means?"
-    r"|(grand |overall )?(averages?|avg)|std?\.? ?(dev)?|standard deviation|variance"
-    r"|summe|gesamt(summe|ergebnis)?|mittelwert|durchschnitt|moyenne|somme|promedio"
-)
-# A problem may well have one of these names, so the row's numbers must bear the name out.
-_STATISTIC_OF_NAME = {
-    **{"min": "min", "minimum": "min", "max": "max", "maximum": "max"},
-    **{"median": "median", "count": "count", "sd": "std", "var": "var"},
+
+def _geometric_mean(values: Floats, shift: float) -> Floats:
+    return np.exp(np.nanmean(np.log(values + shift), axis=0)) - shift
+
+
+_STATISTICS: list[tuple[str, Callable[[Floats], Any]]] = [
+    ("sum", partial(np.nansum, axis=0)),
+    ("mean", partial(np.nanmean, axis=0)),
+    ("median", partial(np.nanmedian, axis=0)),
+    ("minimum", partial(np.nanmin, axis=0)),
+    ("maximum", partial(np.nanmax, axis=0)),
+    ("standard deviation", partial(np.nanstd, axis=0, ddof=1)),
+    ("standard deviation", partial(np.nanstd, axis=0)),
+    ("variance", partial(np.nanvar, axis=0, ddof=1)),
+    ("count", lambda values: np.isfinite(values).sum(axis=0)),
+    ("geometric mean", partial(_geometric_mean, shift=0)),
+    *(("shifted geometric mean", partial(_geometric_mean, shift=10**n)) for n in range(4)),
+]
+_LABELS = {
+    "sum": r"(.+ )?(sub-?)?totals?|sums?",
+    "mean": r"(grand |overall )?(means?|averages?|avg)",
+    "median": "median",
+    "minimum": "min(imum)?",
+    "maximum": "max(imum)?",
+    "standard deviation": r"sd|std?\.? ?(dev)?|standard deviation",
+    "count": "count",
 }
-_MOST_ROWS_AT_AN_END = 10  # of a block of summaries, in which each would distort the next
-_FEWEST_OTHER_ROWS = 5
-_FALSE_ALARMS = 1e-4  # the chance that an ordinary row of a table agrees so well with a statistic
-_SAME_COLUMN = 0.99  # columns that correlate this strongly are one piece of evidence
+_ORDER_STATISTICS = {"median", "minimum", "maximum"}
+_OUTDATED = 0.1  # a labelled summary may be this far off, since rows may have been edited later
+_LARGEST_BLOCK = 10  # summaries at one end of a table, each of which would distort the next
+_FEWEST_CELLS = 20  # in a smaller table, only a labelled row can be recognised
+_FALSE_ALARMS = 1e-4  # the chance that an ordinary row agrees so well with a statistic
+_FEWEST_ROWS_OF_A_PATTERN = 10  # fewer may correlate, or be in order, by chance
+_MOST_EVIDENCE = 200  # columns
 
 
-def find_summary(numbers: pd.DataFrame, labels: pd.Series) -> tuple[Hashable, str] | None:
-    """The index of a summary row and how it gives itself away, or None if there is no such row."""
-    names = labels.str.casefold().str.replace(r"\(.*\)", "", regex=True).str.strip(" :.*=-_#")
-    for row in np.flatnonzero(names.str.fullmatch(_SUMMARY_NAME, na=False)).tolist():
-        return numbers.index[row], f"it is called {labels.iloc[row]!r}"
-    numbers = numbers.where(np.isfinite(numbers)).dropna(axis=1, how="all")
-    values = numbers.to_numpy(float)
+def find_summaries(numbers: pd.DataFrame, labels: pd.Series) -> dict[Hashable, str]:
+    """Return the index of each summary row, in the table's order, with the statistic it holds."""
+    values = numbers.where(np.isfinite(numbers)).dropna(axis=1, how="all").to_numpy(float)
+    if not values.size:
+        return {}
     slack = _rounding_error(values)
-    is_named = names.isin(_STATISTIC_OF_NAME).to_numpy()
-    for row in np.flatnonzero(is_named).tolist() if values.size else []:
-        statistic = numbers[~is_named].agg(_STATISTIC_OF_NAME[names.iloc[row]]).to_numpy()
-        agrees = np.abs(values[row] - statistic) <= slack[row]
-        if 2 * agrees.sum() > np.isfinite(values[row]).sum():
-            return numbers.index[row], f"it is called {labels.iloc[row]!r}"
-    with np.errstate(all="ignore"):  # a column may be empty, constant or huge
-        for name, row, is_other, agrees in _agreeing_rows(values, slack):
-            if _chance(values[row], slack[row], values[is_other], agrees) < _FALSE_ALARMS:
-                return numbers.index[row], f"it holds their {name}"
-    return None
+    # A column may be empty, constant, negative or huge, and then simply agrees with nothing.
+    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+        found = dict(_labelled_summaries(values, slack, labels))
+        found |= dict(_unlabelled_summaries(values, slack))
+    return {numbers.index[row]: found[row] for row in sorted(found)}
+
+
+def is_row_number(numbers: pd.Series) -> bool:
+    """Whether a column numbers the rows, even if some were deleted or they were sorted since."""
+    if len(numbers) < _FEWEST_ROWS_OF_A_PATTERN or not (numbers % 1 == 0).all():
+        return False
+    return bool(
+        numbers.is_unique and (np.ptp(numbers) < 2 * len(numbers) or np.diff(numbers).min() == 1)
+    )
 
 
 def _rounding_error(values: Floats) -> Floats:
-    """Half a unit of the last decimal that each number shows, and single precision's error."""
+    """Half a unit of the last decimal that each number shows, plus single precision's error."""
     error = np.zeros_like(values)
     small = np.where(np.abs(values) < 1e15, values, np.nan)
     for decimals in range(8, -1, -1):
@@ -54,40 +82,95 @@ def _rounding_error(values: Floats) -> Floats:
     return error + 1e-6 * np.abs(values)
 
 
-def _agreeing_rows(values: Floats, slack: Floats) -> Iterator[tuple[str, int, Bools, Bools]]:
-    """Rows that equal a statistic of other rows in most columns, with those rows and columns."""
+def _labelled_summaries(
+    values: Floats, slack: Floats, labels: pd.Series
+) -> Iterator[tuple[int, str]]:
+    """Yield the rows that are named after a statistic and roughly hold it in most columns."""
+    names = labels.str.casefold().str.replace(r"\(.*\)", "", regex=True).str.strip(" :.*=-_#")
+    named = {
+        row: name
+        for name, words in _LABELS.items()
+        for row in np.flatnonzero(names.str.fullmatch(words, na=False)).tolist()
+    }
     rows = np.arange(len(values))
-    is_filled = ~np.isnan(values)
-    terms = np.stack([is_filled, np.nan_to_num(values), np.nan_to_num(values) ** 2])
-    bodies = [rows >= 0]
-    for size in range(2, _MOST_ROWS_AT_AN_END + 1):
-        bodies += [rows >= size, rows < len(rows) - size]
-    for body in bodies:
-        if body.sum() <= _FEWEST_OTHER_ROWS:
+    is_plain = ~np.isin(rows, list(named))
+    for row, name in named.items():
+        # A subtotal covers only the rows since the one before it.
+        previous = max((r for r in named if r < row and named[r] == name), default=-1)
+        for is_covered in (is_plain, is_plain & (previous < rows) & (rows < row)):
+            if len(others := values[is_covered]) < 2:
+                continue
+            statistic = dict(reversed(_STATISTICS))[name](others)
+            lower, median, upper = np.nanquantile(others, [0.25, 0.5, 0.75], axis=0)
+            scale = np.maximum(np.abs(statistic - median), upper - lower)
+            agrees = np.abs(values[row] - statistic) <= slack[row] + _OUTDATED * scale
+            if name == "sum" and len(others) >= _FEWEST_ROWS_OF_A_PATTERN:
+                # A total stays far above every row, however many rows were deleted since.
+                agrees |= values[row] > 2 * np.nanmax(np.abs(others), axis=0)
+            if 2 * agrees.sum() > np.isfinite(values[row]).sum():
+                yield row, name
+
+
+def _unlabelled_summaries(values: Floats, slack: Floats) -> Iterator[tuple[int, str]]:
+    """Yield the rows that agree with a statistic of other rows better than chance would allow."""
+    filled = np.isfinite(values).sum(axis=1)
+    for rows in _suspects(values):
+        others = np.delete(values, rows, axis=0)
+        if len(others) < 2 or others.size < _FEWEST_CELLS:
             continue
-        # Each row is held against all the others, and a block at either end against the rest.
-        tested = rows if body.all() else rows[~body]
-        own_terms = terms if body.all() else 0
-        count, total, squares = terms.sum(1, keepdims=True, where=body[:, None]) - own_terms
-        deviation = np.sqrt((squares - total**2 / count) / (count - 1))
-        statistics = {"sum": total, "mean": total / count, "standard deviation": deviation}
-        for name, statistic in statistics.items():
-            agrees = np.abs(values[tested] - statistic) <= slack[tested]
-            for hit in np.flatnonzero(2 * agrees.sum(axis=1) > is_filled[tested].sum(axis=1)):
-                yield name, tested[hit], body & (rows != tested[hit]), agrees[hit]
+        unexplained = list(rows)
+        for name, statistic in _STATISTICS:
+            expected = statistic(others)
+            for row in list(unexplained):
+                agrees = np.abs(values[row] - expected) <= slack[row]
+                # A good algorithm often ties with the best of the others, but not always.
+                least = filled[row] - 1 if name in _ORDER_STATISTICS else 0
+                if agrees.sum() >= max(least, filled[row] // 2 + 1) and _is_beyond_chance(
+                    values[row], slack[row], others, agrees
+                ):
+                    unexplained.remove(row)
+                    yield row, name
 
 
-def _chance(row: Floats, slack: Floats, others: Floats, agrees: Bools) -> float:
-    """Roughly how likely it is that some ordinary row agrees in so many columns."""
-    table = pd.DataFrame(others)
-    # A value that other rows have too, or the centre of a symmetric design, is no evidence.
-    is_common = (np.abs(others - row) <= slack).any(axis=0)
-    is_central = np.abs(table.median().to_numpy() - row) <= slack
-    is_evidence = agrees & ~is_common & ~is_central
-    if not is_evidence.any():
-        return 1.0
-    evidence = table.loc[:, is_evidence]
-    is_repeat = np.triu(evidence.corr().abs() > _SAME_COLUMN, 1).any(axis=0)
-    chances = np.fmin(1, 2 * slack[is_evidence] / evidence.std().to_numpy())[~is_repeat]
-    ways = comb(int(np.isfinite(row).sum()), int(agrees.sum()))
-    return float(np.prod(chances) * len(others) * min(ways, 10**100))
+def _suspects(values: Floats) -> list[range]:
+    """Return blocks of rows at either end, and the single row that is nearest to each statistic."""
+    count = len(values)
+    singles = set(range(count))
+    if count > len(_STATISTICS):
+        scale = np.nanstd(values, axis=0)
+        misfits = (np.abs(values - statistic(values)) / scale for _, statistic in _STATISTICS)
+        typical = (np.nanmean(np.sqrt(misfit), axis=1) for misfit in misfits)
+        singles = {int(np.nan_to_num(misfit, nan=np.inf).argmin()) for misfit in typical}
+    sizes = range(1, min(_LARGEST_BLOCK + 1, count))
+    return [
+        *(range(size) for size in sizes),
+        *(range(count - size, count) for size in sizes),
+        *(range(row, row + 1) for row in singles),
+    ]
+
+
+def _is_beyond_chance(row: Floats, slack: Floats, others: Floats, agrees: Bools) -> bool:
+    """Whether an ordinary row would hardly come so close to a given value in so many columns."""
+    distances = np.abs(others - row)
+    if (distances <= slack)[:, agrees].all(axis=1).any():  # it merely repeats another row
+        return False
+    columns = np.flatnonzero(np.isfinite(row))[:_MOST_EVIDENCE]
+    ways = comb(len(columns), int(agrees[columns].sum()))
+    columns = columns[agrees[columns]]
+    row, slack, distances = row[columns], slack[columns], distances[:, columns]
+    table = pd.DataFrame(others[:, columns])
+    # The chance in one column follows from how densely the other rows lie around the value.
+    neighbours = min(3, len(others))
+    ties = (distances <= slack).sum(axis=0)
+    reach = np.sort(distances, axis=0)[neighbours - 1]
+    chances = np.fmin(1, np.where(ties > 1, ties, neighbours * slack / reach) / len(others))
+    # A recurring value, such as a time-out, and the centre of a symmetric design prove nothing.
+    is_evidence = ~pd.Series(row).duplicated().to_numpy()
+    if len(others) > 2:
+        is_evidence &= ((table.mean() - table.median()).abs() > slack).to_numpy()
+    if len(others) >= _FEWEST_ROWS_OF_A_PATTERN:
+        # A column says less the more closely it follows an earlier one.
+        correlations = np.triu(table.corr("spearman").fillna(0) ** 2, 1).max(axis=0)
+        chances = np.fmin(1, chances / np.sqrt(1 - correlations))
+    log_chance = np.log(chances[is_evidence]).sum() + log(ways * len(others))
+    return bool(log_chance < log(_FALSE_ALARMS))

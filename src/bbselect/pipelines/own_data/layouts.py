@@ -1,4 +1,4 @@
-"""From a table in the user's layout to one with a row a problem."""
+"""Turns a table in the user's layout into one with a row for each problem."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -11,7 +11,7 @@ from bbselect.errors import InputError, listing
 from bbselect.formats.user_tables import (
     UNNAMED,
     find_column,
-    find_summary,
+    find_summaries,
     label_column,
     loose_numbers,
     numeric_columns,
@@ -74,7 +74,7 @@ class Source:
 
 
 def chosen_columns(table: pd.DataFrame, layout: TableLayout, among: Iterable[str]) -> list[str]:
-    """Those that the layout lists under `columns` and not under `ignore`."""
+    """Return the columns that the layout lists under `columns` and not under `ignore`."""
     ignored = matching(layout.ignore, table, table.columns)
     chosen = [name for name in matching(layout.columns, table, among) if name not in ignored]
     if not chosen:
@@ -83,7 +83,7 @@ def chosen_columns(table: pd.DataFrame, layout: TableLayout, among: Iterable[str
 
 
 def by_problem(source: Source, columns: list[str], filter_names: bool = True) -> pd.DataFrame:
-    """A column a feature or algorithm, indexed by `KEY`, and averaged over any runs.
+    """Return a column for each feature or algorithm, indexed by `KEY` and averaged over runs.
 
     In a long table, `columns` and `ignore` choose among the names, unless `filter_names` is false.
     """
@@ -109,7 +109,7 @@ def by_problem(source: Source, columns: list[str], filter_names: bool = True) ->
         numbers = numbers[_chosen_names(numbers.columns, source)]
     _check_names(numbers.columns, table)
     _refuse_summary(numbers, table)
-    # So that results do not depend on the order of rows and columns.
+    # Sorting keeps the results independent of the order of rows and columns.
     return numbers.sort_index().sort_index(axis=1)
 
 
@@ -132,25 +132,24 @@ def _check_names(names: pd.Index, table: pd.DataFrame) -> None:
 
 
 def _refuse_summary(numbers: pd.DataFrame, table: pd.DataFrame) -> None:
-    """The reader finds summaries among a file's rows. Here each problem has been made one row."""
+    """Check again now that each problem is one row, since a long table hides its summaries."""
     for dimension, rows in numbers.groupby("dimension"):
         rows = rows.droplevel("dimension")
-        if summary := find_summary(rows, rows.index.to_series()):
-            problem, sign = summary
+        for problem, statistic in find_summaries(rows, rows.index.to_series()).items():
             raise InputError(
                 f"{table.attrs['source']}: {named([(dimension, str(problem))])} sums up the other "
-                f"problems: {sign}. Delete it."
+                f"problems: it holds their {statistic}. Delete it, and any other summary."
             )
 
 
 def _parts(template: str, table: pd.DataFrame) -> list[str]:
-    """Fixed text and column names in turn. Without braces, all of it is a column's name."""
+    """Split a template into fixed text and column names, in turn. Without braces it is a name."""
     is_column = template in table or not _FIELD.search(template)
     return ["", template, ""] if is_column else _FIELD.split(template)
 
 
 def _filled(template: str, table: pd.DataFrame) -> pd.Series:
-    """Missing in the rows where one of its cells is empty."""
+    """Fill in the template for each row. The id is missing where one of its cells is empty."""
     text = pd.Series("", table.index)
     for position, part in enumerate(_parts(template, table)):
         text += label_column(table, find_column(table, part)) if position % 2 else part
@@ -158,7 +157,7 @@ def _filled(template: str, table: pd.DataFrame) -> pd.Series:
 
 
 def matching(patterns: list[str], table: pd.DataFrame, among: Iterable[str]) -> list[str]:
-    """The columns that the patterns fit `among` these, and those of the table that they name."""
+    """Return the columns `among` these that fit a pattern, and any column that is named in full."""
     found: list[str] = []
     for pattern in patterns:
         fitting = [name for name in among if fnmatchcase(name.casefold(), pattern.casefold())]

@@ -1,7 +1,6 @@
 """Keeps performance out of the features, whatever the layout of the tables."""
 
 import logging
-from collections.abc import Iterator
 from itertools import takewhile
 
 import numpy as np
@@ -10,18 +9,16 @@ import pandas as pd
 from bbselect.errors import InputError, listing
 from bbselect.formats.user_tables import find_column, label_column, loose_numbers
 from bbselect.pipelines.own_data.layouts import Source, by_problem, matching
+from bbselect.pipelines.own_data.parameters import TableLayout
 from bbselect.selection.leakage import Leak, find_leaks
 
 _log = logging.getLogger(__name__)
-
-_FEWEST_VALUES = 10  # with fewer, an algorithm may equal a statistic of the others by chance
-_ROUNDING = 1e-3  # of a column's typical deviation
 
 
 def by_name(
     names: list[str], algorithms: list[str], performance: Source, is_shared: bool
 ) -> dict[str, Leak]:
-    """Those of the features that the performance table has too."""
+    """Return the features whose names the performance table has too."""
     others = {
         name.casefold() for name in [*algorithms, *other_result_columns(performance, is_shared)]
     }
@@ -65,7 +62,7 @@ def other_result_columns(performance: Source, is_shared: bool) -> list[str]:
 
 
 def unlisted_algorithms(performance: Source, features: list[str]) -> dict[str, Leak]:
-    """In a shared wide table, the neighbours of the algorithms' columns that look like them."""
+    """Find columns of a shared wide table that stand beside the algorithms and look like them."""
     algorithms = performance.value_columns()
     numbers = loose_numbers(performance.table[[*algorithms, *features]])
     quartiles = numbers.where(np.isfinite(numbers)).quantile([0.25, 0.5, 0.75])
@@ -89,37 +86,25 @@ def unlisted_algorithms(performance: Source, features: list[str]) -> dict[str, L
     return dict.fromkeys(sorted(found), Leak(reason, is_copy=False))
 
 
-def excluded(leaks: dict[str, Leak], features: Source) -> Iterator[str]:
-    """The features to leave out. The user can vouch for one that is no copy by listing it."""
-    listed = {name.casefold() for name in features.layout.columns}
+def without(leaks: dict[str, Leak], names: list[str], layout: TableLayout) -> list[str]:
+    """Return the features to keep. The user can vouch for one that is no copy by listing it."""
+    listed = {name.casefold() for name in layout.columns}
     for name, leak in leaks.items():
-        if name.casefold() not in listed:
-            advice = " If it is known before any run, list it under own_data.features.columns."
-            _log.warning(
-                "%s is not used as a feature: it %s.%s",
-                name,
-                leak.reason,
-                advice * (not leak.is_copy),
-            )
-            yield name
-        elif leak.is_copy:
+        if leak.is_copy and name.casefold() in listed:
             raise InputError(f"{name} cannot be both a feature and performance: it {leak.reason}.")
-
-
-def refuse_summary_columns(scores: pd.DataFrame, performance: Source, better: str) -> None:
-    """A column such as `best` or `mean` would otherwise join the portfolio as an algorithm."""
-    listed = {name.casefold() for name in performance.layout.columns}
-    statistics = {"best": "max" if better == "higher" else "min", "mean": "mean", "sum": "sum"}
-    for name, column in scores.items():
-        others = scores.drop(columns=name)
-        is_duplicate = others.eq(column, axis=0).all().any()
-        if name.casefold() in listed or is_duplicate or column.nunique() < _FEWEST_VALUES:
-            continue
-        for word, statistic in statistics.items():
-            misfit = (getattr(others, statistic)(axis=1) - column).abs()
-            if misfit.max() <= _ROUNDING * (column - column.median()).abs().median():
-                raise InputError(
-                    f"{performance.table.attrs['source']}: {name} is the {word} of "
-                    f"{listing(others)} on every problem, and so no algorithm. List it under "
-                    "own_data.performance.ignore, or name the algorithms under `columns`."
-                )
+    leaks = {name: leak for name, leak in leaks.items() if name.casefold() not in listed}
+    if doubtful := [name for name, leak in leaks.items() if leak.is_doubtful]:
+        raise InputError(
+            "\n".join(f"The feature {name} {leaks[name].reason}." for name in doubtful)
+            + "\nIf such a column comes from the algorithms' runs, list it under "
+            "own_data.features.ignore. If it is known before any run, list it under "
+            f'own_data.features.columns, as in ["*", {doubtful[0]}].'
+        )
+    for name, leak in leaks.items():
+        advice = " If it is known before any run, list it under own_data.features.columns."
+        _log.warning(
+            "%s is not used as a feature: it %s.%s", name, leak.reason, advice * (not leak.is_copy)
+        )
+    if not (kept := [name for name in names if name not in leaks]):
+        raise InputError(f"No feature is left: {listing(names)} give performance away.")
+    return kept

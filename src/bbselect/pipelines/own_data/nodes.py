@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from bbselect.errors import InputError, listing
+from bbselect.errors import InputError
 from bbselect.formats.aslib import Scenario
 from bbselect.formats.user_tables import find_column, label_column
 from bbselect.pipelines.own_data import leaks
 from bbselect.pipelines.own_data.layouts import Source, by_problem
 from bbselect.pipelines.own_data.parameters import OwnDataParameters
+from bbselect.pipelines.own_data.performance_checks import check_performance
 from bbselect.pipelines.own_data.scenarios import scenario_tables
 from bbselect.problems.sampling import FUNCTIONS
 from bbselect.problems.table import IMPORTED, KEY, named
-from bbselect.selection.leakage import Leak
 
 _log = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ def import_tables(
     performance_file: pd.DataFrame | Scenario | None,
     parameters: OwnDataParameters,
 ) -> list[pd.DataFrame]:
-    """`problems`, `features`, `performance`, and empty runtime tables, as a study has them."""
+    """Return a study's tables: `problems`, `features`, `performance` and two empty runtime ones."""
     if features_file is None:
         raise InputError(
             "own_data needs a table: set features_file, and performance_file if that is another, "
@@ -60,7 +60,7 @@ def import_tables(
 def _numbers(
     described: Source, performance: Source, parameters: OwnDataParameters
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Problems by features, with no performance among them, and problems by algorithms."""
+    """Return the features, without any that give performance away, and the algorithms' scores."""
     if parameters.better is None:
         raise InputError("Set own_data.better to higher or lower: which performance is better?")
     layout = performance.layout
@@ -72,17 +72,12 @@ def _numbers(
         )
     result_columns = performance.value_columns()
     scores = by_problem(performance, result_columns)
-    leaks.refuse_summary_columns(scores, performance, parameters.better)
-
-    def without_leaks(names: list[str], found: dict[str, Leak]) -> list[str]:
-        excluded = set(leaks.excluded(found, described))
-        if excluded.issuperset(names):
-            raise InputError(f"No feature is left: {listing(names)} give performance away.")
-        return [name for name in names if name not in excluded]
+    check_performance(scores, performance, parameters)
 
     def not_in_performance(names: list[str]) -> list[str]:
         algorithms = [*scores, *result_columns]
-        return without_leaks(names, leaks.by_name(names, algorithms, performance, is_shared))
+        found = leaks.by_name(names, algorithms, performance, is_shared)
+        return leaks.without(found, names, described.layout)
 
     columns = described.value_columns(
         [*result_columns, *performance.key_columns()] if is_shared else []
@@ -98,10 +93,10 @@ def _numbers(
         features = features[not_in_performance(list(features))]
     features, scores = _matched(features, scores, parameters.drop_unmatched)
     found = leaks.by_value(features, scores, performance, is_shared)
-    features = features[without_leaks(list(features), found)]
+    features = features[leaks.without(found, list(features), described.layout)]
     if is_shared and not (layout.name or described.layout.name):
         found = leaks.unlisted_algorithms(performance, list(features))
-        features = features[without_leaks(list(features), found)]
+        features = features[leaks.without(found, list(features), described.layout)]
     return features, scores
 
 

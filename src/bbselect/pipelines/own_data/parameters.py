@@ -11,7 +11,7 @@ Names = Annotated[
 
 
 class TableLayout(Parameters):
-    """Wide: a row a problem, with `columns`. Long: a row a problem and `name`, with `value`."""
+    """A wide table has a row for each problem. A long one has a row for each problem and `name`."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
@@ -39,6 +39,7 @@ class OwnDataParameters(Parameters):
     kind: str | None
     bbob_function: str | None
     drop_unmatched: bool
+    allow_negative: bool
 
     @model_validator(mode="before")
     @classmethod

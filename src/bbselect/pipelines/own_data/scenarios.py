@@ -1,12 +1,15 @@
-"""From an ASlib scenario to tables with a row a problem."""
+"""Turns an ASlib scenario into tables with a row for each problem."""
 
 import pandas as pd
 
 from bbselect.errors import InputError
 from bbselect.formats.aslib import Scenario
+from bbselect.pipelines.own_data import leaks
 from bbselect.pipelines.own_data.layouts import RESERVED, chosen_columns
 from bbselect.pipelines.own_data.parameters import OwnDataParameters, TableLayout
+from bbselect.pipelines.own_data.performance_checks import refuse_failure_codes
 from bbselect.problems.table import KEY, NO_DIMENSION
+from bbselect.selection.leakage import find_leaks
 
 _UNNAMED_MEASURE = "performance"  # the default of own_data.measure
 
@@ -26,16 +29,24 @@ def scenario_tables(
             f"{results.measure} is better. Unset own_data.better."
         )
 
-    def keyed(table: pd.DataFrame, layout: TableLayout) -> pd.DataFrame:
-        table.attrs["source"] = str(scenario.folder)
-        table = table[chosen_columns(table, layout, table.columns)]
-        table = table.rename(columns={name: f"{name}_" for name in RESERVED})
-        table.index = pd.MultiIndex.from_product([[NO_DIMENSION], table.index], names=KEY)
-        return table.rename_axis(columns=None).sort_index().sort_index(axis=1)
+    parameters = parameters.model_copy(update={"measure": results.measure, "better": better})
 
-    scores = keyed(results.scores, parameters.performance)
-    features = keyed(scenario.features(), parameters.features)
+    def chosen(table: pd.DataFrame, layout: TableLayout) -> pd.DataFrame:
+        table.attrs["source"] = str(scenario.folder)
+        return table[chosen_columns(table, layout, table.columns)]
+
+    scores = chosen(results.scores, parameters.performance)
+    refuse_failure_codes(scores, parameters)
+    features = chosen(scenario.features(), parameters.features)
     # An instance whose features could not be computed may have no row at all.
     features = features.reindex(features.index.union(scores.index))
-    described = parameters.model_copy(update={"measure": results.measure, "better": better})
-    return features, scores, described
+    unused = results.scores.drop(columns=scores.columns)
+    found = find_leaks(features.loc[scores.index], scores, unused)
+    features = features[leaks.without(found, list(features), parameters.features)]
+    return _keyed(features), _keyed(scores), parameters
+
+
+def _keyed(table: pd.DataFrame) -> pd.DataFrame:
+    table = table.rename(columns={name: f"{name}_" for name in RESERVED})
+    table.index = pd.MultiIndex.from_product([[NO_DIMENSION], table.index], names=KEY)
+    return table.rename_axis(columns=None).sort_index().sort_index(axis=1)
