@@ -128,7 +128,7 @@ def recommend_from_sample(
         >>> sample = pd.DataFrame(points, columns=["width", "height"])
         >>> sample["drag"] = (points**2 - 10 * np.cos(2 * np.pi * points)).sum(axis=1)
         >>> bb.recommend_from_sample(sample, lower=-5, upper=5).algorithm
-        'modcma'
+        'ConfiguredPSO'
     """
     check_whole("seed", seed, least=0)
     table = read_sample(sample, value, coordinates)

@@ -46,7 +46,7 @@ _ORDER_STATISTICS = {"median", "minimum", "maximum"}
 _OUTDATED = 0.1  # a labelled summary may be this far off, since rows may have been edited later
 _LARGEST_BLOCK = 10  # summaries at one end of a table, each of which would distort the next
 _FEWEST_CELLS = 20  # in a smaller table, only a labelled row can be recognised
-_FALSE_ALARMS = 1e-4  # the chance that an ordinary row agrees so well with a statistic
+_FALSE_ALARMS = 1e-6  # the chance of so close an agreement, for each of the many statistics tried
 _FEWEST_ROWS_OF_A_PATTERN = 10  # fewer may correlate, or be in order, by chance
 _MOST_EVIDENCE = 200  # columns
 
