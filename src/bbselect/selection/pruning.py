@@ -4,9 +4,7 @@ import numpy as np
 import pandas as pd
 
 from bbselect.problems.table import IMPORTED, KEY
-
-# A spread this small beside the values themselves is rounding error.
-_CONSTANT_TOLERANCE = 1e-12
+from bbselect.selection.scaling import is_constant
 
 
 def audit_features(
@@ -52,11 +50,6 @@ def with_gaps_filled(features: pd.DataFrame) -> pd.DataFrame:
     values = features.drop(columns=[*KEY, "engine"])
     filled = fill_gaps(values, features["dimension"])
     return pd.concat([features[KEY], filled, features["engine"]], axis=1)
-
-
-def is_constant(column: pd.Series | pd.DataFrame) -> bool | pd.Series:
-    """Tell whether a column, or each column of a table, varies only by rounding error."""
-    return column.max() - column.min() <= _CONSTANT_TOLERANCE * column.abs().max()
 
 
 def min_max(column: pd.Series) -> pd.Series:

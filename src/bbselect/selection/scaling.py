@@ -9,9 +9,15 @@ import pandas as pd
 
 from bbselect.arrays import Floats
 from bbselect.errors import InputError, listing
-from bbselect.selection.pruning import is_constant
 
 _LARGEST_SCORE = 2.5
+# A spread this small beside the values themselves is rounding error.
+_CONSTANT_TOLERANCE = 1e-12
+
+
+def is_constant(column: pd.Series | pd.DataFrame) -> bool | pd.Series:
+    """Tell whether a column, or each column of a table, varies only by rounding error."""
+    return column.max() - column.min() <= _CONSTANT_TOLERANCE * column.abs().max()
 
 
 @dataclass(frozen=True)
