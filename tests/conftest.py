@@ -1,9 +1,13 @@
+import os
 import shutil
 
 import pytest
 from hypothesis import settings
 
 from tests.studies import UP_TO_MODELING, Study
+
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

@@ -1,13 +1,32 @@
 """The public names are documented, and the manual's page on them runs as written."""
 
+import doctest
 import re
+from importlib import import_module
+from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import bbselect as bb
 from tests.commands import ROOT
 
 PAGE = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+SOURCE = Path(bb.__file__).parent
+WITH_EXAMPLES = [
+    ".".join(file.relative_to(SOURCE.parent).with_suffix("").parts)
+    for file in sorted(SOURCE.rglob("*.py"))
+    if b">>> " in file.read_bytes()
+]
+
+
+@pytest.mark.parametrize("module", WITH_EXAMPLES)
+def test_the_examples_in_docstrings_hold(module):
+    usual = {"bb": bb, "np": np, "pd": pd}
+    results = doctest.testmod(import_module(module), extraglobs=usual, optionflags=doctest.ELLIPSIS)
+    assert results.attempted
+    assert not results.failed
 
 
 @pytest.mark.parametrize("name", bb.__all__)
