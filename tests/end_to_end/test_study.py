@@ -57,7 +57,7 @@ def test_own_data_does_not_replace_a_study_unasked(smoke_data, tmp_path):
     shutil.copytree(smoke_data, tmp_path / "data")
     result = run_here(tmp_path, "--pipelines=own_data")
     assert result.exit_code == 1
-    assert "holds a study" in result.output
+    assert "own_data would replace" in result.output
 
 
 @needs_modcma

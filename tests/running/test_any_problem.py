@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bbselect as bb
-from bbselect.formats.iohanalyzer import read_iohanalyzer_runs
+from bbselect.formats.logs.folders import read_result_folders
 from bbselect.optimizers.registry import BUILT_IN
 from bbselect.running.runs import final_target
 from bbselect.running.targets import FINAL_TARGET, HITTING_TIME_COLUMNS, TARGETS
@@ -146,7 +146,7 @@ def test_iohs_logger_sees_the_runs_that_we_report(tmp_path):
     problem.attach_logger(logger)
     runs = bb.benchmark(problem, "modcma", runs=3, budget_factor=1000)
     logger.close()
-    logged = read_iohanalyzer_runs(sorted(tmp_path.glob("log/*.json")))
+    logged = read_result_folders(tmp_path / "log")
     columns = ["evaluations", *HITTING_TIME_COLUMNS]
     np.testing.assert_array_equal(runs[columns], logged[columns])
     assert runs["evaluations"].min() < 3000
