@@ -1,6 +1,7 @@
 """Every kind of problem goes the same way through `bb.benchmark`."""
 
 import math
+from contextlib import suppress
 
 import cocoex
 import ioh
@@ -106,15 +107,25 @@ def test_a_wrong_optimum_is_noticed():
         bb.benchmark(bb.Problem(tilted, LOWER, UPPER, optimum=7.5), "modcma", runs=2)
 
 
+def forgiving(objective, dimension, budget, seed):
+    for _ in range(budget):
+        with suppress(Exception):
+            objective(np.full(dimension, 4.0))
+
+
+@pytest.mark.parametrize(
+    "optimizer",
+    ["modde", "BFGS", bb.OwnSolver("mine", forgiving, may_overshoot=True, may_return_early=True)],
+)
 @pytest.mark.parametrize("compile_it", [lambda f: f, numba.njit])
-def test_an_error_in_the_function_comes_out_as_it_is(compile_it):
+def test_an_error_in_the_function_comes_out_as_it_is(compile_it, optimizer):
     def f(x):
-        if x[0] > 0.5:
+        if x[0] > 0.35:
             raise ArithmeticError("too far")
         return x[0]
 
     with pytest.raises(ArithmeticError, match="too far"):
-        bb.benchmark(bb.Problem(compile_it(f), LOWER, UPPER), "modde")
+        bb.benchmark(bb.Problem(compile_it(f), LOWER, UPPER), optimizer)
 
 
 @pytest.mark.parametrize(
@@ -136,6 +147,7 @@ def test_the_key_follows_the_content():
         return lambda x: x[0] + by
 
     functions = [shifted(1), shifted(2), lambda x: x[0], lambda x: x[1], lambda x: math.sin(x[1])]
+    functions += [eval("lambda x: A * x[0]", {"A": a}) for a in (1, 2)]
     assert len({bb.Problem(f, LOWER, UPPER).key for f in functions}) == len(functions)
     assert bb.Problem(shifted(1), LOWER, UPPER).key == bb.Problem(shifted(1), LOWER, UPPER).key
 
@@ -150,6 +162,23 @@ def test_iohs_logger_sees_the_runs_that_we_report(tmp_path):
     columns = ["evaluations", *HITTING_TIME_COLUMNS]
     np.testing.assert_array_equal(runs[columns], logged[columns])
     assert runs["evaluations"].min() < 3000
+
+
+def test_an_ioh_function_with_bounds_is_not_evaluated_outside():
+    problem = ioh.wrap_problem(np.sum, "slope", dimension=2, lb=0, ub=1)
+    runs = bb.benchmark(problem, ["modcma", "BFGS", "Nelder-Mead"], runs=1, budget_factor=100)
+    assert set(runs["reference_value"]) == {0}
+
+
+def test_a_point_that_is_no_number_fails_without_reaching_the_function():
+    def solve(objective, dimension, budget, seed):
+        assert np.isnan(objective([np.nan, 5.0]))
+        objective([0.0, 0.0])
+
+    seen = []
+    problem = bb.Problem(lambda x: seen.append(x) or -x[1], 0, 1, dimension=2)
+    assert bb.benchmark(problem, solve, runs=1, budget_factor=1)["best_value"][0] == -0.5
+    assert np.isfinite(seen).all()
 
 
 def test_a_maximised_ioh_problem_is_negated():
@@ -172,6 +201,8 @@ def test_a_cocoex_suite_gives_the_runs_of_our_own_bbob():
     np.testing.assert_allclose(theirs["aocc"], ours["aocc"], rtol=1e-9)
     with pytest.raises(ValueError, match="has been freed"):
         bb.benchmark(list(suite), "modcma")
+    with pytest.raises(ValueError, match="noise-free values"):
+        bb.benchmark(cocoex.Suite("bbob-noisy", "instances: 1", "")[0], "modcma")
     with pytest.raises(ValueError, match="no constraints"):
         bb.benchmark(cocoex.Suite("bbob-constrained", "instances: 1", "")[0], "modcma")
 

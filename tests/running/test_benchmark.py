@@ -64,6 +64,9 @@ def test_outliers_mislead_the_optimizer_but_not_the_measure(engine):
     [
         ({"algorithms": ["modcmaa"]}, "Did you mean 'modcma'"),
         ({"engine": "fast"}, "Unknown engine 'fast'"),
+        ({"seed": None}, "seed must be"),
+        ({"outliers": 0.1}, "two shares"),
+        ({"outliers": (5, 0)}, "two shares"),
         ({"runs": 0}, "runs must be"),
         ({"budget_factor": 2.5}, "budget_factor must be"),
         ({"budget_factor": 10**8}, "at most"),

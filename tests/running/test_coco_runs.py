@@ -96,10 +96,10 @@ def test_noisy_runs_repeat(logged):
 
 
 def test_each_noisy_run_has_noise_of_its_own(tmp_path):
-    experiment = Experiment(CocoFunction("bbob-noisy", 101, 2, [1]), Outliers(), "a", tmp_path)
+    (problem,) = Experiment(CocoFunction("bbob-noisy", 101, 2, [1]), "a", tmp_path).problems()
     values = set()
     for _ in range(3):
-        with experiment.run(1, 1e-8) as probe:
+        with problem.one_run() as probe:
             values.add(probe(np.zeros(2))[1])
     assert len(values) == 3
 

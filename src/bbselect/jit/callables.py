@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any
 
 import numba
-from numba import types
+from numba import _dispatcher, types  # type: ignore[attr-defined]
 from numba.core.errors import NumbaError
 from numba.extending import is_jitted, lower_builtin, overload_method
 
@@ -19,6 +19,15 @@ POINTS, VALUES = numba.float64[:, ::1], numba.float64[::1]
 
 _callbacks: dict[int, Callable[[Floats, Floats], None]] = {}
 _handles = count()
+_types: dict[tuple[type, bytes], Any] = {}
+
+
+def type_of(value: Any) -> Any:
+    """Return `numba.typeof(value)`, which is slow for a tuple of arrays, from a cache."""
+    key = type(value), _dispatcher.compute_fingerprint(value)
+    if key not in _types:
+        _types[key] = numba.typeof(value)
+    return _types[key]
 
 
 def pointer(result: Any, *arguments: Any) -> Any:

@@ -15,7 +15,7 @@ from bbselect.problems.box import Box
 from bbselect.problems.protocol import Kernel, Probe, ProblemLike, StatefulProblem, evaluate_with
 
 _FAR_OUTSIDE = 1e6
-_SUITES_WITH_BBOBS_OPTIMA = ("bbob", "bbob-boxed", "bbob-largescale")
+_UNBOUNDED = ("BBOB", "ManyAffine")  # ioh's classes whose optimum is also the least value outside
 
 
 class _LibraryProblem(StatefulProblem):
@@ -47,6 +47,9 @@ class IohProblem(_LibraryProblem):
     """A maximised function is negated. An attached logger gets one entry for each run."""
 
     def __init__(self, problem: Any, least_value: float | None = None) -> None:
+        self._is_defined_everywhere = any(
+            kind.__name__ in _UNBOUNDED for kind in type(problem).__mro__
+        )
         self.lower, self.upper = np.asarray(problem.bounds.lb), np.asarray(problem.bounds.ub)
         if self.lower.dtype.kind != "f":
             raise InputError(
@@ -64,6 +67,10 @@ class IohProblem(_LibraryProblem):
     @property
     def least_value(self) -> float | None:
         return self._least_value if math.isfinite(self._least_value) else None
+
+    @property
+    def has_hard_bounds(self) -> bool:
+        return not self._is_defined_everywhere
 
     def value(self, point: Floats) -> float:
         return self._sign * self._problem(point)
@@ -101,9 +108,13 @@ class CocoProblem(_LibraryProblem):
         return f"{self._suite} {self._function} {len(self.lower)} {self._instance}"
 
     @cached_property
-    def least_value(self) -> float | None:
-        is_known = self._suite in _SUITES_WITH_BBOBS_OPTIMA
-        return bbob_optimum(self._function, self._instance) if is_known else None
+    def least_value(self) -> float:
+        if self._suite == "bbob-noisy":
+            raise InputError(
+                "cocoex gives the noise-free values of bbob-noisy only to its log. Run that suite "
+                "through the `benchmarking` pipeline, which measures progress on those."
+            )
+        return bbob_optimum(self._function, self._instance)
 
     def value(self, point: Floats) -> float:
         if not np.isfinite(point).all():  # COCO would not count it as an evaluation, and we do

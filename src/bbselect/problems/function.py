@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, partial
 from numbers import Real
-from types import CodeType
+from types import CodeType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -117,7 +117,7 @@ def _as_values(returned: Any, count: int) -> Floats:
 
 
 def _content(value: Any, depth: int = 0) -> Any:
-    """A function's code with the values that it has captured, as far as those can be hashed."""
+    """A function's code with the values that it refers to, as far as those can be hashed."""
     value = getattr(value, "py_func", value)
     part_of = partial(_content, depth=depth + 1)
     if depth > 8:  # a function may capture itself
@@ -129,8 +129,14 @@ def _content(value: Any, depth: int = 0) -> Any:
     if isinstance(value, partial):
         return part_of((value.func, value.args, sorted(value.keywords.items())))
     if hasattr(value, "__code__"):
-        captured = [cell.cell_contents for cell in value.__closure__ or ()]
+        scope = getattr(value, "__globals__", {})
+        captured = [scope[name] for name in value.__code__.co_names if name in scope]
+        for cell in value.__closure__ or ():
+            with suppress(ValueError):  # it has no value yet
+                captured.append(cell.cell_contents)
         return part_of((value.__code__, value.__defaults__, captured))
+    if isinstance(value, ModuleType | type):
+        return value.__name__
     with suppress(TypeError):
         return fingerprint(value)
     return [type(value).__name__, part_of(sorted(getattr(value, "__dict__", {}).items()))]

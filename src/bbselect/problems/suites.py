@@ -48,4 +48,4 @@ def suite(
 
 
 def _several(choice: int | Iterable[int]) -> Iterable[int]:
-    return choice if isinstance(choice, Iterable) else [choice]
+    return choice if isinstance(choice, Iterable) and not isinstance(choice, str) else [choice]

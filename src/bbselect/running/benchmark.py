@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import combinations, product
 from typing import Any
 
@@ -28,7 +29,7 @@ def benchmark(
     budget_factor: int = 2000,
     seed: int = 0,
     engine: str = "compiled",
-    outliers: Outliers = NO_OUTLIERS,
+    outliers: tuple[float, float] = NO_OUTLIERS,
     history: bool = False,
 ) -> pd.DataFrame:
     """Run each algorithm several times on each problem, and measure its progress.
@@ -74,6 +75,8 @@ def benchmark(
     chosen, problems = [_resolve(entrant, engine) for entrant in entrants], as_problems(problems)
     _check_options(problems, [it for it in entrants if isinstance(it, CompiledOptimizer)])
     _check(problems, chosen, runs, budget_factor)
+    check_whole("seed", seed, least=-(2**63))
+    outliers = _checked_outliers(outliers)
     rules = Benchmark(runs, budget_factor, seed, outliers, keeps_best=True, keeps_history=history)
     return rules.table(problems, chosen)
 
@@ -90,6 +93,14 @@ def _resolve(entrant: _Entrant, engine: str) -> Algorithm | OwnSolver:
     if callable(entrant):
         return OwnSolver(getattr(entrant, "__name__", type(entrant).__name__), entrant)
     raise InputError(f"An algorithm is a name or a function, not {entrant!r}.")
+
+
+def _checked_outliers(given: Any) -> Outliers:
+    with suppress(TypeError, ValueError):
+        outliers = Outliers(*map(float, given))
+        if all(0 <= share <= 1 for share in outliers):
+            return outliers
+    raise InputError(f"outliers must be two shares from 0 to 1, such as (0.1, 0), not {given!r}.")
 
 
 def _check_options(problems: list[ProblemLike], optimizers: list[CompiledOptimizer]) -> None:
@@ -110,10 +121,14 @@ def _check(
         raise InputError("Give at least one problem and one algorithm.")
     for name, count in Counter(algorithm.name for algorithm in algorithms).items():
         if count > 1 and any(isinstance(it, OwnSolver) and it.name == name for it in algorithms):
-            raise InputError(f"Two algorithms are called {name}. Use OwnSolver(name, function).")
+            raise InputError(f"Two optimizers are called {name}. Use OwnSolver(name, function).")
     for one, other in combinations(algorithms, 2):
         if (one.name, one.engine) == (other.name, other.engine) and one != other:
             raise InputError(f"Two optimizers are called {one.name}. Give one another `name=`.")
+    if any(isinstance(it, OwnSolver) and it.timeout for it in algorithms):
+        raise InputError("A time limit would end your own process. Pipelines have `run_timeout`.")
+    for problem in problems:
+        _ = problem.least_value  # refuses a problem whose true values are hidden
     check_whole("runs", runs, least=1)
     check_whole("budget_factor", budget_factor, least=1)
     dimension = max(problem.dimension for problem in problems)

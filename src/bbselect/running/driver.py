@@ -47,7 +47,7 @@ def run(
     if isinstance(optimizer, CompiledOptimizer | SolverWithStart):
         optimizer = optimizer.for_box(problem.box)
     setup = _Setup(problem, budget, recorders, target, Outliers(*map(float, outliers)))
-    one_run = getattr(problem, "one_run", None)
+    one_run = getattr(problem, "one_run", None)  # a `StatefulProblem`, but `isinstance` is slow
     if isinstance(optimizer, CompiledOptimizer) and one_run is None:
         return _run_in_lockstep(setup, optimizer, seeds, first_run=0, probe=None)
     evaluations = []
@@ -146,8 +146,13 @@ def _run_solver(setup: _Setup, solver: Solver, seed: int, number: int, probe: Pr
     objective = CountingObjective(kernel, partial(setup.as_compiled, books, probe), books)
     small_seed = int(seed) % _LARGEST_SEED + 1
     try:
-        with suppress(RunOver), seeded_generators(small_seed):
+        with seeded_generators(small_seed), suppress(RunOver):
             solver(objective, setup.problem.dimension, setup.budget, small_seed)
+    except Exception:
+        if objective.problem_error is None:
+            raise
     finally:
         setup.empty_log(books, number)
+    if objective.problem_error:
+        raise objective.problem_error
     return books.tally.evaluations

@@ -91,8 +91,18 @@ def new_placement(problem: ProblemLike, capacity: int) -> Placement:
 def place(frame: Floats, points: Floats, placed: Floats) -> None:
     for row in range(len(points)):
         for j in range(points.shape[1]):
-            stretched = frame[0, j] + points[row, j] * frame[1, j]
+            offset = 0.0 if math.isnan(points[row, j]) else points[row, j]
+            stretched = frame[0, j] + offset * frame[1, j]
             placed[row, j] = min(max(stretched, frame[2, j]), frame[3, j])
+
+
+@lean_kernel
+def fail_undefined(points: Floats, values: Floats, observed: Floats) -> None:
+    """A point with a NaN coordinate fails. The problem was shown a point in its box instead."""
+    for row in range(len(points)):
+        for coordinate in points[row]:
+            if math.isnan(coordinate):
+                values[row] = observed[row] = math.nan
 
 
 @inline
@@ -103,6 +113,8 @@ def measure(evaluate: Any, data: Any, observe: Any, books: Books, size: int) -> 
         place(placement.frame, points, placement.points)
         points = placement.points[:size]
     evaluate(data, points, books.batch.values[:size])
+    if placement.is_needed:
+        fail_undefined(books.batch.points[:size], books.batch.values, books.batch.observed)
     observe(books.batch, books.tally, books.log, books.outliers, size)
 
 

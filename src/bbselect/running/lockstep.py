@@ -8,7 +8,7 @@ from typing import Any
 import numba
 
 from bbselect.arrays import Floats, Ints
-from bbselect.jit.callables import POINTS, VALUES, overload_of, pointer
+from bbselect.jit.callables import POINTS, VALUES, overload_of, pointer, type_of
 from bbselect.jit.decorators import lean_kernel
 from bbselect.optimizers.protocol import CompiledOptimizer
 from bbselect.problems.protocol import Kernel
@@ -20,18 +20,8 @@ _POINTS_PER_CALL = 2**20  # so that Ctrl-C is heard within a moment
 def advance(optimizer: CompiledOptimizer, state: Any, kernel: Kernel, books: Books) -> bool:
     """Go on for a while, or until the log is full. Returns whether all runs are over."""
     step, data = _stepper(optimizer.ask, optimizer.tell), (state, kernel.data, books)
-    loop = _linked_loop(numba.typeof(state), numba.typeof(kernel.data), books_type(books))
+    loop = _linked_loop(*map(type_of, data))
     return loop(step, kernel.function, observe, *data)
-
-
-_books_type: list[Any] = []
-
-
-def books_type(books: Books) -> Any:
-    """It is always the same, and takes long to work out."""
-    if not _books_type:
-        _books_type.append(numba.typeof(books))
-    return _books_type[0]
 
 
 @cache

@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bbselect.arrays import Floats, Ints
-from bbselect.jit.callables import callable_tuple, overload_of
+from bbselect.jit.callables import callable_tuple, overload_of, type_of
 from bbselect.jit.decorators import inline, kernel
 from bbselect.optimizers.protocol import RunOver
 from bbselect.problems.protocol import Kernel
 from bbselect.running.evaluation import Books, measure, observe
-from bbselect.running.lockstep import books_type, measuring_pointers
+from bbselect.running.lockstep import measuring_pointers
 
 LARGEST_BATCH = 256  # a larger population is evaluated in parts
 
@@ -34,7 +34,7 @@ class CountingObjective:
         books: Books,
     ) -> None:
         self._as_compiled, self._books = as_compiled, books
-        pointers = measuring_pointers(numba.typeof(kernel.data), books_type(books))
+        pointers = measuring_pointers(type_of(kernel.data), type_of(books))
         evaluate, note = (
             overload_of(function, pointer.signature.args)
             for function, pointer in zip((kernel.function, observe), pointers, strict=True)
@@ -42,6 +42,7 @@ class CountingObjective:
         self._measure = partial(
             getattr(measure, "py_func", measure), evaluate, kernel.data, note, books
         )
+        self.problem_error: Exception | None = None  # the solver may catch it, but not hide it
         self._dimension, self._asked = books.batch.points.shape[1], np.zeros(1, np.int64)
 
     @property
@@ -79,7 +80,6 @@ class CountingObjective:
     def at_point(self, point: ArrayLike) -> float:
         batch = self._books.batch
         batch.points[0] = np.asarray(point).reshape(self._dimension)
-        self._asked[0] += 1
         self._evaluate(1)
         return batch.told.item(0)
 
@@ -87,32 +87,34 @@ class CountingObjective:
         """Let a solver that is compiled with Numba do its whole run in compiled code."""
         with self._as_compiled() as problem, suppress(_BudgetSpentError):
             given = (self._asked, self._dimension, budget, seed, settings)
-            types = numba.typeof(problem.data), books_type(self._books), numba.typeof(given)
+            types = type_of(problem.data), type_of(self._books), numba.typeof(given)
             entry = _entry_point(solve, *types)
             entry(problem.function, observe, problem.data, self._books, given)
 
     def _at_points(self, points: Floats) -> Floats:
-        batch, tally, values = self._books.batch, self._books.tally, np.empty(len(points))
-        if self.is_over:
-            self._asked[0] += 1
-            raise RunOver
-        self._asked[0] += len(points)
-        for first in range(0, len(points), LARGEST_BATCH):
-            part = points[first : first + LARGEST_BATCH]
-            size = min(len(part), int(tally.allowed[0]))
-            batch.points[:size] = part[:size]
-            self._evaluate(size)
-            values[first : first + size] = batch.told[:size]
-        if self.was_asked_too_often:
-            raise RunOver
+        batch, values, done = self._books.batch, np.empty(len(points)), 0
+        while done < len(points):
+            size = min(len(points) - done, LARGEST_BATCH)
+            batch.points[:size] = points[done : done + size]
+            counted = self._evaluate(size)
+            values[done : done + counted] = batch.told[:counted]
+            done += counted
         return values
 
-    def _evaluate(self, size: int) -> None:
-        books = self._books
-        if not books.tally.allowed[0]:
+    def _evaluate(self, size: int) -> int:
+        """Evaluate the first rows of the batch, and return how many of them the run has counted."""
+        batch, tally = self._books.batch, self._books.tally
+        before, allowed = tally.evaluations.item(0), tally.allowed.item(0)
+        if not allowed or self.problem_error:
+            self._asked[0] = before + 1
             raise RunOver
-        books.batch.counts[0] = size
-        self._measure(size)
+        batch.counts[0] = size = min(size, allowed)
+        try:
+            self._measure(size)
+        except Exception as error:
+            self.problem_error = error
+            raise
+        return tally.evaluations.item(0) - before
 
 
 class _BudgetSpentError(Exception):

@@ -127,7 +127,8 @@ class OwnSolver:
                 f"it must take (objective, dimension, budget, seed) and its settings: {error}."
             ) from None
         bound.apply_defaults()
-        return list(_with_arrays(bound.arguments).values())[4:]
+        values = list(bound.arguments.values())[4:]
+        return [np.array(value) if isinstance(value, list) else value for value in values]
 
     def _call(self, solve: Any, objective: Any, dimension: int, budget: int, seed: int) -> None:
         if is_jitted(solve):
@@ -176,7 +177,7 @@ class OwnSolver:
 
 
 def _with_arrays(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """Numba, modcma and modde want arrays where YAML has lists."""
+    """modcma and modde want arrays where YAML has lists."""
     return {
         name: np.array(value, float) if isinstance(value, list) else value
         for name, value in settings.items()
