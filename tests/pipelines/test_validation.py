@@ -2,10 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from bbselect.assessment.agreement import ROUNDING_REGION
 from bbselect.datasets.given import PublishedDataset
 from bbselect.landscape.ela.features import FEATURE_NAMES
-from bbselect.pipelines.validation import features, optimizers
-from bbselect.pipelines.validation.functions import ROUNDING_REGION, compare_functions
+from bbselect.pipelines.validation import nodes
+from bbselect.pipelines.validation.nodes import compare_functions
 from bbselect.pipelines.validation.parameters import ValidationParameters
 from bbselect.pipelines.validation.report_nodes import describe_agreement
 from bbselect.reports.style import render
@@ -35,14 +36,14 @@ PARAMETERS = ValidationParameters(
 
 @pytest.fixture(scope="module")
 def placed():
-    problems = optimizers.choose_problems(PARAMETERS, None)
-    library = computed(optimizers.run_libraries(problems, PARAMETERS))
-    compiled = computed(optimizers.run_compiled(problems, PARAMETERS))
-    return optimizers.place_library_runs(library, compiled, PARAMETERS)
+    problems = nodes.choose_problems(PARAMETERS, None)
+    library = computed(nodes.run_libraries(problems, PARAMETERS))
+    compiled = computed(nodes.run_compiled(problems, PARAMETERS))
+    return nodes.place_library_runs(library, compiled, PARAMETERS)
 
 
 def test_the_library_agrees_and_its_detuned_twin_is_caught(placed):
-    verdicts = optimizers.judge_against_libraries(placed).set_index("algorithm")
+    verdicts = nodes.judge_against_libraries(placed).set_index("algorithm")
     assert verdicts["agrees"].to_dict() == {"modde": True, "modde (detuned)": False}
     quantiles = placed.groupby("algorithm")["quantile"].mean()
     assert quantiles["modde (detuned)"] < 0.3 < quantiles["modde"] < 0.7
@@ -55,7 +56,7 @@ def test_the_library_agrees_and_its_detuned_twin_is_caught(placed):
 def test_published_agreement_needs_the_mean_and_the_correlation(placed, distort, agrees):
     runs = placed[placed["algorithm"] == "modde"]
     paired = runs.assign(aocc=distort(runs["compiled"].to_numpy())).drop(columns="quantile")
-    (verdict,) = optimizers.judge_against_published(paired, placed).itertuples()
+    (verdict,) = nodes.judge_against_published(paired, placed).itertuples()
     assert verdict.agrees == agrees
     assert verdict.library_bias == pytest.approx(runs["aocc"].mean() - paired["aocc"].mean())
 
@@ -64,23 +65,23 @@ def test_a_feature_that_is_off_or_undefined_on_one_side_disagrees():
     table = pd.DataFrame(1.0, range(2), FEATURE_NAMES)
     table = table.assign(dimension=2, problem="p", engine=["compiled", "libraries"])
     table[list(FEATURE_NAMES[:3])] = [[1.00001, np.nan, np.nan], [1.0, 1.0, np.inf]]
-    errors = features.compare_features(table, pd.DataFrame(), None)
+    errors = nodes.compare_features(table, pd.DataFrame(), None)
     assert errors.loc[errors["agreeing"] == 0, "feature"].tolist() == list(FEATURE_NAMES[:2])
 
 
 def test_the_page_states_each_verdict(placed):
     functions = compare_functions(PARAMETERS)
     assert functions.loc[functions["region"] != ROUNDING_REGION, "error"].max() < 1e-6
-    problems = optimizers.choose_problems(PARAMETERS, None)
-    sampled = computed(features.sample_on_both_engines(problems, PARAMETERS))
-    paired = optimizers.pair_with_published(pd.DataFrame(), None)
+    problems = nodes.choose_problems(PARAMETERS, None)
+    sampled = computed(nodes.sample_on_both_engines(problems, PARAMETERS))
+    paired = nodes.pair_with_published(pd.DataFrame(), None)
     sections, drawings = describe_agreement(
         functions,
-        features.compare_features(sampled, pd.DataFrame(), None),
+        nodes.compare_features(sampled, pd.DataFrame(), None),
         placed,
-        optimizers.judge_against_libraries(placed),
+        nodes.judge_against_libraries(placed),
         paired,
-        optimizers.judge_against_published(paired, placed),
+        nodes.judge_against_published(paired, placed),
         PARAMETERS,
         {},
     )

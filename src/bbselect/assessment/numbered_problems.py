@@ -3,9 +3,13 @@
 from collections.abc import Iterable, Mapping
 from itertools import product
 
-from bbselect.assessment.function_groups import FIRST_MIXTURE
+import numpy as np
+import pandas as pd
+
+from bbselect.assessment.function_groups import FIRST_MIXTURE, FUNCTION_NAMES
 from bbselect.problems.many_affine import ManyAffine
 from bbselect.problems.sampling import random_problem, rescaled_bbob
+from bbselect.problems.table import INSTANCES, KEY
 
 MA_BBOB = "ma-bbob"
 
@@ -30,3 +34,19 @@ def numbered_problems(
         for components, count in mixtures.items()
         for number in range(count)
     }
+
+
+def study_problem_numbers(problems: pd.DataFrame) -> pd.DataFrame:
+    """Give each problem of a study a function and an instance number.
+
+    BBOB's problems keep their numbers. Mixtures of k functions are instances of 1000 + k.
+    """
+    is_bbob, k = problems["kind"] == "bbob", problems["components"]
+    function = problems["function"].where(is_bbob, FIRST_MIXTURE + k)
+    bbob_instance = problems[INSTANCES].max(axis=1)  # those of unused functions are 1
+    position = problems.groupby(["dimension", function]).cumcount() + 1
+    return problems[KEY].assign(
+        function=function,
+        function_name=np.where(is_bbob, function.map(FUNCTION_NAMES), k.map("Mixture{}".format)),
+        instance=bbob_instance.where(is_bbob, position),
+    )

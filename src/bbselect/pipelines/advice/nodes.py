@@ -1,9 +1,7 @@
-import logging
-
-import numpy as np
 import pandas as pd
 
 from bbselect.advice.advisor import Advisor
+from bbselect.advice.held_out import cases_by_dimension, unseen_pairs
 from bbselect.advice.training import AdvisorTrainer, Cases
 from bbselect.advice.trials import held_out_trials, out_of_distribution_trials
 from bbselect.assessment.averages import average_runs
@@ -13,10 +11,7 @@ from bbselect.pipelines.advice.parameters import AdviceParameters
 from bbselect.pipelines.performance import PerformanceParameters
 from bbselect.problems.table import to_table
 from bbselect.problems.unscaled import UNSCALED, unscaled_bbob
-from bbselect.selection.splits import bbob_function, fold_of, fold_weights
 from bbselect.workflow.shard import Shard
-
-_LOG = logging.getLogger(__name__)
 
 
 def generate_unscaled(problems: pd.DataFrame, parameters: AdviceParameters) -> pd.DataFrame:
@@ -50,18 +45,7 @@ def gather_cases(
     if len(runs):
         problems = pd.concat([problems, unscaled])
         performance = pd.concat([performance, average_runs(runs)])
-    cases = {}
-    for dimension, rows in problems.groupby("dimension"):
-        definitions = rows.set_index("problem")
-        measured = performance[performance["dimension"] == dimension]
-        results = measured.pivot(
-            index="problem", columns="algorithm", values=["aocc", "final_score"]
-        )
-        results = results.reindex(definitions.index).dropna(axis=1)
-        if results.empty:
-            raise InputError(f"No optimizer has run on every problem in {dimension}d.")
-        cases[int(dimension)] = Cases(definitions, results)
-    return cases
+    return cases_by_dimension(problems, performance)
 
 
 def train_advisors(
@@ -83,30 +67,8 @@ def pair_with_unseen(
     performance: PerformanceParameters,
     parameters: AdviceParameters,
 ) -> list[tuple[Advisor, Cases]]:
-    """Pair the problems to test on with advisors that have not seen them.
-
-    The test mixtures go to the advisor that is used. That one knows every BBOB function, so each
-    fold of these gets an advisor trained without them, and without any mixture that contains one.
-    """
-    pairs = []
-    for dimension, everything in cases.items():
-        table = everything.table
-        is_test, is_single = everything.is_test_mixture, bbob_function(table) > 0
-        folds, weights = fold_of(table), fold_weights(table)
-        if is_test.any():
-            pairs.append((advisors[dimension], everything.take(is_test)))
-        for fold in np.unique(folds[is_single]):
-            pool = everything.take(~is_test & (weights[:, fold] == 0))
-            if shortage := pool.shortage():
-                _LOG.warning(
-                    "Some BBOB functions are not tested in %dd: a selector without them needs %s.",
-                    dimension,
-                    shortage,
-                )
-                continue
-            advisor = _trainer(performance, parameters).train(pool, dimension)
-            pairs.append((advisor, everything.take(is_single & (folds == fold))))
-    return pairs
+    """Pair the problems to test on with advisors that have not seen them."""
+    return unseen_pairs(advisors, cases, _trainer(performance, parameters))
 
 
 def try_advisors(tests: list[tuple[Advisor, Cases]]) -> pd.DataFrame:

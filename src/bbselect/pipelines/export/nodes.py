@@ -3,36 +3,23 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from bbselect.assessment.function_groups import FIRST_MIXTURE, FUNCTION_NAMES
+from bbselect.assessment.numbered_problems import study_problem_numbers
 from bbselect.datasets.folders import FolderWriter
 from bbselect.formats.aslib import write_aslib
 from bbselect.formats.iohanalyzer import write_iohanalyzer
 from bbselect.formats.spreadsheets import write_csv
-from bbselect.problems.table import INSTANCES, KEY
+from bbselect.problems.table import KEY
 
 
 def export_iohanalyzer(runs: pd.DataFrame, problems: pd.DataFrame) -> FolderWriter:
     """Export the runs, and a `problems.csv` with each problem's function and instance number."""
 
     def write(folder: Path) -> None:
-        numbers = _numbered(problems)
+        numbers = study_problem_numbers(problems)
         write_iohanalyzer(runs.merge(numbers, on=KEY), "ma-bbob", folder)
         write_csv(numbers, folder / "problems.csv")
 
     return write
-
-
-def _numbered(problems: pd.DataFrame) -> pd.DataFrame:
-    """BBOB's problems keep their numbers. Mixtures of k functions are instances of 1000 + k."""
-    is_bbob, k = problems["kind"] == "bbob", problems["components"]
-    function = problems["function"].where(is_bbob, FIRST_MIXTURE + k)
-    bbob_instance = problems[INSTANCES].max(axis=1)  # those of unused functions are 1
-    position = problems.groupby(["dimension", function]).cumcount() + 1
-    return problems[KEY].assign(
-        function=function,
-        function_name=np.where(is_bbob, function.map(FUNCTION_NAMES), k.map("Mixture{}".format)),
-        instance=bbob_instance.where(is_bbob, position),
-    )
 
 
 def export_aslib(features: pd.DataFrame, performance: pd.DataFrame) -> FolderWriter:

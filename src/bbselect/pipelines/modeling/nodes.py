@@ -1,20 +1,21 @@
 import logging
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from bbselect.datasets.selectors import Selectors
-from bbselect.errors import InputError, listing
+from bbselect.errors import InputError
 from bbselect.pipelines.features import FeatureParameters
 from bbselect.pipelines.modeling.parameters import ModelingParameters
-from bbselect.problems.table import IMPORTED, KEY, named
+from bbselect.problems.table import IMPORTED, KEY
 from bbselect.selection.feature_sources import feature_table
-from bbselect.selection.instances import SET_KEY
 from bbselect.selection.pruning import with_gaps_filled
 from bbselect.selection.selectors import CLASSIFIER, REGRESSION, fit_selector
-from bbselect.selection.set_tests import score_on_sets
-from bbselect.selection.splits import group_of
+from bbselect.selection.set_selectors import (
+    check_results_suffice,
+    fit_on_each_set,
+    score_each_selector,
+)
 from bbselect.workflow.shard import Shard
 from bbselect.workflow.table_shards import black_box_shards
 
@@ -60,19 +61,7 @@ def tabulate_portfolio(performance: pd.DataFrame, parameters: ModelingParameters
                 "%s is left out, as in the paper, unless modeling.portfolio lists it.", name
             )
     aocc = aocc[portfolio]
-    gaps = {name: aocc.index[column.isna()] for name, column in aocc.items() if column.hasnans}
-    if gaps and parameters.selector != REGRESSION:
-        missing = (f"{name} on {named(keys)}" for name, keys in gaps.items())
-        raise InputError(
-            f"The selector `{parameters.selector}` needs every result, and {listing(gaps)} did not "
-            f"run on every problem. Missing: {listing(missing, 3)}. Supply the results, leave that "
-            "out of modeling.portfolio, or set modeling.selector to regression."
-        )
-    if not aocc.notna().all(axis=1).any():
-        raise InputError(
-            "No problem has a result of every optimizer in modeling.portfolio, so there is none "
-            "to measure the gap closed on."
-        )
+    check_results_suffice(aocc, parameters.selector)
     return aocc.rename_axis(columns=None).reset_index()
 
 
@@ -84,25 +73,14 @@ def train_selectors(
     workers: int = 1,
 ) -> Selectors:
     """Train one selector on each instance set. The result does not depend on `workers`."""
-    features, aocc = features.set_index(KEY), aocc.set_index(KEY)
-    members = {
-        label: pd.MultiIndex.from_frame(rows[KEY]) for label, rows in instance_sets.groupby(SET_KEY)
-    }
-    # OpenMP's limit holds for one thread only, so each of ours sets its own.
-    with ThreadPoolExecutor(workers, initializer=threadpool_limits, initargs=(1, "openmp")) as pool:
-        jobs = {
-            label: pool.submit(
-                fit_selector,
-                parameters.selector,
-                features.loc[rows],
-                aocc.reindex(rows),
-                parameters.settings,
-                parameters.ties,
-                parameters.seed,
-            )
-            for label, rows in members.items()
-        }
-    return {label: job.result() for label, job in jobs.items()}
+    fit = partial(
+        fit_selector,
+        parameters.selector,
+        settings=parameters.settings,
+        ties=parameters.ties,
+        seed=parameters.seed,
+    )
+    return fit_on_each_set(fit, instance_sets, features, aocc, workers)
 
 
 def evaluate_selectors(
@@ -114,15 +92,4 @@ def evaluate_selectors(
     parameters: ModelingParameters,
 ) -> pd.DataFrame:
     """Score each selector on every set of its dimension, and on the problems new to it."""
-    groups = pd.Series(group_of(problems), pd.MultiIndex.from_frame(problems[KEY]))
-    rows: list[dict[str, object]] = []
-    for dimension, members in instance_sets.groupby("dimension"):
-        results = aocc.set_index(KEY).loc[dimension]
-        names = results.index
-        points = features.set_index(KEY).loc[dimension].loc[names]
-        functions = groups.loc[dimension].loc[names]
-        sets = {label: names.isin(part["problem"]) for label, part in members.groupby(SET_KEY)}
-        for label in sets:
-            choices = selectors[label].select(points)
-            rows += score_on_sets(label, choices, results, sets, functions, parameters.sbs)
-    return pd.DataFrame(rows)
+    return score_each_selector(selectors, problems, instance_sets, features, aocc, parameters.sbs)

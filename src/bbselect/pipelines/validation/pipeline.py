@@ -1,6 +1,6 @@
 from kedro.pipeline import Node, Pipeline
 
-from bbselect.pipelines.validation import features, functions, optimizers, report_nodes
+from bbselect.pipelines.validation import nodes, report_nodes
 from bbselect.reports.validation.page import write_page
 
 
@@ -8,79 +8,79 @@ def create_pipeline() -> Pipeline:
     return Pipeline(
         [
             Node(
-                optimizers.choose_problems,
+                nodes.choose_problems,
                 inputs=["params:validation", "published"],
                 outputs="problems",
                 name="choose_problems",
             ),
             Node(
-                optimizers.list_published_problems,
+                nodes.list_published_problems,
                 inputs=["params:validation", "published"],
                 outputs="published_problems",
                 name="list_published_problems",
             ),
             Node(
-                functions.compare_functions,
+                nodes.compare_functions,
                 inputs="params:validation",
                 outputs="function_errors",
                 name="compare_functions",
             ),
             Node(
-                features.sample_on_both_engines,
+                nodes.sample_on_both_engines,
                 inputs=["problems", "params:validation"],
                 outputs="feature_shards",
                 name="sample_on_both_engines",
             ),
             Node(
-                features.sample_as_published,
+                nodes.sample_as_published,
                 inputs="published_problems",
                 outputs="published_feature_shards",
                 name="sample_as_published",
             ),
             Node(
-                features.compare_features,
+                nodes.compare_features,
                 inputs=["feature_shards", "published_feature_shards", "published"],
                 outputs="feature_errors",
                 name="compare_features",
             ),
             Node(
-                optimizers.run_libraries,
+                nodes.run_libraries,
                 inputs=["problems", "params:validation"],
                 outputs="library_runs",
                 name="run_libraries",
             ),
             Node(
-                optimizers.run_compiled,
+                nodes.run_compiled,
                 inputs=["problems", "params:validation"],
                 outputs="compiled_runs",
                 name="run_compiled",
             ),
             Node(
-                optimizers.place_library_runs,
+                nodes.place_library_runs,
                 inputs=["library_runs", "compiled_runs", "params:validation"],
                 outputs="placements",
                 name="place_library_runs",
             ),
             Node(
-                optimizers.judge_against_libraries,
+                nodes.judge_against_libraries,
                 inputs="placements",
                 outputs="library_agreement",
                 name="judge_against_libraries",
             ),
             Node(
-                optimizers.run_as_published,
+                nodes.run_as_published,
                 inputs=["published_problems", "published", "params:validation"],
                 outputs="published_runs",
                 name="run_as_published",
             ),
             Node(
-                optimizers.pair_with_published,
+                nodes.pair_with_published,
                 inputs=["published_runs", "published"],
                 outputs="published_pairs",
                 name="pair_with_published",
             ),
             Node(
-                optimizers.judge_against_published,
+                nodes.judge_against_published,
                 inputs=["published_pairs", "placements"],
                 outputs="published_agreement",
                 name="judge_against_published",

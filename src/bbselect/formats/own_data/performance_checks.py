@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 
 from bbselect.errors import InputError, listing
+from bbselect.formats.own_data.layouts import Source
+from bbselect.formats.own_data.settings import ImportSettings
 from bbselect.formats.user_tables import (
     find_column,
     find_summaries,
@@ -11,14 +13,12 @@ from bbselect.formats.user_tables import (
     label_column,
     numeric_columns,
 )
-from bbselect.pipelines.own_data.layouts import Source
-from bbselect.pipelines.own_data.parameters import OwnDataParameters
 
 _MOST_FAILURE_CODES = 3
 
 
 def check_performance(
-    scores: pd.DataFrame, performance: Source, parameters: OwnDataParameters
+    scores: pd.DataFrame, performance: Source, parameters: ImportSettings
 ) -> None:
     """Check the table's own cells, since `scores` is sorted and averaged over the runs."""
     table, layout = performance.table, performance.layout
@@ -42,7 +42,7 @@ def check_performance(
     refuse_failure_codes(cells, parameters)
 
 
-def refuse_failure_codes(results: pd.DataFrame, parameters: OwnDataParameters) -> None:
+def refuse_failure_codes(results: pd.DataFrame, parameters: ImportSettings) -> None:
     """Ask about a code such as -1 among positive results, which would make failed runs the best."""
     if parameters.better != "lower" or parameters.allow_negative:
         return

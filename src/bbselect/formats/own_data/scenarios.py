@@ -4,10 +4,10 @@ import pandas as pd
 
 from bbselect.errors import InputError
 from bbselect.formats.aslib import Scenario
-from bbselect.pipelines.own_data import leaks
-from bbselect.pipelines.own_data.layouts import RESERVED, chosen_columns
-from bbselect.pipelines.own_data.parameters import OwnDataParameters, TableLayout
-from bbselect.pipelines.own_data.performance_checks import refuse_failure_codes
+from bbselect.formats.own_data import leaks
+from bbselect.formats.own_data.layouts import RESERVED, chosen_columns
+from bbselect.formats.own_data.performance_checks import refuse_failure_codes
+from bbselect.formats.own_data.settings import ImportSettings, TableLayout
 from bbselect.problems.table import KEY, NO_DIMENSION
 from bbselect.selection.leakage import find_leaks
 
@@ -15,8 +15,8 @@ _UNNAMED_MEASURE = "performance"  # the default of own_data.measure
 
 
 def scenario_tables(
-    scenario: Scenario, parameters: OwnDataParameters
-) -> tuple[pd.DataFrame, pd.DataFrame, OwnDataParameters]:
+    scenario: Scenario, parameters: ImportSettings
+) -> tuple[pd.DataFrame, pd.DataFrame, ImportSettings]:
     """The features, the scores, and the parameters with the scenario's measure and direction."""
     if parameters.kind or parameters.bbob_function:
         raise InputError("An ASlib scenario has no column for own_data.kind or bbob_function.")

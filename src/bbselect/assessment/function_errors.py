@@ -1,11 +1,12 @@
-"""The node that compares our function values with ioh's."""
+"""Compares our function values with ioh's, near the optimum and far from it."""
+
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
 from bbselect.arrays import Floats
 from bbselect.assessment.agreement import ROUNDING_REGION
-from bbselect.pipelines.validation.parameters import ValidationParameters
 from bbselect.problems.box import LOWER, UPPER
 from bbselect.problems.instances import FUNCTIONS
 from bbselect.problems.library import relative_error
@@ -15,15 +16,13 @@ from bbselect.problems.sampling import random_problem, rescaled_bbob
 _POINTS = 200
 
 
-def compare_functions(parameters: ValidationParameters) -> pd.DataFrame:
+def function_errors(dimensions: Iterable[int], seed: int) -> pd.DataFrame:
     """Find the largest relative error in each region, of each BBOB function and of mixtures."""
-    random = np.random.default_rng(parameters.seed)
+    random = np.random.default_rng(seed)
     rows = []
-    for dimension in parameters.function_dimensions:
+    for dimension in dimensions:
         problems = [rescaled_bbob(dimension, f, instance=f) for f in range(1, FUNCTIONS + 1)]
-        problems += [
-            random_problem(dimension, k, 0, parameters.seed) for k in range(2, FUNCTIONS + 1)
-        ]
+        problems += [random_problem(dimension, k, 0, seed) for k in range(2, FUNCTIONS + 1)]
         for problem in problems:
             for region, points in _regions(problem, random).items():
                 rows.append(

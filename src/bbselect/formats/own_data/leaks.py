@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from bbselect.errors import InputError, listing
+from bbselect.formats.own_data.layouts import Source, by_problem, matching
+from bbselect.formats.own_data.settings import TableLayout
 from bbselect.formats.user_tables import find_column, label_column, loose_numbers
-from bbselect.pipelines.own_data.layouts import Source, by_problem, matching
-from bbselect.pipelines.own_data.parameters import TableLayout
 from bbselect.selection.leakage import Leak, find_leaks
 
 _log = logging.getLogger(__name__)

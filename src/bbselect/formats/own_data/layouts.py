@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 import pandas as pd
 
 from bbselect.errors import InputError, listing
+from bbselect.formats.own_data.settings import TableLayout
 from bbselect.formats.user_tables import (
     UNNAMED,
     find_column,
@@ -18,7 +19,6 @@ from bbselect.formats.user_tables import (
     place,
     whole_column,
 )
-from bbselect.pipelines.own_data.parameters import TableLayout
 from bbselect.problems.table import KEY, NO_DIMENSION, named
 
 _FIELD = re.compile(r"\{([^{}]+)\}")

@@ -1,26 +1,28 @@
-"""The nodes that compare the optimizers: each slow library run with many compiled ones."""
-
-from dataclasses import replace
-from typing import cast
+"""The nodes that compare the compiled functions, features and optimizers with references."""
 
 import pandas as pd
 
 from bbselect.assessment.agreement import (
-    DETUNED,
     agreement_with_libraries,
     agreement_with_published,
+    feature_errors,
     place_among,
 )
+from bbselect.assessment.function_errors import function_errors
 from bbselect.formats.published import Published
-from bbselect.optimizers.registry import Algorithm, LibraryAlgorithm, built_in
+from bbselect.landscape.ela.features import FEATURE_NAMES
+from bbselect.optimizers.registry import built_in
 from bbselect.pipelines.validation.parameters import ValidationParameters
-from bbselect.problems.outliers import Outliers
-from bbselect.problems.table import KEY, families, with_bbob_instances
-from bbselect.workflow.run_shards import run_shards
+from bbselect.problems.table import KEY, with_bbob_instances
 from bbselect.workflow.shard import Shard
-
-_PUBLISHED_BUDGET_FACTOR = 2000
-_PUBLISHED_INSTANCES = 5
+from bbselect.workflow.validation_shards import (
+    PUBLISHED_BUDGET_FACTOR,
+    PUBLISHED_INSTANCES,
+    feature_shards_as_published,
+    feature_shards_of_both_engines,
+    library_variants,
+    optimizer_shards,
+)
 
 
 def choose_problems(parameters: ValidationParameters, published: Published | None) -> pd.DataFrame:
@@ -35,21 +37,45 @@ def list_published_problems(
     if not published:
         return pd.DataFrame(columns=[*KEY, "kind", "components"])
     everything = parameters.problems.model_copy(update={"first_of_folder": None})
-    return with_bbob_instances(everything.mixtures(published.definitions), _PUBLISHED_INSTANCES)
+    return with_bbob_instances(everything.mixtures(published.definitions), PUBLISHED_INSTANCES)
+
+
+def compare_functions(parameters: ValidationParameters) -> pd.DataFrame:
+    return function_errors(parameters.function_dimensions, parameters.seed)
+
+
+def sample_on_both_engines(problems: pd.DataFrame, parameters: ValidationParameters) -> list[Shard]:
+    return feature_shards_of_both_engines(
+        problems, parameters.feature_problems, parameters.points_factor, parameters.seed
+    )
+
+
+def sample_as_published(problems: pd.DataFrame) -> list[Shard]:
+    return feature_shards_as_published(problems)
+
+
+def compare_features(
+    both_engines: pd.DataFrame, as_published: pd.DataFrame, published: Published | None
+) -> pd.DataFrame:
+    """Count the values that agree and find the largest error, for each reference and feature."""
+    by_engine = dict(list(both_engines.groupby("engine")))
+    pairs = {"pflacco, as installed": (by_engine["compiled"], by_engine["libraries"])}
+    if published:
+        pairs["published"] = as_published, published.features
+    tables = [
+        feature_errors(_feature_values(ours), _feature_values(theirs), reference)
+        for reference, (ours, theirs) in pairs.items()
+    ]
+    return pd.concat(tables, ignore_index=True)
 
 
 def run_libraries(problems: pd.DataFrame, parameters: ValidationParameters) -> list[Shard]:
+    conditions = parameters.library_runs, parameters.budget_factor, parameters.seed
     shards: list[Shard] = []
     for name in parameters.algorithms:
-        algorithm = cast(LibraryAlgorithm, built_in(name, "libraries"))
-        variants = [algorithm]
-        if name in parameters.detuned:
-            settings = {**algorithm.settings, **parameters.detuned[name]}
-            variants.append(replace(algorithm, name=name + DETUNED, settings=settings))
+        variants = library_variants(name, parameters.detuned.get(name))
         python = parameters.cobyla_python if name == "RCobyla" else None
-        for variant in variants:
-            runs, factor = parameters.library_runs, parameters.budget_factor
-            shards += _shards(problems, variant, runs, factor, parameters.seed, python)
+        shards += optimizer_shards(problems, variants, *conditions, python)
     return shards
 
 
@@ -62,7 +88,7 @@ def run_as_published(
 ) -> list[Shard]:
     known = set(published.performance["algorithm"]) if published else set()
     names = [name for name in parameters.algorithms if name in known]
-    return _compiled_shards(problems, names, _PUBLISHED_BUDGET_FACTOR, parameters)
+    return _compiled_shards(problems, names, PUBLISHED_BUDGET_FACTOR, parameters)
 
 
 def place_library_runs(
@@ -90,22 +116,9 @@ def judge_against_published(paired: pd.DataFrame, placed: pd.DataFrame) -> pd.Da
 def _compiled_shards(
     problems: pd.DataFrame, names: list[str], budget_factor: int, parameters: ValidationParameters
 ) -> list[Shard]:
-    shards: list[Shard] = []
-    for name in names:
-        runs, seed = parameters.compiled_runs, parameters.seed
-        shards += _shards(problems, built_in(name), runs, budget_factor, seed)
-    return shards
+    runs, seed = parameters.compiled_runs, parameters.seed
+    return optimizer_shards(problems, map(built_in, names), runs, budget_factor, seed)
 
 
-def _shards(
-    problems: pd.DataFrame,
-    algorithm: Algorithm,
-    runs: int,
-    budget_factor: int,
-    seed: int,
-    python: str | None = None,
-) -> list[Shard]:
-    shards: list[Shard] = []
-    for _, _, family in families(problems):
-        shards += run_shards(family, algorithm, runs, budget_factor, seed, Outliers(), python)
-    return shards
+def _feature_values(table: pd.DataFrame) -> pd.DataFrame:
+    return table.set_index(KEY)[list(FEATURE_NAMES)]
