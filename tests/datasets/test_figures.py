@@ -1,5 +1,6 @@
 import base64
 
+import matplotlib.pyplot as plt
 import pytest
 from matplotlib.figure import Figure
 
@@ -40,3 +41,10 @@ def test_a_name_cannot_leave_the_folder(tmp_path):
     dataset.save({"../x": blank})
     assert files(tmp_path) == {"figures"}
     assert list(dataset.load()) == ["../x"]
+
+
+def test_saving_leaves_the_users_own_figures_open(tmp_path):
+    mine = plt.figure()
+    FiguresDataset(tmp_path).save({"a": blank})
+    assert plt.fignum_exists(mine.number)
+    plt.close(mine)

@@ -5,24 +5,50 @@ import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
-from kedro.io import DatasetError
+from kedro.io import DatasetError, Version
 
 from bbselect.datasets.folders import FolderDataset
+from bbselect.datasets.given import UserTableDataset
+from bbselect.datasets.result_folders import ResultFoldersDataset
 from bbselect.datasets.shards import ShardDataset
 from bbselect.datasets.tables import CsvTableDataset, RecordDataset, TableDataset
-from bbselect.workflow.storage import write_record, write_table
 
 TABLE = pd.DataFrame({"name": ["σ", None], "value": [np.inf, 0.1], "list": [[1], []]}, index=[3, 1])
 
 
-def test_stock_datasets_write_the_bytes_of_format_1(tmp_path):
+def test_files_are_written_in_format_1(tmp_path):
     TableDataset(tmp_path / "table").save(TABLE)
-    write_table(TABLE, tmp_path / "plain_table")
-    assert (tmp_path / "table").read_bytes() == (tmp_path / "plain_table").read_bytes()
     assert pq.read_schema(tmp_path / "table").metadata[b"bbselect.format"] == b"1"
     RecordDataset(tmp_path / "record").save({"a": 1})
-    write_record({"a": 1}, tmp_path / "plain_record")
-    assert (tmp_path / "record").read_bytes() == (tmp_path / "plain_record").read_bytes()
+    assert (tmp_path / "record").read_text() == '{\n  "format": 1,\n  "a": 1\n}\n'
+
+
+def test_the_options_of_the_stock_types_apply(tmp_path):
+    saving = {"compression": "gzip", "engine": "pyarrow", "index": True}
+    table = TableDataset(tmp_path / "table", load_args={"columns": ["value"]}, save_args=saving)
+    table.save(TABLE)
+    pd.testing.assert_frame_equal(table.load(), TABLE[["value"]])
+    assert pq.read_metadata(table.path).row_group(0).column(0).compression == "GZIP"
+    csv = CsvTableDataset(tmp_path / "csv", load_args={"sep": ";"}, save_args={"sep": ";"})
+    csv.save(TABLE)
+    assert csv.path.read_text("utf-8").startswith("name;value;list\nσ;")
+    assert list(csv.load()) == list(TABLE)
+    RecordDataset(tmp_path / "record", save_args={"indent": None}).save({"a": 1})
+    assert (tmp_path / "record").read_text() == '{"format": 1, "a": 1}\n'
+
+
+@pytest.mark.parametrize(
+    "kind", [TableDataset, ShardDataset, FolderDataset, UserTableDataset, ResultFoldersDataset]
+)
+def test_a_url_is_refused(kind):
+    with pytest.raises(ValueError, match="memory://bucket/x is a URL"):
+        kind("memory://bucket/x")
+
+
+def test_a_file_url_is_a_path_and_versions_are_refused(tmp_path):
+    assert TableDataset(f"file://{tmp_path}/x").path == tmp_path / "x"
+    with pytest.raises(ValueError, match="versioned: true"):
+        TableDataset(tmp_path / "x", version=Version(None, None))
 
 
 @pytest.mark.parametrize(("kind", "data"), [(TableDataset, TABLE), (RecordDataset, {"a": 1})])

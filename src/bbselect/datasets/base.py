@@ -1,16 +1,20 @@
-"""What the datasets that bbselect writes have in common."""
+"""What bbselect's datasets have in common."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from kedro.io import AbstractDataset
+from kedro.io import AbstractDataset, DatasetError
 
+from bbselect.errors import InputError
 from bbselect.workflow.dependencies import Dependencies
 from bbselect.workflow.ownership import adopt, foreign_among
 
 Saved = TypeVar("Saved")
 Loaded = TypeVar("Loaded")
+
+_URL = re.compile(r"[A-Za-z][\w+.-]+://")
 
 
 class OwnedFiles:
@@ -43,7 +47,7 @@ class LocalDataset(OwnedFiles, AbstractDataset[Saved, Loaded]):
     """A folder on this machine, of a kind for which kedro-datasets has no type."""
 
     def __init__(self, filepath: str, metadata: dict[str, Any] | None = None) -> None:
-        self.path = Path(filepath)
+        self.path = local_path(filepath)
         self.metadata = metadata
 
     def _exists(self) -> bool:
@@ -51,3 +55,27 @@ class LocalDataset(OwnedFiles, AbstractDataset[Saved, Loaded]):
 
     def _describe(self) -> dict[str, Any]:
         return {"filepath": self.path}
+
+
+class ReadOnlyDataset(AbstractDataset[None, Loaded]):
+    """An optional input of the user's. It always counts as existing, and cannot be saved."""
+
+    def __init__(self, metadata: dict[str, Any] | None = None) -> None:
+        self.metadata = metadata
+
+    def save(self, data: None) -> None:
+        raise DatasetError(f"{self} is an input, and cannot be saved.")
+
+    def _exists(self) -> bool:
+        return True
+
+
+def local_path(place: object) -> Path:
+    """Return the path that a catalog entry names, and refuse a URL other than `file://`."""
+    text = str(place).removeprefix("file://")
+    if _URL.match(text):
+        raise InputError(
+            f"{text} is a URL, but bbselect's datasets use only files on this machine. Give a "
+            "path, or give the catalog entry a type of kedro-datasets."
+        )
+    return Path(text)

@@ -11,9 +11,8 @@ from matplotlib.figure import Figure
 
 from bbselect.datasets.base import LocalDataset
 from bbselect.datasets.previews import HTMLPreview, html_preview, if_stored
-from bbselect.datasets.safe_file import replacing_with_stock_dataset
 from bbselect.formats.file_names import file_stem
-from bbselect.reports.style import SAVE_OPTIONS, Drawing, laid_out
+from bbselect.reports.style import SAVE_OPTIONS, Drawing, render
 from bbselect.workflow.dependencies import Dependencies
 from bbselect.workflow.ownership import ForeignFileError, claiming, foreign_among
 from bbselect.workflow.storage import DamagedFileError, replacing
@@ -24,8 +23,9 @@ _MANIFEST = ".figures.json"
 class FiguresDataset(LocalDataset[Mapping[str, Figure | Drawing], dict[str, bytes]]):
     """Saves `{name: figure, or a function that draws it}`, and loads `{name: PNG}`.
 
-    `MatplotlibDataset` writes each file. This class adds a manifest of the figures, so that they
-    can be loaded, and so that those of an earlier run can be removed while other files stay.
+    A manifest lists the figures, so that they can be loaded, and so that those of an earlier run
+    can be removed while other files stay. The stock `MatplotlibDataset` is not used, because it
+    closes every open figure, including those of a notebook's user.
 
     Args:
         filepath: The folder. Give each dataset its own.
@@ -108,10 +108,6 @@ class FiguresDataset(LocalDataset[Mapping[str, Figure | Drawing], dict[str, byte
             draft.write_text(json.dumps(list(names)))
 
     def _write_figure(self, name: str, figure: Figure | Drawing) -> None:
-        # It imports pyplot, which a run that draws nothing should not wait for.
-        from kedro_datasets.matplotlib import MatplotlibDataset
-
-        with laid_out(figure) as drawn:
-            for kind, options in SAVE_OPTIONS.items():
-                with replacing_with_stock_dataset(self._file(name, kind)) as draft:
-                    MatplotlibDataset(filepath=draft, save_args=options).save(drawn)
+        for kind, content in render(figure).items():
+            with replacing(self._file(name, kind)) as draft:
+                draft.write_bytes(content)

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import pandas as pd
-from kedro.io import AbstractDataset, DatasetError
 
+from bbselect.datasets.base import ReadOnlyDataset, local_path
 from bbselect.formats.aslib import Scenario, read_scenario, scenario_files
 from bbselect.formats.problem_folder import ProblemDefinitions, problem_files, read_problem_folder
 from bbselect.formats.published import Published, published_files, read_published
@@ -16,12 +16,12 @@ from bbselect.workflow.dependencies import Dependencies
 Loaded = TypeVar("Loaded")
 
 
-class GivenDataset(AbstractDataset[None, Loaded | None]):
+class GivenDataset(ReadOnlyDataset[Loaded | None]):
     """An optional file or folder. The dataset loads None if the user gave no path."""
 
     def __init__(self, path: str | None, metadata: dict[str, Any] | None = None) -> None:
-        self.path = Path(str(path)).expanduser() if path else None
-        self.metadata = metadata
+        self.path = local_path(path).expanduser() if path else None
+        super().__init__(metadata)
 
     @abstractmethod
     def read(self, path: Path) -> Loaded: ...
@@ -35,12 +35,6 @@ class GivenDataset(AbstractDataset[None, Loaded | None]):
 
     def load(self) -> Loaded | None:
         return self.read(self.path) if self.path else None
-
-    def save(self, data: None) -> None:
-        raise DatasetError(f"{self.path} is an input, and cannot be saved.")
-
-    def _exists(self) -> bool:
-        return True
 
     def _describe(self) -> dict[str, Any]:
         return {"path": self.path}

@@ -24,7 +24,7 @@ class PageDataset(SafeFileMixin, TextDataset):
     }
 
     def write(self, data: str, draft: Path) -> None:
-        TextDataset(filepath=draft, fs_args=self.DEFAULT_FS_ARGS).save(data)
+        TextDataset(filepath=draft, fs_args={"open_args_save": self._fs_open_args_save}).save(data)
 
     def save(self, data: str) -> None:
         super().save(data)

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from kedro.io import AbstractDataset, DatasetError
 from pydantic import FiniteFloat, TypeAdapter, ValidationError
 
+from bbselect.datasets.base import ReadOnlyDataset, local_path
 from bbselect.errors import InputError
 from bbselect.formats.logs.folders import find_logs, read_result_folders
 from bbselect.workflow.dependencies import Dependencies
@@ -16,7 +16,7 @@ from bbselect.workflow.dependencies import Dependencies
 _OPTIMA = TypeAdapter(dict[str, FiniteFloat], config={"coerce_numbers_to_str": True})
 
 
-class ResultFoldersDataset(AbstractDataset[None, pd.DataFrame]):
+class ResultFoldersDataset(ReadOnlyDataset[pd.DataFrame]):
     """The runs in the user's folders of logs. The table is empty if no folder is given.
 
     Args:
@@ -33,9 +33,9 @@ class ResultFoldersDataset(AbstractDataset[None, pd.DataFrame]):
     ) -> None:
         # YAML reads the name of a folder such as 2009 as a number.
         names = [folders] if isinstance(folders, str | int) else folders or ()
-        self.folders = list(dict.fromkeys(Path(str(name)).expanduser() for name in names))
+        self.folders = list(dict.fromkeys(local_path(name).expanduser() for name in names))
         self._optima = optima
-        self.metadata = metadata
+        super().__init__(metadata)
 
     def load(self) -> pd.DataFrame:
         if not self.folders:
@@ -57,9 +57,6 @@ class ResultFoldersDataset(AbstractDataset[None, pd.DataFrame]):
         optima = {f"result_optima.{name}": value for name, value in self._checked_optima().items()}
         return Dependencies(self.folders, sorted(logs), names, optima)
 
-    def save(self, data: None) -> None:
-        raise DatasetError("Result folders are inputs, and cannot be saved.")
-
     def _checked_optima(self) -> dict[str, float]:
         try:
             return _OPTIMA.validate_python({} if self._optima is None else self._optima)
@@ -68,9 +65,6 @@ class ResultFoldersDataset(AbstractDataset[None, pd.DataFrame]):
                 "result_optima must give the least value of each function by its name, as in "
                 f"{{my_function: 0.0}}, not {self._optima!r}."
             ) from None
-
-    def _exists(self) -> bool:
-        return True
 
     def _describe(self) -> dict[str, Any]:
         return {"folders": self.folders, "optima": self._optima}

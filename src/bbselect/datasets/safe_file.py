@@ -1,26 +1,30 @@
 """What bbselect adds to the datasets of kedro-datasets."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from kedro.io import DatasetError
 
-from bbselect.datasets.base import OwnedFiles
+from bbselect.datasets.base import OwnedFiles, local_path
+from bbselect.errors import InputError
 from bbselect.workflow.storage import DamagedFileError, replacing
 
 
 class SafeFileMixin(OwnedFiles):
     """Adds atomic writing, the ownership rule and the format number to a stock dataset.
 
-    List it before the stock class. A subclass implements `write` with a stock dataset, and
-    overrides `check` if its files have a format number.
+    List it before the stock class. A subclass implements `write`, and overrides `check` if its
+    files have a format number. Options such as `load_args` and `save_args` go to the stock class.
     """
 
-    def __init__(self, filepath: str | Path, metadata: dict[str, Any] | None = None) -> None:
-        self.path = Path(filepath)
-        super().__init__(filepath=str(self.path), metadata=metadata)  # type: ignore[call-arg]
+    def __init__(self, filepath: str | Path, **options: Any) -> None:
+        self.path = local_path(filepath)
+        if options.get("version"):
+            raise InputError(
+                f"{type(self).__name__} keeps one version of {self.path}. For `versioned: true`, "
+                "give the catalog entry a type of kedro-datasets."
+            )
+        super().__init__(filepath=str(self.path), **options)  # type: ignore[call-arg]
 
     def write(self, data: Any, draft: Path) -> None:
         """Write the data, with its format number, to a draft of the file."""
@@ -34,8 +38,14 @@ class SafeFileMixin(OwnedFiles):
         return False
 
     def save(self, data: Any) -> None:
-        with replacing_with_stock_dataset(self.path) as draft:
-            self.write(data, draft)
+        with replacing(self.path) as draft:
+            try:
+                self.write(data, draft)
+            except DatasetError as error:
+                # Kedro wraps the error of a full disk, which `replacing` reports plainly.
+                if isinstance(error.__cause__, OSError):
+                    raise error.__cause__ from None
+                raise
 
     def load(self) -> Any:
         try:
@@ -46,15 +56,3 @@ class SafeFileMixin(OwnedFiles):
                 raise DamagedFileError(self.path) from error
             raise
         return self.check(loaded)
-
-
-@contextmanager
-def replacing_with_stock_dataset(path: Path) -> Iterator[Path]:
-    """Write like `replacing`, and report a full disk plainly although Kedro wraps the error."""
-    with replacing(path) as draft:
-        try:
-            yield draft
-        except DatasetError as error:
-            if isinstance(error.__cause__, OSError):
-                raise error.__cause__ from None
-            raise

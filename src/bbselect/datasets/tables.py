@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 import pandas as pd
-import pyarrow as pa
 import pyarrow.parquet as pq
 from kedro_datasets.json import JSONDataset
 from kedro_datasets.pandas import CSVDataset, ParquetDataset
@@ -21,9 +20,9 @@ class TableDataset(SafeFileMixin, ParquetDataset):
     DEFAULT_LOAD_ARGS: ClassVar = {"page_checksum_verification": True, "use_threads": False}
 
     def write(self, data: pd.DataFrame, draft: Path) -> None:
-        schema = storage.stamped_schema(pa.Schema.from_pandas(data, preserve_index=False))
-        options = {"index": False, "schema": schema, **storage.PARQUET_OPTIONS}
-        ParquetDataset(filepath=draft, save_args=options).save(data)
+        # Only pyarrow can store the format number, so there is no engine to choose.
+        options = {name: value for name, value in self._save_args.items() if name != "engine"}
+        storage.write_table(data, draft, **options)
 
     def check(self, loaded: pd.DataFrame) -> pd.DataFrame:
         storage.check_schema(pq.read_schema(self.path), self.path)
@@ -40,9 +39,13 @@ class TableDataset(SafeFileMixin, ParquetDataset):
 class CsvTableDataset(SafeFileMixin, CSVDataset):
     """A table for a spreadsheet. Text that looks like a formula is saved behind an apostrophe."""
 
+    # In binary mode, pandas writes UTF-8 in any locale.
+    DEFAULT_FS_ARGS: ClassVar = {"open_args_save": {"mode": "wb"}}
+
     def write(self, data: pd.DataFrame, draft: Path) -> None:
-        binary = {"open_args_save": {"mode": "wb"}}  # so that pandas writes UTF-8 in any locale
-        CSVDataset(filepath=draft, fs_args=binary).save(escape_formulas(data))
+        fs_args = {"open_args_save": self._fs_open_args_save}
+        stock = CSVDataset(filepath=draft, save_args=self._save_args, fs_args=fs_args)
+        stock.save(escape_formulas(data))
 
     @if_stored
     def preview(self, nrows: int = PREVIEW_ROWS) -> TablePreview:
@@ -55,9 +58,7 @@ class RecordDataset(SafeFileMixin, JSONDataset):
     preview = if_stored(JSONDataset.preview)
 
     def write(self, data: dict[str, Any], draft: Path) -> None:
-        JSONDataset(filepath=draft).save(storage.stamped_record(data))
-        with draft.open("a") as file:
-            file.write("\n")  # format 1 ends with a line break, and files are compared by bytes
+        storage.write_record(data, draft, **self._save_args)
 
     def check(self, loaded: object) -> dict[str, Any]:
         return storage.checked_record(loaded, self.path)

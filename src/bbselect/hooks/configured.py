@@ -10,6 +10,7 @@ from kedro.framework.context import KedroContext
 from kedro.validation import TypeExtractor
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from bbselect.datasets.base import local_path
 from bbselect.errors import InputError
 
 _WORKERS_PER_CORE = 4  # more would be no faster, and each takes a few hundred MB of memory
@@ -38,7 +39,7 @@ def run_settings(context: KedroContext, run_params: dict[str, Any]) -> RunSettin
     """Return the checked settings. As in the catalog, `--params` overrides the globals."""
     given = {**context.config_loader["globals"], **run_params["runtime_params"]}
     if isinstance(given["data_dir"], str | int):
-        given["data_dir"] = context.project_path / Path(str(given["data_dir"])).expanduser()
+        given["data_dir"] = context.project_path / local_path(given["data_dir"]).expanduser()
     try:
         return RunSettings.model_validate(given)
     except ValidationError as error:

@@ -16,7 +16,7 @@ from bbselect.errors import InputError
 from bbselect.workflow.ownership import ForeignFileError, claiming
 
 FORMAT_VERSION = 1
-PARQUET_OPTIONS = {"compression": "zstd", "write_page_checksum": True}
+_PARQUET_OPTIONS = {"compression": "zstd", "write_page_checksum": True}
 _VERSION_KEY = b"bbselect.format"
 
 
@@ -95,11 +95,6 @@ def check_format(version: object, path: Path) -> None:
         raise InputError(f"{path} has format {version}, from a newer bbselect. Please upgrade.")
 
 
-def stamped_record(record: Mapping[str, Any]) -> dict[str, Any]:
-    """Return the record with the format number as its first entry."""
-    return {"format": FORMAT_VERSION, **record}
-
-
 def checked_record(stored: object, path: Path) -> dict[str, Any]:
     """Check the format number of what was read from `path`, and return the record without it."""
     if not isinstance(stored, dict):
@@ -108,8 +103,10 @@ def checked_record(stored: object, path: Path) -> dict[str, Any]:
     return stored
 
 
-def write_record(record: Mapping[str, Any], path: Path) -> None:
-    path.write_text(json.dumps(stamped_record(record), indent=2) + "\n")
+def write_record(record: Mapping[str, Any], path: Path, **options: Any) -> None:
+    """Write JSON with the format number as its first entry. The options go to `json.dumps`."""
+    text = json.dumps({"format": FORMAT_VERSION, **record}, **{"indent": 2, **options})
+    path.write_text(text + "\n", "utf-8")
 
 
 def read_record(path: Path) -> dict[str, Any]:
@@ -118,12 +115,6 @@ def read_record(path: Path) -> dict[str, Any]:
     except (FileNotFoundError, NotADirectoryError, IsADirectoryError, ValueError) as error:
         raise DamagedFileError(path) from error
     return checked_record(stored, path)
-
-
-def stamped_schema(schema: pa.Schema, notes: Mapping[bytes, str] | None = None) -> pa.Schema:
-    """Return the schema with the format number, and any notes, among its metadata."""
-    stamp = {**(notes or {}), _VERSION_KEY: str(FORMAT_VERSION)}
-    return schema.with_metadata({**schema.metadata, **stamp})
 
 
 def check_schema(schema: pa.Schema, path: Path) -> None:
@@ -140,10 +131,17 @@ def is_stamped_table(path: Path) -> bool:
         return False
 
 
-def write_table(table: pd.DataFrame, path: Path, notes: Mapping[bytes, str] | None = None) -> None:
-    arrow = pa.Table.from_pandas(table, preserve_index=False, nthreads=1)
-    arrow = arrow.replace_schema_metadata(stamped_schema(arrow.schema, notes).metadata)
-    pq.write_table(arrow, path, **PARQUET_OPTIONS)
+def write_table(
+    table: pd.DataFrame,
+    path: Path,
+    notes: Mapping[bytes, str] | None = None,
+    index: bool | None = False,
+    **options: Any,
+) -> None:
+    """Write Parquet with the format number and any notes. The options go to pyarrow's writer."""
+    arrow = pa.Table.from_pandas(table, preserve_index=index, nthreads=1)
+    metadata = {**arrow.schema.metadata, **(notes or {}), _VERSION_KEY: str(FORMAT_VERSION)}
+    pq.write_table(arrow.replace_schema_metadata(metadata), path, **_PARQUET_OPTIONS | options)
 
 
 def read_arrow(path: Path) -> pa.Table:
