@@ -131,3 +131,20 @@ def test_a_default_that_an_upgrade_changes_outdates_nothing(
     write_record(stored | record | {"content": content}, tmp_path / ".origins/instance_sets.json")
     provenance = Provenance(tmp_path, lambda _: Dependencies(), lambda _: sets(repetitions))
     assert bool(provenance.stale_reasons(["instance_sets"])) == is_stale
+
+
+@pytest.mark.parametrize(("features", "is_stale"), [("ela", False), ("black_box", True)])
+def test_new_black_box_features_outdate_only_the_released_selectors_that_used_them(
+    tmp_path, features, is_stale
+):
+    settings = {"modeling.features": features}
+    record = {
+        "pipeline": "modeling",
+        "settings": {"modeling": settings},
+        "inputs": {"selector_feature_shards": "an earlier content"},
+        "content": Dependencies().content(),
+    }
+    (tmp_path / ".origins").mkdir()
+    write_record(record, tmp_path / ".origins/selectors.json")
+    provenance = Provenance(tmp_path, lambda _: Dependencies(), lambda _: settings)
+    assert bool(provenance.stale_reasons(["selectors"])) == is_stale

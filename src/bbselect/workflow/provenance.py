@@ -48,6 +48,13 @@ class Origin:
 class _FirstReleaseOrigin(Origin):
     """A record that release 0.1.0 wrote, when some parameters had other defaults."""
 
+    def without_unused_inputs(self) -> Origin:
+        """Drop the black-box features, which 0.1.0 listed even for selectors that ignored them."""
+        if self.settings.get("modeling", {}).get("modeling.features") != "ela":
+            return self
+        used = {name: it for name, it in self.inputs.items() if name != "selector_feature_shards"}
+        return replace(self, inputs=used)
+
 
 @dataclass(frozen=True)
 class StaleReason:
@@ -148,7 +155,9 @@ def _read_origin(data_dir: Path, name: str) -> Origin | None:
         return None
     try:
         record = read_record(file)
-        return (Origin if "files_read" in record else _FirstReleaseOrigin)(**record)
+        if "files_read" in record:
+            return Origin(**record)
+        return _FirstReleaseOrigin(**record).without_unused_inputs()
     except TypeError as error:
         raise DamagedFileError(file) from error
 
