@@ -1,6 +1,6 @@
-"""Versions of code, which key the stored shards and the cache of compiled kernels.
+"""Fingerprints source code, to tell when stored shards and cached kernels are out of date.
 
-Comments, docstrings and layout do not count, so only a change that can alter a result costs time.
+Comments, docstrings and layout are ignored, so editing them causes no shard to be computed again.
 """
 
 import ast
@@ -17,10 +17,10 @@ _DECIDE_NO_RESULT = {"bbselect.errors", __name__}
 
 
 def job_key(job: partial[Any], packages: Iterable[str] = ()) -> str:
-    """The fingerprint of a call: its arguments, its code, and the releases of these packages.
+    """Return a fingerprint of a call's arguments, its code, and the versions of these packages.
 
-    The code is the function's module with all of ours that it imports. An argument that loads
-    further code, as an algorithm does, covers that code in its own `key`.
+    The code is the function's module and every module of bbselect that it imports. An argument that
+    loads further code, such as an optimizer, covers that code in its own `key`.
     """
     code = code_version(job.func.__module__), job.func.__qualname__
     return fingerprint(code, job.args, job.keywords, {name: _release(name) for name in packages})
@@ -28,7 +28,7 @@ def job_key(job: partial[Any], packages: Iterable[str] = ()) -> str:
 
 @cache
 def code_version(module: str) -> str:
-    """The fingerprint of one of our modules, and of all of ours that it imports."""
+    """Return a fingerprint of a module of bbselect, and of all others that it imports."""
     statements: dict[str, str] = {}
     pending = list(with_parents(module))
     while pending:
@@ -40,7 +40,7 @@ def code_version(module: str) -> str:
 
 
 def without_docstrings(tree: ast.Module) -> ast.Module:
-    """The same tree, changed in place."""
+    """Remove the docstrings from a syntax tree in place, and return the tree."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
             node.body = node.body[bool(ast.get_docstring(node)) :]
@@ -48,9 +48,9 @@ def without_docstrings(tree: ast.Module) -> ast.Module:
 
 
 def imported_names(node: ast.AST, package: str) -> Iterator[str]:
-    """Every name that an import statement may load as a module, with its parent packages.
+    """Yield every name that an import statement may load as a module, and its parent packages.
 
-    Statements inside functions count too. Relative ones start from `package`.
+    Imports inside functions are included. Relative imports are resolved against `package`.
     """
     if isinstance(node, ast.Import):
         for alias in node.names:
@@ -66,6 +66,7 @@ def imported_names(node: ast.AST, package: str) -> Iterator[str]:
 
 
 def with_parents(module: str) -> Iterator[str]:
+    """Yield a dotted name and its parents, such as `a.b.c`, `a.b` and `a`."""
     while module:
         yield module
         module = module.rpartition(".")[0]
@@ -86,7 +87,7 @@ def _source_file(module: str) -> Path | None:
 
 @cache
 def _parse(module: str) -> tuple[str, list[str]]:
-    """The module's statements in normal form, and the names of ours that it imports."""
+    """Return a module's statements in a normal layout, and the bbselect names that it imports."""
     file: Any = _source_file(module)
     tree = without_docstrings(ast.parse(file.read_bytes()))
     imported = imported_names(

@@ -1,4 +1,4 @@
-"""Stable hashes of data. They key random streams, shards and the cache of compiled kernels."""
+"""Stable hashes of data, which seed the runs and identify shards and cached kernels."""
 
 import hashlib
 import json
@@ -10,16 +10,16 @@ import numpy as np
 
 
 def fingerprint(*parts: Any) -> str:
-    """16 hex digits that are the same in any process on any machine.
+    """Return a hash of 16 hex digits that is the same in any process on any machine.
 
-    The parts are JSON-like values, arrays, and objects that state their content as a `key`.
+    Each part is a JSON-like value, an array, or an object whose `key` identifies its content.
     """
     text = json.dumps(parts, sort_keys=True, default=_as_json)
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def file_digest(file: Path) -> str:
-    """The SHA-256 of a file, which is read again only if it may have changed."""
+    """Return the SHA-256 of a file. The file is read again only if it may have changed."""
     status = file.stat()
     return _digest(file.absolute(), status.st_ino, status.st_size, status.st_ctime_ns)
 

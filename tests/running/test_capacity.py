@@ -20,5 +20,5 @@ def test_runs_that_cannot_fit_in_memory_are_refused(
 ):
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=8 * 10**9))
     problem = bb.ManyAffine(np.eye(24)[0], np.ones(24, int), np.ones(dimension))
-    with pytest.raises(ValueError, match=r"at most [\d,]+ runs .* 8 GB"):
+    with pytest.raises(ValueError, match=r"[\d,]+ runs would need .* has 8 GB"):
         bb.benchmark([problem] * problems, algorithm, runs=runs)

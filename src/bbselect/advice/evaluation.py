@@ -18,19 +18,11 @@ from bbselect.advice.same_function import check_same_function
 from bbselect.advice.samples import sample_table, split
 from bbselect.arrays import Floats
 from bbselect.problems.box import Box
+from bbselect.problems.protocol import as_number
 
 Function = Callable[[Floats], Any]
 
 _SAME_POINT = 1e-5  # in the study's box
-
-
-def as_number(result: Any) -> float | None:
-    """None unless the result is one real number, which an array may hold."""
-    try:
-        item = np.asarray(result).item()
-        return None if isinstance(item, str | bytes) else float(item)
-    except (TypeError, ValueError, OverflowError):
-        return None
 
 
 class Evaluations:

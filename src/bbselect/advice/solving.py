@@ -4,11 +4,12 @@ import math
 
 from numpy.typing import ArrayLike
 
-from bbselect.advice.evaluation import Function, as_number
+from bbselect.advice.evaluation import Function
 from bbselect.arrays import Floats
-from bbselect.errors import InputError, check_whole
+from bbselect.errors import check_whole
 from bbselect.optimizers.registry import LibraryAlgorithm
 from bbselect.problems.function import Problem
+from bbselect.problems.protocol import checked_number
 from bbselect.running.driver import run
 from bbselect.running.recorders import BestPoint
 
@@ -24,7 +25,7 @@ def solve(
     seed: int = 0,
     maximize: bool = False,
 ) -> tuple[Floats, float]:
-    """The best point of at most `budget` evaluations, and its value.
+    """Return the best point of at most `budget` evaluations, and its value.
 
     The optimizer works in [-5, 5]^d, which is stretched over the box, so its start and its step
     sizes mean what they meant when it was measured. A value that is not finite counts as worst.
@@ -35,8 +36,7 @@ def solve(
     _ = solver.version  # names the package to install, if it is missing
 
     def loss(point: Floats) -> float:
-        if (value := as_number(result := f(point))) is None:
-            raise InputError(f"f must return one number, not {result!r}.")
+        value = checked_number(f(point))
         return sign * value if math.isfinite(value) else math.inf
 
     problem = Problem(loss, lower, upper)

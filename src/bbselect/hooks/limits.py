@@ -4,7 +4,6 @@ from collections.abc import Collection
 from functools import partial
 from importlib.util import find_spec
 
-import psutil
 from kedro.io import DataCatalog
 from kedro.pipeline import Pipeline
 
@@ -16,7 +15,7 @@ from bbselect.pipelines.features import FeatureParameters
 from bbselect.pipelines.performance import PerformanceParameters
 from bbselect.problems.coco import SUITES
 from bbselect.problems.sampling import FUNCTIONS
-from bbselect.running.capacity import BYTES_PER_ROW
+from bbselect.running.capacity import check_fits_in_memory
 from bbselect.running.own_solver import OwnSolver
 from bbselect.selection.instance_sets import bbob_set_counts
 from bbselect.subprocesses import run_in_subprocess
@@ -88,13 +87,7 @@ def _check_benchmark_fits_in_memory(parameters: BenchmarkingParameters) -> None:
 
 def _check_fits_in_memory(runs: int, parameter: str) -> None:
     """Runs are computed in shards, but the next step loads them all as one table."""
-    needed, memory = runs * BYTES_PER_ROW, psutil.virtual_memory().total
-    if needed > memory:
-        raise InputError(
-            f"The table of these {runs:,} runs would need about {needed / 1e9:,.0f} GB of memory, "
-            f"and this machine has {memory / 1e9:,.0f} GB. Lower {parameter}, or use fewer "
-            "problems or optimizers."
-        )
+    check_fits_in_memory(runs, f"Lower {parameter}, or use fewer problems or optimizers.")
 
 
 def _check_shipped_study_is_not_larger(catalog: DataCatalog) -> None:

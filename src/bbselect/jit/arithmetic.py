@@ -13,9 +13,10 @@ _PROBES = 50_000  # two variants of a function differ in the last bit of about o
 
 
 def arithmetic_fingerprint() -> str:
-    """Changes with fused multiply-add, and with the rounding of the C library's functions.
+    """Return a fingerprint of how this machine rounds.
 
-    glibc chooses among variants of these functions by the processor that it runs on.
+    It depends on whether the processor has fused multiply-add, and on which variants of the C
+    library's functions glibc chooses for that processor.
     """
     inputs = [k / 997 for k in range(1, _PROBES)]
     functions = math.exp, math.log, math.log10, math.sin, math.cos, lambda x: math.pow(10, x)

@@ -1,4 +1,4 @@
-"""Calls across the border of compiled code: into it by pointer, and back out into Python."""
+"""Calls compiled code by pointer, and lets compiled code call back into Python."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any
 
 import numba
-from numba import _dispatcher, types  # type: ignore[attr-defined]
+from numba import _dispatcher, types
 from numba.core.errors import NumbaError
 from numba.extending import is_jitted, lower_builtin, overload_method
 
@@ -31,18 +31,18 @@ def type_of(value: Any) -> Any:
 
 
 def pointer(result: Any, *arguments: Any) -> Any:
-    """The type of a kernel that is passed by its address, and so not compiled into its caller."""
+    """Return the type of a kernel that is passed by address, and not compiled into its caller."""
     return types.FunctionType(result(*arguments))
 
 
 def overload_of(function: Any, signature: Any) -> Any:
-    """The compiled code for these types. Calling it saves Numba's look at each argument's type."""
+    """Return the compiled code for one signature. Calling it skips Numba's slow type checks."""
     return function.compile(signature) if is_jitted(function) else function
 
 
 @contextmanager
 def calling_back(function: Callable[[Floats, Floats], None]) -> Iterator[int]:
-    """A handle by which `call_back` finds a Python function of points and values."""
+    """Register a Python function of points and values, and yield its handle for `call_back`."""
     _callbacks[handle := next(_handles)] = function
     try:
         yield handle
@@ -62,7 +62,7 @@ def call_back(handle: int, points: Floats, values: Floats) -> None:
 
 @lru_cache(maxsize=256)
 def row_by_row(f: Any) -> Callable[[int, Floats, Floats], None]:
-    """A problem's kernel, from a user's compiled function of one point."""
+    """Return a kernel that applies a user's compiled function to each point of a batch."""
 
     def evaluate(_: int, points: Floats, values: Floats) -> None:
         for row in range(len(points)):

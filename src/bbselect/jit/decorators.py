@@ -24,40 +24,40 @@ _NO_FINGERPRINT = (TypeError, ValueError, RecursionError)
 
 
 def kernel(function: F) -> F:
-    """An entry point: callable from Python, cached on disk, free to allocate."""
+    """Compile a function that Python can call. It is cached on disk, and may allocate arrays."""
     return _cached(_jit(function, **_ALLOCATING))
 
 
 def lean_kernel(function: F) -> F:
-    """An entry point that allocates nothing, and so pays for no reference counting."""
+    """Compile a kernel that allocates nothing, and so needs no reference counting."""
     return _cached(_jit(function, **_LEAN))
 
 
 def with_python(function: F) -> F:
-    """An entry point that calls back into Python, and so keeps the interpreter's lock."""
+    """Compile a kernel that calls back into Python, and so keeps the interpreter's lock."""
     return _cached(_jit(function, **_ALLOCATING | {"nogil": False}))
 
 
 def routine(function: F) -> F:
-    """A part of a kernel. It cannot allocate, return an array, or be called from Python."""
+    """Compile a helper of kernels. It cannot allocate, return an array or be called from Python."""
     return cast(F, _jit(function, **_INTERNAL))
 
 
 def inline(function: F) -> F:
-    """A routine that is always merged into its caller."""
+    """Compile a routine that is always inlined into its caller."""
     return cast(F, _jit(function, **_INTERNAL, forceinline=True))
 
 
 def _jit(function: Any, **options: Any) -> Any:
     if function.__closure__ or function.__defaults__:
-        # Numba names cache files and symbols after the function, which a factory's all share.
+        # Numba names cache files and symbols after the function, so closures need distinct names.
         with suppress(*_NO_FINGERPRINT):
             function.__qualname__ += f"_{fingerprint(_identity(function, str))}"
     return numba.njit(**options)(function)
 
 
 def _identity(value: Any, describe_module: Callable[[str], str]) -> Any:
-    """What tells a function from all others: its place, and the values that it has captured."""
+    """Return what identifies a function: where it is defined, and the values that it captured."""
     value = getattr(value, "py_func", value)
     if isinstance(value, tuple):
         return [type(value).__name__, *(_identity(part, describe_module) for part in value)]
@@ -82,10 +82,13 @@ def _name_of_ours(module: str) -> str:
 
 
 class _ContentAwareCache(FunctionCache):
-    """Numba watches a kernel's own file only, and would keep stale copies of what it calls."""
+    """A disk cache that is keyed by a kernel's code and by all modules that it imports.
+
+    Numba's own cache watches only the kernel's file, and would keep stale copies of what it calls.
+    """
 
     def _index_key(self, sig: Any, codegen: Any) -> Any:
-        # The signature as text, because unpickling the type of a since renamed tuple would fail.
+        # The signature is stored as text, because a pickled type fails to load once it is renamed.
         version = fingerprint(_identity(self._py_func, code_version))
         return str(sig), codegen.magic_tuple(), version
 

@@ -1,6 +1,6 @@
-"""Exponential, logarithm and sine on lanes, as polynomials good to about 1e-15.
+"""Computes the exponential, logarithm and sine on lanes, with polynomials good to about 1e-15.
 
-Base 2, and angles in turns, make every range reduction exact.
+They use base 2 and measure angles in turns, which makes every range reduction exact.
 """
 
 import math
@@ -64,7 +64,7 @@ _SQRT_2 = math.sqrt(2)
 
 @inline
 def exp2(x: Lanes) -> Lanes:
-    """2^x, which saturates at 2^-1022 and 2^1023."""
+    """Return 2^x, limited to the range from 2^-1022 to 2^1023."""
     x = minimum(_BIAS, maximum(1 - _BIAS, x))
     whole = rint(x)
     scale = from_bits(as_bits(whole + (_INTEGER_SHIFT + _BIAS)) << _MANTISSA_BITS)
@@ -73,13 +73,16 @@ def exp2(x: Lanes) -> Lanes:
 
 @inline
 def small_exp2(x: Lanes) -> Lanes:
-    """2^x for |x| <= SMALL_EXPONENT."""
+    """Return 2^x for |x| <= SMALL_EXPONENT."""
     return polynomial(x, _SMALL_EXP2)
 
 
 @inline
 def log2(x: Lanes) -> Lanes:
-    """log2 |x|, with an absolute error. Always finite: -1023 at 0, about 1024 at inf and NaN."""
+    """Return log2 |x|, whose error is small in absolute but not in relative terms.
+
+    The result is always finite: -1023 at 0, and about 1024 at inf and NaN.
+    """
     bits = as_bits(absolute(x))
     exponent = from_bits(bits >> _MANTISSA_BITS | _INTEGER_SHIFT_BITS) - (_INTEGER_SHIFT + _BIAS)
     mantissa = from_bits(bits & _MANTISSA | _ONE_BITS)
@@ -89,19 +92,19 @@ def log2(x: Lanes) -> Lanes:
 
 @inline
 def _sin_pi(x: Lanes) -> Lanes:
-    """sin(πx) for |x| <= 1/2."""
+    """Return sin(πx) for |x| <= 1/2."""
     return x * polynomial(x * x, _SINE)
 
 
 @inline
 def haversine(turns: Lanes) -> Lanes:
-    """(1 - cos(2π turns)) / 2, without the cancellation at whole turns."""
+    """Return (1 - cos(2π turns)) / 2, without losing digits near whole turns."""
     root = _sin_pi(turns - rint(turns))
     return root * root
 
 
 @inline
 def sine(turns: Lanes) -> Lanes:
-    """sin(2π turns), with an absolute error."""
+    """Return sin(2π turns), whose error is small in absolute but not in relative terms."""
     from_peak = turns - 0.25
     return _sin_pi(fma(absolute(from_peak - rint(from_peak)), -2.0, 0.5))

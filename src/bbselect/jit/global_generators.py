@@ -31,7 +31,7 @@ def seeded_generators(seed: int) -> Iterator[None]:
         restore.callback(random.setstate, random.getstate())
         random.seed(seed)
         for address, numba_seed in zip(numba_states, numba_seeds, strict=True):
-            # Copied as bytes, because Numba's own getter leaves out a waiting normal number.
+            # The state is copied as bytes, because Numba's getter omits the cached normal number.
             state = ctypes.string_at(address, _NUMBA_STATE_BYTES)
             restore.callback(ctypes.memmove, address, state, len(state))
             _helperlib.rnd_seed(address, numba_seed)

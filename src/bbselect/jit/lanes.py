@@ -1,6 +1,6 @@
 """Numba types that hold one number for each of WIDTH points, in vector registers.
 
-Code on `Lanes` reads like scalar code and is vector code by construction. Scalars broadcast.
+Code on `Lanes` reads like scalar code, but always compiles to vector code. Scalars are broadcast.
 Lanes never mix, so a point's result does not depend on its neighbours. Every operation is exactly
 rounded, so the width of the processor's vectors does not matter either. Only `fma` and `polynomial`
 round differently on a processor without fused multiply-add. None of this can be called from Python.
@@ -15,7 +15,7 @@ from numba import extending, types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-WIDTH = 16  # two AVX-512 registers: independent work that hides each step's latency
+WIDTH = 16  # This fills two AVX-512 registers, so one can work while the other waits.
 
 # Numba's own annotation counts the typing context among the caller's arguments.
 intrinsic: Any = extending.intrinsic
@@ -43,7 +43,7 @@ _MASK = _Vector(types.boolean)
 
 
 def _spread(context: Any, builder: Any, value: Any, given: Any, vector: _Vector) -> Any:
-    """The value as a vector: a scalar goes into every lane."""
+    """Return the value as a vector. A scalar is copied into every lane."""
     if given == vector:
         return value
     scalar = context.cast(builder, value, given, vector.element)
@@ -53,7 +53,7 @@ def _spread(context: Any, builder: Any, value: Any, given: Any, vector: _Vector)
 
 
 def _lanewise(emit: Callable[..., Any], vector: _Vector = LANES) -> Callable[..., Any]:
-    """A code generator that broadcasts its arguments and hands them to `emit(builder, ...)`."""
+    """Return a code generator that broadcasts its arguments and passes them to `emit`."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         pairs = zip(values, signature.args, strict=True)
@@ -123,7 +123,7 @@ _multiply_add = _llvm("fmuladd")
 
 @intrinsic
 def fma(_: Any, x: Any, y: Any, z: Any) -> Any:
-    """x * y + z, rounded once if the processor has fused multiply-add, and twice otherwise."""
+    """Return x * y + z, rounded once with fused multiply-add and twice without."""
     return LANES(x, y, z), _lanewise(_multiply_add)
 
 
@@ -138,9 +138,9 @@ def where(_: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
 
 @intrinsic
 def polynomial(_: Any, x: Any, coefficients: Any) -> Any:
-    """The polynomial with a tuple of coefficients, the constant first.
+    """Evaluate a polynomial, given a tuple of coefficients with the constant first.
 
-    Estrin's scheme, because the kernels wait on chains of dependent steps, not on throughput.
+    It uses Estrin's scheme, because chains of dependent steps are what limits the kernels' speed.
     """
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -157,7 +157,7 @@ def polynomial(_: Any, x: Any, coefficients: Any) -> Any:
 
 
 def reinterpret(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    """The code generator of a cast that keeps the bits."""
+    """Generate the code of a cast that keeps the bits."""
     return builder.bitcast(values[0], context.get_value_type(signature.return_type))
 
 

@@ -1,7 +1,7 @@
-"""Bare pointers for the kernels: scratch space on the stack, and tables of constants.
+"""Gives kernels bare pointers to scratch space on the stack and to tables of constants.
 
-An array costs seven words at each call and a sign test at each index. A pointer costs one word
-and checks nothing.
+Passing an array takes seven machine words, and each index is tested for its sign. A pointer takes
+one word and is not checked.
 """
 
 from typing import Any, TypeAlias
@@ -20,7 +20,7 @@ _TABLE = types.CPointer(types.float64)
 
 @intrinsic(prefer_literal=True)
 def stack_block(_: Any, rows: Any) -> Any:
-    """An uninitialised block of a constant number of rows. It lives until its maker returns."""
+    """Reserve a constant number of uninitialised rows, which last until the caller returns."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         with builder.goto_entry_block():
@@ -31,13 +31,13 @@ def stack_block(_: Any, rows: Any) -> Any:
 
 @intrinsic
 def cells(_: Any, block: Any) -> Any:
-    """The block as single numbers: a lane of a row is at `row * WIDTH + lane`."""
+    """View a block as single numbers. A lane of a row is at `row * WIDTH + lane`."""
     return _TABLE(_BLOCK), reinterpret
 
 
 @intrinsic
 def as_table(_: Any, array: Any) -> Any:
-    """The numbers of a contiguous array, which must outlive the table."""
+    """Return a pointer to a contiguous array's numbers. The array must outlive the pointer."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return context.make_array(array)(context, builder, values[0]).data
@@ -47,7 +47,7 @@ def as_table(_: Any, array: Any) -> Any:
 
 @intrinsic
 def after(_: Any, table: Any, count: Any) -> Any:
-    """The rest of a table, without its first `count` numbers."""
+    """Return the table without its first `count` numbers."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.gep(values[0], [values[1]])
@@ -57,7 +57,7 @@ def after(_: Any, table: Any, count: Any) -> Any:
 
 @intrinsic
 def gather(_: Any, table: Any, stride: Any, count: Any) -> Any:
-    """Lanes of every `stride`-th number. Those beyond the first `count` repeat the last."""
+    """Load every `stride`-th number into lanes. Lanes beyond `count` repeat the last number."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         start, step, size = values

@@ -19,7 +19,7 @@ _LAYER_AREA = 0.00492867323399
 
 
 def _layer_widths() -> Floats:
-    """Half-widths of the ziggurat's layers, from the base, which includes the tail, to the top."""
+    """Return the half-widths of the ziggurat's layers, from the base (with the tail) to the top."""
     widths = [_LAYER_AREA / math.exp(-0.5 * _TAIL_START**2), _TAIL_START]
     while len(widths) < _LAYERS:
         height = _LAYER_AREA / widths[-1] + math.exp(-0.5 * widths[-1] ** 2)
@@ -47,19 +47,19 @@ def _fraction(bits: np.uint64) -> float:
 
 @inline
 def uniform(streams: Streams, run: int) -> float:
-    """Uniform in [0, 1)."""
+    """Draw a uniform number in [0, 1)."""
     return _fraction(_bits(streams, run))
 
 
 @inline
 def integer(streams: Streams, run: int, count: int) -> int:
-    """Uniform among 0, ..., count - 1."""
+    """Draw a uniform integer from 0 to count - 1."""
     return int(uniform(streams, run) * count)
 
 
 @inline
 def normal(streams: Streams, run: int) -> float:
-    """Standard normal, by the ziggurat method."""
+    """Draw a standard normal number by the ziggurat method."""
     while True:
         bits = _bits(streams, run)
         layer = bits & np.uint64(_LAYERS - 1)

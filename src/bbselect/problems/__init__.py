@@ -1,1 +1,1 @@
-"""BBOB instances and kernels, their MA-BBOB mixtures, and outliers."""
+"""The problems to minimise: BBOB, MA-BBOB, users' functions, and those of ioh and cocoex."""

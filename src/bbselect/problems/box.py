@@ -21,7 +21,7 @@ class Box:
 
     @classmethod
     def of(cls, lower: ArrayLike, upper: ArrayLike, dimension: int | None = None) -> Self:
-        """A single number stands for every coordinate."""
+        """Check the bounds and return their box. A single number applies to every coordinate."""
         bounds = {"lower": _bound("lower", lower), "upper": _bound("upper", upper)}
         sizes = {name: len(bound) for name, bound in bounds.items() if bound.ndim}
         if dimension is not None:
@@ -57,7 +57,7 @@ class Box:
         return bool((self.lower == LOWER).all() and (self.upper == UPPER).all())
 
     def from_standard(self, points: Floats) -> Floats:
-        """Never outside the box, whatever the rounding."""
+        """Map points from the standard box into this one. Rounding never puts them outside it."""
         return np.clip(self.centre + points * self.unit, self.lower, self.upper)
 
     def to_standard(self, points: Floats) -> Floats:

@@ -14,9 +14,9 @@ from numpy.typing import ArrayLike
 from bbselect.arrays import Floats
 from bbselect.problems.box import Box
 from bbselect.problems.foreign import CocoProblem, bbob_optimum
-from bbselect.problems.protocol import Probe, StatefulProblem
+from bbselect.problems.protocol import Probe, StatefulProblem, coco_key
 
-_PRECISION_FIELD = 2  # of a line in a .dat file
+_PRECISION_FIELD = 2  # the position of the precision in a line of a .dat file
 
 
 @dataclass(frozen=True)
@@ -33,12 +33,12 @@ SUITES = {
     "bbob-boxed": Suite(range(1, 25), (2, 3, 5, 10, 20, 40)),
 }
 UNSUPPORTED = {"biobj": "bi-objective", "constrained": "constrained", "mixint": "mixed-integer"}
-"""By a part of the suite's name."""
+"""The kinds of suite that cannot be run, by a part of the suite's name."""
 
 
 @dataclass(frozen=True)
 class CocoFunction:
-    """Some instances of one function in one dimension: what COCO logs to one set of files."""
+    """Some instances of one function in one dimension. COCO logs them to one set of files."""
 
     suite: str
     function: int
@@ -47,7 +47,7 @@ class CocoFunction:
 
 
 class Experiment:
-    """Runs on one function, one after another, which COCO's observer logs to `folder`.
+    """A series of runs on one function, which COCO's observer logs to `folder`.
 
     That folder is made in `parent`, which must be empty.
     """
@@ -57,15 +57,15 @@ class Experiment:
 
         cocoex.log_level("warning")
         self.function = function
-        # A suite for each instance, because cocoex ends the process on a long list of them. All are
-        # made before the first run, because making one starts the noise of bbob-noisy over.
+        # Each instance gets its own suite, because cocoex exits on a long list of instances. All
+        # are made before the first run, because making one resets the noise of bbob-noisy.
         dimension = f"dimensions: {function.dimension}"
         self._suites = {
             instance: cocoex.Suite(function.suite, f"instances: {instance}", dimension)
             for instance in function.instances
         }
         self.folder = parent / "log"
-        # As bytes, because cocoex encodes text as ASCII, which not every path is.
+        # The options are passed as bytes, because cocoex fails on a path that is not ASCII.
         options = f'algorithm_name: {algorithm_id} result_folder: log outer_folder: "{parent}"'
         self._observer = cocoex.Observer("bbob", os.fsencode(options))
 
@@ -74,7 +74,7 @@ class Experiment:
 
     @contextmanager
     def opened(self, instance: int, observed: bool) -> Iterator[CocoProblem]:
-        """COCO ends a run in its log when the problem is freed."""
+        """Yield the problem of one instance. Freeing it afterwards ends the run in COCO's log."""
         problem = self._suites[instance].get_problem_by_function_dimension_instance(
             self.function.function,
             self.function.dimension,
@@ -101,11 +101,11 @@ class ObservedProblem(StatefulProblem):
     @property
     def key(self) -> str:
         chosen = self._experiment.function
-        return f"{chosen.suite} {chosen.function} {chosen.dimension} {self._instance}"
+        return coco_key(chosen.suite, chosen.function, chosen.dimension, self._instance)
 
     @cached_property
     def least_value(self) -> float:
-        """The true values of a noisy function are only known as precisions."""
+        """The optimal value. It is 0 for a noisy function, whose log gives only precisions."""
         function = self._experiment.function.function
         return 0.0 if self._is_noisy else bbob_optimum(function, self._instance)
 
@@ -128,7 +128,7 @@ class ObservedProblem(StatefulProblem):
 
 
 class _LoggedPrecision:
-    """cocoex tells the noise-free values of bbob-noisy to its log alone, so follow that."""
+    """Reads the noise-free values of bbob-noisy from COCO's log, the only place that has them."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -136,7 +136,7 @@ class _LoggedPrecision:
         self._log: TextIO | None = None
 
     def precision(self) -> float:
-        """The precision if the last evaluation reached one of COCO's fine targets, or else inf."""
+        """Return the last evaluation's precision if it reached a new target of COCO's, or inf."""
         if self._log is None:  # the first evaluation makes the file
             (file,) = self._folder.glob("*/*.dat")
             self._log = file.open()

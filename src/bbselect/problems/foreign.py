@@ -1,4 +1,4 @@
-"""The problems of ioh and cocoex, as they are. Neither library is imported here."""
+"""Adapts the problems of ioh and cocoex, without importing either library on loading."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -12,14 +12,22 @@ from numpy.typing import ArrayLike
 from bbselect.arrays import Floats
 from bbselect.errors import InputError
 from bbselect.problems.box import Box
-from bbselect.problems.protocol import Kernel, Probe, ProblemLike, StatefulProblem, evaluate_with
+from bbselect.problems.protocol import (
+    Kernel,
+    Probe,
+    ProblemLike,
+    StatefulProblem,
+    check_is_function,
+    coco_key,
+    evaluate_with,
+)
 
 _FAR_OUTSIDE = 1e6
 _UNBOUNDED = ("BBOB", "ManyAffine")  # ioh's classes whose optimum is also the least value outside
 
 
 class _LibraryProblem(StatefulProblem):
-    """`lower`, `upper` and `maximize` are as the library states them."""
+    """A problem of another library, with `lower`, `upper` and `maximize` as it states them."""
 
     lower: Floats
     upper: Floats
@@ -44,7 +52,7 @@ class _LibraryProblem(StatefulProblem):
 
 
 class IohProblem(_LibraryProblem):
-    """A maximised function is negated. An attached logger gets one entry for each run."""
+    """A problem of ioh. It is negated if maximised, and its logger gets one entry for each run."""
 
     def __init__(self, problem: Any, least_value: float | None = None) -> None:
         self._is_defined_everywhere = any(
@@ -86,7 +94,7 @@ class IohProblem(_LibraryProblem):
 
 
 class CocoProblem(_LibraryProblem):
-    """cocoex hides the optimal values, but its noiseless suites share those of BBOB."""
+    """A problem of cocoex. Its hidden optimal value is BBOB's, unless the suite is noisy."""
 
     def __init__(self, problem: Any) -> None:
         if problem.id is None:
@@ -105,7 +113,7 @@ class CocoProblem(_LibraryProblem):
 
     @property
     def key(self) -> str:
-        return f"{self._suite} {self._function} {len(self.lower)} {self._instance}"
+        return coco_key(self._suite, self._function, len(self.lower), self._instance)
 
     @cached_property
     def least_value(self) -> float:
@@ -132,14 +140,14 @@ class CocoProblem(_LibraryProblem):
 
 
 def bbob_optimum(function: int, instance: int) -> float:
-    """The optimal value, which does not depend on the dimension."""
+    """Return the optimal value of a BBOB instance, which is the same in every dimension."""
     from cocoex import BareProblem
 
     return BareProblem("bbob", function, 2, instance).best_value()
 
 
 def adapted(given: Any) -> ProblemLike | None:
-    """One of our problems for a problem of ours, ioh's or cocoex's. None for anything else."""
+    """Return a problem of bbselect, ioh or cocoex as a `ProblemLike`, and None for all else."""
     if ProblemLike in type(given).__mro__:
         return given
     if hasattr(given, "meta_data") and hasattr(given, "bounds"):
@@ -150,8 +158,8 @@ def adapted(given: Any) -> ProblemLike | None:
 
 
 def as_problems(given: Any) -> list[ProblemLike]:
-    """From one problem, or from a suite or other collection of them."""
-    if hasattr(given, "get_problem") and hasattr(given, "ids"):  # cocoex frees as it iterates
+    """Return a list of problems, given one problem, a suite or any other collection."""
+    if hasattr(given, "get_problem") and hasattr(given, "ids"):  # Iterating would free them.
         given = map(given.get_problem, range(len(given)))
     problems = []
     for item in given if isinstance(given, Iterable) and not isinstance(given, str) else [given]:
@@ -163,7 +171,7 @@ def as_problems(given: Any) -> list[ProblemLike]:
 
 
 class Declared(NamedTuple):
-    """What a function says of itself. A plain function says nothing."""
+    """The bounds, dimension and direction that a problem object states. A function has none."""
 
     lower: ArrayLike | None = None
     upper: ArrayLike | None = None
@@ -172,8 +180,7 @@ class Declared(NamedTuple):
 
 
 def declared_by(f: Any) -> Declared:
-    if not callable(f):
-        raise InputError(f"f must be a function of one point, not a {type(f).__name__}.")
+    check_is_function(f)
     if isinstance(problem := adapted(f), IohProblem | CocoProblem):
         return Declared(problem.lower, problem.upper, len(problem.lower), problem.maximize)
     return (

@@ -1,4 +1,4 @@
-"""A function of the user's as a problem."""
+"""Turns a user's function into a problem."""
 
 import math
 from collections.abc import Callable
@@ -17,7 +17,13 @@ from bbselect.errors import InputError
 from bbselect.fingerprints import fingerprint
 from bbselect.jit.callables import row_by_row
 from bbselect.problems.box import Box
-from bbselect.problems.protocol import Kernel, ProblemLike, evaluate_with
+from bbselect.problems.protocol import (
+    Kernel,
+    ProblemLike,
+    check_is_function,
+    checked_number,
+    evaluate_with,
+)
 
 
 class Problem(ProblemLike):
@@ -51,8 +57,7 @@ class Problem(ProblemLike):
         dimension: int | None = None,
         vectorized: bool = False,
     ) -> None:
-        if not callable(f):
-            raise InputError(f"f must be a function of one point, not a {type(f).__name__}.")
+        check_is_function(f)
         if not (optimum is None or (isinstance(optimum, Real) and math.isfinite(optimum))):
             raise InputError(
                 f"optimum must be the least value of f, a finite number, not {optimum!r}."
@@ -84,7 +89,10 @@ class Problem(ProblemLike):
 
     @property
     def seed_key(self) -> str:
-        """Not the content, which changes with Python's version and with any counter in `f`."""
+        """A fingerprint of the name and the box, from which the runs are seeded.
+
+        The content would not do, since it changes with Python's version and any counter in `f`.
+        """
         return fingerprint(self.name, self.box.lower, self.box.upper)
 
     @cached_property
@@ -103,21 +111,23 @@ class Problem(ProblemLike):
             return
         for row, point in enumerate(points):
             value = self.f(point)
-            values[row] = value if isinstance(value, float) else _as_values(value, 1)[0]
+            values[row] = value if isinstance(value, float) else checked_number(value)
 
 
 def _as_values(returned: Any, count: int) -> Floats:
+    """Return what a vectorized function gave for `count` points as an array of that length."""
     values = np.asarray(returned)
-    if values.size == count and values.dtype.kind in "biuf":
+    if values.size != count:
+        raise InputError(
+            f"f must return one number for each of the {count} points, not {returned!r:.80}."
+        )
+    if values.dtype.kind in "biuf":
         return values.reshape(count)
-    if count == 1 and isinstance(returned, Real):
-        return np.array([float(returned)])
-    wanted = "one number" if count == 1 else f"one number for each of the {count} points"
-    raise InputError(f"f must return {wanted}, not {returned!r:.80}.")
+    return np.array([checked_number(value) for value in values.ravel().tolist()])
 
 
 def _content(value: Any, depth: int = 0) -> Any:
-    """A function's code with the values that it refers to, as far as those can be hashed."""
+    """Return a function's code and the values that it refers to, as far as they can be hashed."""
     value = getattr(value, "py_func", value)
     part_of = partial(_content, depth=depth + 1)
     if depth > 8:  # a function may capture itself

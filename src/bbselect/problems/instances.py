@@ -1,4 +1,4 @@
-"""What BBOB's seeds decide about an instance: its optimum, optimal value and rotations."""
+"""Derives a BBOB instance's optimum, optimal value and rotations from its seed."""
 
 import math
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ _SECOND_SEED = 1_000_000
 
 @kernel
 def uniform(count: int, seed: int) -> Floats:
-    """BBOB's uniform numbers for a positive seed."""
+    """Return the uniform numbers of BBOB's generator for a positive seed."""
     slots = np.empty(WARM_UP, np.int64)
     state = seed
     for slot in range(WARM_UP - 1, -1, -1):
@@ -56,7 +56,7 @@ def _normal(count: int, seed: int) -> Floats:
 
 @kernel
 def _orthonormalize(rows: Floats) -> None:
-    """Gram-Schmidt, because LAPACK's last bits depend on the width of the processor's vectors."""
+    """Apply Gram-Schmidt in place. LAPACK's last bits would depend on the processor."""
     d = len(rows)
     for i in range(d):
         for j in range(i + 1):
@@ -93,23 +93,23 @@ class Instance:
 
     @property
     def ramp(self) -> Floats:
-        """From 0 at the first coordinate to 1 at the last."""
+        """Evenly spaced numbers, from 0 at the first coordinate to 1 at the last."""
         return np.arange(self.dimension) / (self.dimension - 1)
 
     def powers(self, base: float) -> Floats:
-        """base^ramp, by libm, whose last bit varies between fewer processors than NumPy's."""
+        """Return base^ramp. It uses libm, which varies less between processors than NumPy."""
         return np.array([math.pow(base, exponent) for exponent in self.ramp])
 
     def stretched(self, condition: float) -> Floats:
-        """Λ^condition Q."""
+        """Return the matrix Λ^condition Q."""
         return self.powers(math.sqrt(condition))[:, None] * self.Q
 
     def conditioned(self, condition: float) -> Floats:
-        """R Λ^condition Q, without BLAS, whose last bits depend on the processor."""
+        """Return R Λ^condition Q. It avoids BLAS, whose last bits depend on the processor."""
         return (self.R[:, :, None] * self.stretched(condition)).sum(axis=1)
 
     def peaks(self) -> Floats:
-        """(peaks, d): where the peaks of a Gallagher function are, the highest first."""
+        """Return the positions (peaks, d) of a Gallagher function's peaks, the highest first."""
         count, reach = {21: (101, 5.0), 22: (21, 4.9)}[self.function]
         peaks = 2 * reach * uniform(count * self.dimension, self.seed).reshape(count, -1) - reach
         peaks[0] *= 0.8
@@ -150,7 +150,8 @@ class Instance:
 
 
 def whole_number(name: str, value: float, least: int, most: int) -> int:
-    """The value as an int, if it is one within the limits."""
+    """Return the value as an int, and refuse it unless it is a whole number within the limits."""
     if not (isinstance(value, int | float | np.number) and least <= value <= most) or value % 1:
-        raise InputError(f"{name} must be a whole number from {least} to {most}, not {value}.")
+        given = value.item() if isinstance(value, np.generic) else value
+        raise InputError(f"{name} must be a whole number from {least} to {most}, not {given!r}.")
     return int(value)

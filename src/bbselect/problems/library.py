@@ -1,4 +1,4 @@
-"""MA-BBOB as ioh computes it: the `libraries` engine's problems, and the oracle for ours."""
+"""Evaluates problems with ioh, for the `libraries` engine and to check the compiled one."""
 
 from importlib import metadata
 
@@ -30,7 +30,7 @@ def ioh_problem(problem: ManyAffine) -> ioh.problem.ManyAffine:
 
 
 def as_in_library(problem: ProblemLike) -> ProblemLike:
-    """The same problem as ioh evaluates it, where we have compiled one of ioh's."""
+    """Return ioh's version of a compiled problem. Any other problem is returned unchanged."""
     if isinstance(problem, ManyAffine):
         return IohProblem(ioh_problem(problem), problem.least_value)
     if isinstance(problem, BBOB):
@@ -39,7 +39,7 @@ def as_in_library(problem: ProblemLike) -> ProblemLike:
 
 
 def relative_error(problem: ManyAffine, points: Floats) -> Floats:
-    """How far our values at points (n, d) are from ioh's."""
+    """Return the relative difference between our values and ioh's at points (n, d)."""
     expected = np.array(ioh_problem(problem)(points))
     return np.abs(problem(points) - expected) / expected
 

@@ -58,7 +58,7 @@ class ManyAffine(ProblemLike):
 
     @property
     def least_value(self) -> float:
-        """As in ioh, the values count as precisions, although the minimum is slightly above 0."""
+        """Zero, because ioh treats the values as precisions. The true minimum is just above it."""
         return 0.0
 
     @cached_property
@@ -66,7 +66,7 @@ class ManyAffine(ProblemLike):
         return Kernel(evaluate, mix(self.weights, self.instances, self.optimum))
 
     def __call__(self, X: ArrayLike) -> Any:
-        """The values (n,) of points (n, d), or the float of one point (d,).
+        """Return the values (n,) of points (n, d), or the float of one point (d,).
 
         A point with a coordinate that is not finite has the value NaN.
         """

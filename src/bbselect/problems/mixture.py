@@ -23,7 +23,7 @@ SCALE_FACTORS = np.array([
 LEAST_PRECISION = 1e-12
 GREATEST_PRECISION = 1e20
 _LOG2_TARGET = math.log2(1e-8)
-# 100 instances of every function, in two dimensions. In 40d a table averages 15 kB.
+# The cache holds 100 instances of every function in two dimensions. A 40d table averages 15 kB.
 _CACHED_COMPONENTS = 2 * 100 * FUNCTIONS
 
 
@@ -48,7 +48,7 @@ def mix(weights: Floats, instances: Ints, optimum: Floats) -> Mixture:
 
 
 def unmixed(instance: Instance) -> Mixture:
-    """One function alone, with its optimum and its values as BBOB has them."""
+    """Return the tables of a single function, with BBOB's own optimum and values."""
     weights = np.arange(1, FUNCTIONS + 1) == instance.function
     mixture = mix(weights, np.full(FUNCTIONS, instance.number), instance.optimum)
     return mixture._replace(is_rescaled=False)
@@ -56,7 +56,7 @@ def unmixed(instance: Instance) -> Mixture:
 
 @lru_cache(_CACHED_COMPONENTS)
 def _component(function: int, number: int, dimension: int) -> Floats:
-    """The optimal value, the penalty factor, the optimum (d), and the function's own table."""
+    """Return the optimal value, penalty factor, optimum (d) and function table as one array."""
     instance = Instance(function, number, dimension)
     head = np.array([instance.optimal_value, penalty_factor(instance)])
     return np.concatenate([head, instance.optimum, *function_table(instance)], axis=None)
@@ -66,7 +66,7 @@ def _component(function: int, number: int, dimension: int) -> Floats:
 def _precision(
     function: int, component: Table, optimum: Table, points: Block, x: Block, spare: Block, d: int
 ) -> Lanes:
-    """How far above its optimal value a component is, once its optimum is moved onto ours.
+    """Return a component's precision, after its optimum is moved onto the mixture's.
 
     Adding and then subtracting its optimum and optimal value rounds as ioh does. That makes steps
     of up to 1e-13 near the optimum, which optimizers can see.
@@ -87,7 +87,7 @@ def _precision(
 def evaluate(mixture: Mixture, points: Floats, values: Floats) -> None:
     """Write the values (n,) of the points (n, d). The shapes are not checked."""
     d = points.shape[1]
-    # The same code three times: in the study's dimensions LLVM knows d, and unrolls its loops.
+    # The branches are equal on purpose: in the first two LLVM knows d, and unrolls the loops.
     if d == 2:  # noqa: SIM114
         _evaluate(mixture, points, values, d)
     elif d == 5:

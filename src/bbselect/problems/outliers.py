@@ -1,7 +1,8 @@
-"""COCO's frozen outliers, with the numbers of `cocoex.noiser.Noisifier`.
+"""Adds COCO's frozen outliers, with the same numbers as `cocoex.noiser.Noisifier`.
 
-The noise at a point depends on its first two coordinates alone. They seed BBOB's generator with a
-fraction, so its steps round, and it cannot jump ahead: it runs on lanes instead.
+The noise at a point depends only on its first two coordinates, which seed BBOB's generator. That
+seed is not a whole number, so each step of the generator rounds and none can be skipped. For speed,
+the generator runs for several points at once, on lanes.
 """
 
 import math
@@ -25,14 +26,14 @@ _DISCARDED_DRAWS = 2
 _FIRST_DRAW = WARM_UP + _DISCARDED_DRAWS
 _CAUCHY_DRAWS = 4
 _STATES = _FIRST_DRAW + _CAUCHY_DRAWS
-# What the seed is multiplied by for each use.
+# The seed is multiplied by one of these factors, depending on what is drawn.
 _CHOICE, _BAD_OUTLIER, _GOOD_OUTLIER = 3.0, 5.0, 6.0
 _LARGEST_SEED = 1e21
 _LEAST_DENOMINATOR = 1e-21
 
 
 class Outliers(NamedTuple):
-    """How often a value is off by π/2 times the size of a Cauchy number."""
+    """How often a value is an outlier, which is off by π/2 times the size of a Cauchy number."""
 
     level: float = 0.0  # the share of points with an outlier
     good_share: float = 0.0  # the share of outliers that are subtracted, not added
@@ -55,7 +56,7 @@ def _seed(points: Floats, row: int, use: float) -> float:
 
 @routine
 def _generate(state: Lanes, states: Block) -> None:
-    """The states that follow each lane's seed."""
+    """Write the generator states that follow each lane's seed to `states`."""
     for step in range(_STATES):
         high = trunc(state / _QUOTIENT)
         state = MULTIPLIER * (state - high * _QUOTIENT) - _REMAINDER * high

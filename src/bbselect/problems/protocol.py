@@ -1,4 +1,4 @@
-"""What the driver needs to know of a problem."""
+"""The interface through which the driver uses a problem, and helpers to implement it."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -12,7 +12,7 @@ from bbselect.errors import InputError
 from bbselect.problems.box import Box
 
 Probe = Callable[[Floats], tuple[float, float]]
-"""From one point to its true value, and the value that the optimizer sees, which may be noisy."""
+"""Takes a point, and returns its true value and the possibly noisy one that the optimizer sees."""
 
 
 class Kernel(NamedTuple):
@@ -34,7 +34,7 @@ class ProblemLike(Protocol):
         """A fingerprint of the problem's content."""
 
     def __call__(self, X: ArrayLike) -> Any:
-        """The values (n,) of points (n, d), or the float of one point (d,)."""
+        """Return the values (n,) of points (n, d), or the float of one point (d,)."""
 
     @property
     def dimension(self) -> int:
@@ -47,12 +47,12 @@ class ProblemLike(Protocol):
 
     @property
     def seed_key(self) -> str:
-        """What the random streams of runs on this problem are derived from."""
+        """The text from which the seeds of the runs on this problem are derived."""
         return self.key
 
     @property
     def kernel(self) -> Kernel | None:
-        """Evaluates the problem without leaving compiled code, if that is possible."""
+        """The compiled function that evaluates the problem, or None if there is none."""
         return None
 
     @property
@@ -69,7 +69,7 @@ class StatefulProblem(ProblemLike, Protocol):
 
 
 def as_numbers(name: str, given: ArrayLike) -> Floats:
-    """A writable, C-contiguous copy, so that a kernel meets one array type only."""
+    """Return a writable, C-contiguous copy, so that kernels compile for one array type only."""
     try:
         return np.array(given, np.float64, order="C")
     except (TypeError, ValueError) as error:
@@ -77,7 +77,7 @@ def as_numbers(name: str, given: ArrayLike) -> Floats:
 
 
 def evaluate_with(kernel: Kernel, X: ArrayLike, dimension: int) -> Any:
-    """A problem's `__call__`, from a function that only takes batches."""
+    """Evaluate one point or several with a kernel. Problems use this for their `__call__`."""
     points = as_numbers("The points", X)
     if points.ndim not in (1, 2) or points.shape[-1] != dimension:
         raise InputError(
@@ -86,3 +86,29 @@ def evaluate_with(kernel: Kernel, X: ArrayLike, dimension: int) -> Any:
     values = np.empty(points.size // dimension)
     kernel.function(kernel.data, points.reshape(-1, dimension), values)
     return values if points.ndim == 2 else float(values[0])
+
+
+def as_number(result: Any) -> float | None:
+    """Return a function's result as a float, or None unless it holds exactly one real number."""
+    try:
+        item = np.asarray(result).item()
+        return None if isinstance(item, str | bytes) else float(item)
+    except (TypeError, ValueError, OverflowError):
+        return None
+
+
+def checked_number(result: Any) -> float:
+    """Return a function's result as a float, and refuse anything but one real number."""
+    if (value := as_number(result)) is None:
+        raise InputError(f"f must return one number, not {result!r:.80}.")
+    return value
+
+
+def check_is_function(f: object) -> None:
+    if not callable(f):
+        raise InputError(f"f must be a function of one point, not a {type(f).__name__}.")
+
+
+def coco_key(suite: str, function: int, dimension: int, instance: int) -> str:
+    """Return the key of a problem in one of COCO's suites, whichever code evaluates it."""
+    return f"{suite} {function} {dimension} {instance}"

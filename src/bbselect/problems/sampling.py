@@ -11,7 +11,7 @@ INSTANCES = 100
 
 
 def random_problem(dimension: int, components: int, number: int, seed: int) -> ManyAffine:
-    """Each problem has a stream of its own, so a smaller study is a subset of a larger one."""
+    """Draw a mixture. Each has its own random stream, so a small study is part of a larger one."""
     random = np.random.default_rng([seed, dimension, components, number])
     active = random.choice(FUNCTIONS, components, replace=False)
     weights, instances = np.zeros(FUNCTIONS), np.ones(FUNCTIONS, np.int64)
@@ -21,7 +21,7 @@ def random_problem(dimension: int, components: int, number: int, seed: int) -> M
 
 
 def rescaled_bbob(dimension: int, function: int, instance: int) -> ManyAffine:
-    """One BBOB instance on MA-BBOB's scale, with its optimum where BBOB has it."""
+    """Return a BBOB instance on MA-BBOB's scale, with its optimum where BBOB has it."""
     weights = np.arange(1, FUNCTIONS + 1) == function
     optimum = ioh.get_problem(function, instance, dimension).optimum.x
     return ManyAffine(weights.astype(float), np.full(FUNCTIONS, instance), optimum)

@@ -24,7 +24,7 @@ def suite(
     functions: int | Iterable[int] | None = None,
     instances: int | Iterable[int] = range(1, 6),
 ) -> list[ProblemLike]:
-    """The problems of a test suite, ordered by dimension, then function, then instance.
+    """Return the problems of a test suite, ordered by dimension, then function, then instance.
 
     Args:
         name: `bbob` for the 24 BBOB functions with their own values, or `ma-bbob` for the same

@@ -1,1 +1,1 @@
-"""One path from a problem and an optimizer to the record of their runs."""
+"""Runs any optimizer on any problem, and records how the runs went."""

@@ -1,4 +1,4 @@
-"""`bb.benchmark`: any algorithms on any problems."""
+"""Defines `bb.benchmark`, which runs any optimizers on any problems."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -19,12 +19,12 @@ from bbselect.running.own_solver import OwnSolver
 from bbselect.running.runs import Benchmark
 from bbselect.running.targets import LARGEST_BUDGET
 
-_Entrant = str | CompiledOptimizer | Algorithm | OwnSolver | Solver
+_OptimizerLike = str | CompiledOptimizer | Algorithm | OwnSolver | Solver
 
 
 def benchmark(
     problems: Any,
-    algorithms: _Entrant | Iterable[_Entrant],
+    algorithms: _OptimizerLike | Iterable[_OptimizerLike],
     runs: int = 15,
     budget_factor: int = 2000,
     seed: int = 0,
@@ -32,7 +32,7 @@ def benchmark(
     outliers: tuple[float, float] = NO_OUTLIERS,
     history: bool = False,
 ) -> pd.DataFrame:
-    """Run each algorithm several times on each problem, and measure its progress.
+    """Run each optimizer several times on each problem, and measure its progress.
 
     Progress is measured as precision: the best value so far, less the problem's optimal value. A
     run ends when its budget is spent or its precision reaches 1e-8. Where the optimal value is not
@@ -41,19 +41,19 @@ def benchmark(
     Args:
         problems: One problem or several: a `Problem`, a `ManyAffine`, those of a `suite`, or
             problems and suites of ioh and cocoex as they are.
-        algorithms: One algorithm or several: a built-in name, an optimizer with its settings, an
+        algorithms: One optimizer or several: a built-in name, an optimizer with its settings, an
             `OwnSolver`, or a function `(objective, dimension, budget, seed)`.
-        runs: How many times each algorithm runs on each problem.
+        runs: How many times each optimizer runs on each problem.
         budget_factor: The budget of a run, in evaluations per dimension.
         seed: Seeds all runs. A run does not depend on which others are made beside it.
-        engine: `compiled`, or `libraries` to run the built-in algorithms from their own packages.
+        engine: `compiled`, or `libraries` to run the built-in optimizers from their own packages.
         outliers: The share of points whose value is disturbed, and the share of those that look
             better than they are.
         history: Whether to add the column `history`, which holds for each run a Series of its
             improving values by evaluation.
 
     Returns:
-        A row for each run. `problem` is the problem's position, and `aocc` the area over the
+        One row for each run. `problem` is the problem's position, and `aocc` the area over the
         convergence curve, from 0 to 1. `best_value` and `best_point` are the run's result.
         `precision` is measured against `reference_value`, which the column `reference` says is the
         `optimum` or the `best found`. The columns `hit_+2.0` to `hit_-8.0` give the evaluation
@@ -71,9 +71,9 @@ def benchmark(
         array([30., 30.])
     """
     is_many = isinstance(algorithms, Iterable) and not isinstance(algorithms, str)
-    entrants: Any = list(algorithms) if is_many else [algorithms]  # type: ignore[arg-type]
-    chosen, problems = [_resolve(entrant, engine) for entrant in entrants], as_problems(problems)
-    _check_options(problems, [it for it in entrants if isinstance(it, CompiledOptimizer)])
+    requested: Any = list(algorithms) if is_many else [algorithms]  # type: ignore[arg-type]
+    chosen, problems = [_resolve(given, engine) for given in requested], as_problems(problems)
+    _check_options(problems, [it for it in requested if isinstance(it, CompiledOptimizer)])
     _check(problems, chosen, runs, budget_factor)
     check_whole("seed", seed, least=-(2**63))
     outliers = _checked_outliers(outliers)
@@ -81,18 +81,18 @@ def benchmark(
     return rules.table(problems, chosen)
 
 
-def _resolve(entrant: _Entrant, engine: str) -> Algorithm | OwnSolver:
-    if isinstance(entrant, str):
-        return built_in(entrant, engine)
-    if isinstance(entrant, CompiledOptimizer):
-        return on_engine(entrant, engine)
-    if isinstance(entrant, type) and issubclass(entrant, CompiledOptimizer):
-        raise InputError(f"Write {entrant.__name__}() with brackets, and any options inside them.")
-    if isinstance(entrant, Algorithm | OwnSolver):
-        return entrant
-    if callable(entrant):
-        return OwnSolver(getattr(entrant, "__name__", type(entrant).__name__), entrant)
-    raise InputError(f"An algorithm is a name or a function, not {entrant!r}.")
+def _resolve(given: _OptimizerLike, engine: str) -> Algorithm | OwnSolver:
+    if isinstance(given, str):
+        return built_in(given, engine)
+    if isinstance(given, CompiledOptimizer):
+        return on_engine(given, engine)
+    if isinstance(given, type) and issubclass(given, CompiledOptimizer):
+        raise InputError(f"Write {given.__name__}() with brackets, and any options inside them.")
+    if isinstance(given, Algorithm | OwnSolver):
+        return given
+    if callable(given):
+        return OwnSolver(getattr(given, "__name__", type(given).__name__), given)
+    raise InputError(f"An optimizer is a name or a function, not {given!r}.")
 
 
 def _checked_outliers(given: Any) -> Outliers:
@@ -118,7 +118,7 @@ def _check(
     budget_factor: int,
 ) -> None:
     if not problems or not algorithms:
-        raise InputError("Give at least one problem and one algorithm.")
+        raise InputError("Give at least one problem and one optimizer.")
     for name, count in Counter(algorithm.name for algorithm in algorithms).items():
         if count > 1 and any(isinstance(it, OwnSolver) and it.name == name for it in algorithms):
             raise InputError(f"Two optimizers are called {name}. Use OwnSolver(name, function).")
@@ -128,7 +128,7 @@ def _check(
     if any(isinstance(it, OwnSolver) and it.timeout for it in algorithms):
         raise InputError("A time limit would end your own process. Pipelines have `run_timeout`.")
     for problem in problems:
-        _ = problem.least_value  # refuses a problem whose true values are hidden
+        _ = problem.least_value  # This raises if the problem hides its true values.
     check_whole("runs", runs, least=1)
     check_whole("budget_factor", budget_factor, least=1)
     dimension = max(problem.dimension for problem in problems)

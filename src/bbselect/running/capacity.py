@@ -10,7 +10,7 @@ from bbselect.errors import InputError
 from bbselect.optimizers.registry import Algorithm, CompiledAlgorithm
 from bbselect.running.own_solver import OwnSolver
 
-BYTES_PER_ROW = 1200  # at the peak, while the runs' hitting times are joined into one table
+BYTES_PER_ROW = 1200  # This is the peak, while the hitting times are joined into one table.
 
 
 def check_runs_fit(
@@ -20,17 +20,33 @@ def check_runs_fit(
     dimension: int,
     budget: int,
 ) -> None:
-    """Every run keeps a row, and a compiled optimizer holds all runs of a problem at once."""
+    """Refuse a benchmark that needs more memory than this machine has.
+
+    Each run adds a row to the table. A compiled optimizer also holds the states of all its runs on
+    one problem at once.
+    """
+    runs = int(runs)  # a NumPy integer could overflow
     compiled = [it.load() for it in algorithms if isinstance(it, CompiledAlgorithm)]
     states = (optimizer.start(np.zeros(1, np.uint64), dimension, budget) for optimizer in compiled)
-    per_run = problems * len(algorithms) * BYTES_PER_ROW + max(map(_bytes, states), default=0)
-    memory = psutil.virtual_memory().total
-    if runs > (most := memory // per_run):
+    check_fits_in_memory(
+        runs * problems * len(algorithms),
+        "Ask for fewer runs, or for fewer problems at a time.",
+        other_bytes=runs * max(map(_bytes, states), default=0),
+    )
+
+
+def check_fits_in_memory(runs: int, advice: str, other_bytes: int = 0) -> None:
+    """Refuse a table of this many runs if it, with `other_bytes`, would not fit in memory."""
+    needed, memory = runs * BYTES_PER_ROW + other_bytes, psutil.virtual_memory().total
+    if needed > memory:
         raise InputError(
-            f"runs is {runs:,}, but at most {most:,} runs of {len(algorithms):,} algorithm(s) on "
-            f"{problems:,} problem(s) fit in this machine's {memory / 1e9:.0f} GB of memory. "
-            "Ask for fewer runs, or for fewer problems at a time."
+            f"These {runs:,} runs would need about {_gigabytes(needed):,} GB of memory, "
+            f"and this machine has {_gigabytes(memory):,} GB. {advice}"
         )
+
+
+def _gigabytes(size: int) -> int:
+    return round(size, -9) // 10**9
 
 
 def _bytes(state: Any) -> int:

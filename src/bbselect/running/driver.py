@@ -1,4 +1,4 @@
-"""The one way to run any optimizer on any problem."""
+"""Runs an optimizer on a problem. Every run in bbselect goes through `run`."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -15,18 +15,18 @@ from bbselect.optimizers.protocol import CompiledOptimizer, RunOver, Solver, Sol
 from bbselect.problems.outliers import NO_OUTLIERS, Outliers
 from bbselect.problems.protocol import Kernel, Probe, ProblemLike
 from bbselect.running.evaluation import (
-    Books,
+    Workspace,
     new_batch,
     new_log,
     new_placement,
-    new_tally,
+    new_progress,
     place,
 )
 from bbselect.running.lockstep import advance
 from bbselect.running.objective import LARGEST_BATCH, CountingObjective
 from bbselect.running.recorders import Evaluations, Recorder
 
-_LARGEST_SEED = 2**31 - 1  # what every library accepts; to pycma, 0 would mean the clock
+_LARGEST_SEED = 2**31 - 1  # Every library accepts 1 to this. With 0, pycma would use the clock.
 _SPARE_LOG_ENTRIES = 4096
 
 
@@ -47,7 +47,8 @@ def run(
     if isinstance(optimizer, CompiledOptimizer | SolverWithStart):
         optimizer = optimizer.for_box(problem.box)
     setup = _Setup(problem, budget, recorders, target, Outliers(*map(float, outliers)))
-    one_run = getattr(problem, "one_run", None)  # a `StatefulProblem`, but `isinstance` is slow
+    # Only a `StatefulProblem` has this method. Checking with `isinstance` would be slow.
+    one_run = getattr(problem, "one_run", None)
     if isinstance(optimizer, CompiledOptimizer) and one_run is None:
         return _run_in_lockstep(setup, optimizer, seeds, first_run=0, probe=None)
     evaluations = []
@@ -63,7 +64,7 @@ def run(
 
 @dataclass(frozen=True)
 class _Setup:
-    """What the runs of one call have in common."""
+    """The settings that all runs of one call share."""
 
     problem: ProblemLike
     budget: int
@@ -71,37 +72,41 @@ class _Setup:
     target: float
     outliers: Outliers
 
-    def open_books(self, runs: int, rows: int, log_entries: int, probe: Probe | None) -> Books:
+    def new_workspace(
+        self, runs: int, rows: int, log_entries: int, probe: Probe | None
+    ) -> Workspace:
         dimension = self.problem.dimension
         needs_points = any(recorder.needs_points for recorder in self.recorders)
         needs_all = any(recorder.needs_every_evaluation for recorder in self.recorders)
-        return Books(
+        return Workspace(
             new_batch(runs, rows, dimension, is_noisy=probe is not None),
-            new_tally(runs, self.budget, self.target),
+            new_progress(runs, self.budget, self.target),
             new_log(rows + log_entries, dimension if needs_points else 0, needs_all),
             new_placement(self.problem, rows),
             self.outliers,
         )
 
-    def empty_log(self, books: Books, first_run: int) -> None:
+    def flush_log(self, workspace: Workspace, first_run: int) -> None:
         """Hand the logged evaluations to the recorders, with points in the problem's own box."""
-        log, size = books.log, int(books.log.size[0])
+        log, size = workspace.log, int(workspace.log.size[0])
         log.size[0], points = 0, log.points[:size]
-        if books.placement.is_needed:
-            place(books.placement.frame, points, points)
+        if workspace.placement.is_needed:
+            place(workspace.placement.frame, points, points)
         runs = log.runs[:size] + first_run
         for recorder in self.recorders:
             recorder.record(Evaluations(runs, log.evaluations[:size], log.values[:size], points))
 
-    def in_python(self, books: Books, probe: Probe | None) -> Callable[[Floats, Floats], None]:
-        """A function that writes the values of points, for a problem that has no kernel."""
+    def python_evaluator(
+        self, workspace: Workspace, probe: Probe | None
+    ) -> Callable[[Floats, Floats], None]:
+        """Return a function that evaluates points in Python, for a problem without a kernel."""
 
         def all_at_once(points: Floats, values: Floats) -> None:
             values[:] = self.problem(points)
 
         def one_by_one(probe: Probe, points: Floats, values: Floats) -> None:
             for row, point in enumerate(points):
-                value, books.batch.observed[row] = probe(point)
+                value, workspace.batch.observed[row] = probe(point)
                 values[row] = value
                 if -math.inf < value <= self.target:  # the problem must not log what follows
                     break
@@ -109,11 +114,12 @@ class _Setup:
         return partial(one_by_one, probe) if probe else all_at_once
 
     @contextmanager
-    def as_compiled(self, books: Books, probe: Probe | None) -> Iterator[Kernel]:
+    def as_compiled(self, workspace: Workspace, probe: Probe | None) -> Iterator[Kernel]:
+        """Yield the problem's kernel, or one that calls back into Python if it has none."""
         if kernel := self.problem.kernel:
             yield kernel
         else:
-            with calling_back(self.in_python(books, probe)) as handle:
+            with calling_back(self.python_evaluator(workspace, probe)) as handle:
                 yield Kernel(call_back, handle)
 
 
@@ -124,26 +130,29 @@ def _run_in_lockstep(
     first_run: int,
     probe: Probe | None,
 ) -> Ints:
+    """Run a compiled optimizer once for each seed, with all runs advancing together."""
     dimension = setup.problem.dimension
     state = optimizer.start(np.array(seeds, np.uint64), dimension, setup.budget)
     rows = len(seeds) * optimizer.largest_batch(dimension, setup.budget)
-    books = setup.open_books(len(seeds), rows, _SPARE_LOG_ENTRIES, probe)
-    with setup.as_compiled(books, probe) as kernel:
+    workspace = setup.new_workspace(len(seeds), rows, _SPARE_LOG_ENTRIES, probe)
+    with setup.as_compiled(workspace, probe) as kernel:
         is_over = False
         while not is_over:
             try:
-                is_over = advance(optimizer, state, kernel, books)
+                is_over = advance(optimizer, state, kernel, workspace)
             finally:
-                setup.empty_log(books, first_run)
-    return books.tally.evaluations
+                setup.flush_log(workspace, first_run)
+    return workspace.progress.evaluations
 
 
 def _run_solver(setup: _Setup, solver: Solver, seed: int, number: int, probe: Probe | None) -> Ints:
-    # A compiled solver cannot pause for the log to be emptied. Entries that stay unused are free.
-    books = setup.open_books(1, LARGEST_BATCH, setup.budget, probe)
-    evaluate = setup.in_python(books, probe)
+    # A compiled solver cannot pause while the log is flushed, so the log holds the whole budget.
+    # Entries that are never written take no memory.
+    """Do one run of an optimizer that calls the objective itself."""
+    workspace = setup.new_workspace(1, LARGEST_BATCH, setup.budget, probe)
+    evaluate = setup.python_evaluator(workspace, probe)
     kernel = setup.problem.kernel or Kernel(lambda _, points, values: evaluate(points, values), 0)
-    objective = CountingObjective(kernel, partial(setup.as_compiled, books, probe), books)
+    objective = CountingObjective(kernel, partial(setup.as_compiled, workspace, probe), workspace)
     small_seed = int(seed) % _LARGEST_SEED + 1
     try:
         with seeded_generators(small_seed), suppress(RunOver):
@@ -152,7 +161,7 @@ def _run_solver(setup: _Setup, solver: Solver, seed: int, number: int, probe: Pr
         if objective.problem_error is None:
             raise
     finally:
-        setup.empty_log(books, number)
+        setup.flush_log(workspace, number)
     if objective.problem_error:
         raise objective.problem_error
-    return books.tally.evaluations
+    return workspace.progress.evaluations

@@ -1,4 +1,4 @@
-"""What happens to the points that any optimizer asks for: they are evaluated, counted and logged.
+"""Evaluates, counts and logs the points that an optimizer asks for.
 
 Optimizers work in the standard box. Their points are stretched onto the problem's own box here.
 """
@@ -15,16 +15,18 @@ from bbselect.problems.protocol import ProblemLike
 
 
 class Batch(NamedTuple):
-    """The candidates of one step: run after run, without gaps."""
+    """The points of one step. The rows of each run directly follow those of the run before."""
 
     counts: Ints  # (runs,) how many rows each run has
     points: Floats  # (capacity, d) in the standard box
-    values: Floats  # (capacity,) the true ones, on which progress is measured
-    observed: Floats  # (capacity,) as the problem shows them; mostly the array `values` itself
-    told: Floats  # (capacity,) as the optimizer gets them, with any outliers
+    values: Floats  # (capacity,) the true values, on which progress is measured
+    observed: Floats  # (capacity,) the values with the problem's noise; without noise, `values`
+    told: Floats  # (capacity,) the values that the optimizer gets, with any outliers
 
 
-class Tally(NamedTuple):
+class Progress(NamedTuple):
+    """How far each run has come, and when it must end."""
+
     target: float  # a run ends once a value is at most this
     budget: int
     allowed: Ints  # (runs,) the evaluations left; 0 once the run is over
@@ -33,7 +35,10 @@ class Tally(NamedTuple):
 
 
 class Log(NamedTuple):
-    """The evaluations that recorders have yet to see: improvements, or all if `keeps_all`."""
+    """The evaluations that the recorders have not seen yet.
+
+    It holds only the improvements, unless `keeps_all` is set.
+    """
 
     keeps_all: bool
     size: Ints  # (1,)
@@ -44,16 +49,18 @@ class Log(NamedTuple):
 
 
 class Placement(NamedTuple):
+    """The mapping from the standard box to the problem's own box."""
+
     is_needed: bool
     frame: Floats  # (4, d): the centre, the unit, and the lower and upper limits
-    points: Floats  # (capacity, d) scratch
+    points: Floats  # (capacity, d) room for the mapped points
 
 
-class Books(NamedTuple):
-    """All that a group of runs on one problem keeps while it goes on."""
+class Workspace(NamedTuple):
+    """The arrays that a group of runs on one problem works with."""
 
     batch: Batch
-    tally: Tally
+    progress: Progress
     log: Log
     placement: Placement
     outliers: Outliers
@@ -66,9 +73,9 @@ def new_batch(runs: int, capacity: int, dimension: int, is_noisy: bool) -> Batch
     return Batch(np.zeros(runs, np.int64), points, values, observed, np.zeros(capacity))
 
 
-def new_tally(runs: int, budget: int, target: float) -> Tally:
+def new_progress(runs: int, budget: int, target: float) -> Progress:
     allowed, evaluations = np.full(runs, budget, np.int64), np.zeros(runs, np.int64)
-    return Tally(float(target), int(budget), allowed, evaluations, np.full(runs, np.inf))
+    return Progress(float(target), int(budget), allowed, evaluations, np.full(runs, np.inf))
 
 
 def new_log(capacity: int, coordinates: int, keeps_all: bool) -> Log:
@@ -89,6 +96,7 @@ def new_placement(problem: ProblemLike, capacity: int) -> Placement:
 
 @lean_kernel
 def place(frame: Floats, points: Floats, placed: Floats) -> None:
+    """Map points from the standard box to the problem's box, and clip them to its limits."""
     for row in range(len(points)):
         for j in range(points.shape[1]):
             offset = 0.0 if math.isnan(points[row, j]) else points[row, j]
@@ -98,7 +106,10 @@ def place(frame: Floats, points: Floats, placed: Floats) -> None:
 
 @lean_kernel
 def fail_undefined(points: Floats, values: Floats, observed: Floats) -> None:
-    """A point with a NaN coordinate fails. The problem was shown a point in its box instead."""
+    """Give the value NaN to each point that has a NaN coordinate.
+
+    `place` replaced that coordinate, so that the problem never saw it.
+    """
     for row in range(len(points)):
         for coordinate in points[row]:
             if math.isnan(coordinate):
@@ -106,35 +117,37 @@ def fail_undefined(points: Floats, values: Floats, observed: Floats) -> None:
 
 
 @inline
-def measure(evaluate: Any, data: Any, observe: Any, books: Books, size: int) -> None:
+def measure(evaluate: Any, data: Any, observe: Any, workspace: Workspace, size: int) -> None:
     """Evaluate the first rows of the batch with a problem's kernel, and `observe` the values."""
-    points, placement = books.batch.points[:size], books.placement
+    points, placement = workspace.batch.points[:size], workspace.placement
     if placement.is_needed:
         place(placement.frame, points, placement.points)
         points = placement.points[:size]
-    evaluate(data, points, books.batch.values[:size])
+    evaluate(data, points, workspace.batch.values[:size])
     if placement.is_needed:
-        fail_undefined(books.batch.points[:size], books.batch.values, books.batch.observed)
-    observe(books.batch, books.tally, books.log, books.outliers, size)
+        fail_undefined(
+            workspace.batch.points[:size], workspace.batch.values, workspace.batch.observed
+        )
+    observe(workspace.batch, workspace.progress, workspace.log, workspace.outliers, size)
 
 
 @lean_kernel
-def observe(batch: Batch, tally: Tally, log: Log, outliers: Outliers, size: int) -> None:
+def observe(batch: Batch, progress: Progress, log: Log, outliers: Outliers, size: int) -> None:
     """Add the outliers, and count each run's evaluations up to the one that ends it."""
     disturb(outliers, batch.points[:size], batch.observed[:size], batch.told[:size])
     first = 0
     for run in range(len(batch.counts)):
         for row in range(first, first + batch.counts[run]):
             value = batch.values[row]
-            tally.evaluations[run] += 1
-            tally.allowed[run] -= 1
-            has_improved = -math.inf < value < tally.best[run]
+            progress.evaluations[run] += 1
+            progress.allowed[run] -= 1
+            has_improved = -math.inf < value < progress.best[run]
             if has_improved or log.keeps_all:
-                _append(log, run, tally.evaluations[run], value, batch.points[row])
+                _append(log, run, progress.evaluations[run], value, batch.points[row])
             if has_improved:
-                tally.best[run] = value
-                if value <= tally.target:
-                    tally.allowed[run] = 0
+                progress.best[run] = value
+                if value <= progress.target:
+                    progress.allowed[run] = 0
                     break
         first += batch.counts[run]
 
@@ -149,6 +162,6 @@ def _append(log: Log, run: int, evaluation: int, value: float, point: Floats) ->
 
 
 @inline
-def has_room(books: Books) -> bool:
-    """Whether the log can take another full batch."""
-    return books.log.size[0] + len(books.batch.values) <= len(books.log.values)
+def has_room(workspace: Workspace) -> bool:
+    """Tell whether the log can take another full batch."""
+    return workspace.log.size[0] + len(workspace.batch.values) <= len(workspace.log.values)

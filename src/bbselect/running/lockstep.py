@@ -12,31 +12,34 @@ from bbselect.jit.callables import POINTS, VALUES, overload_of, pointer, type_of
 from bbselect.jit.decorators import lean_kernel
 from bbselect.optimizers.protocol import CompiledOptimizer
 from bbselect.problems.protocol import Kernel
-from bbselect.running.evaluation import Books, has_room, measure, observe
+from bbselect.running.evaluation import Workspace, has_room, measure, observe
 
-_POINTS_PER_CALL = 2**20  # so that Ctrl-C is heard within a moment
+_POINTS_PER_CALL = 2**20  # Python can react to Ctrl-C only between two calls.
 
 
-def advance(optimizer: CompiledOptimizer, state: Any, kernel: Kernel, books: Books) -> bool:
-    """Go on for a while, or until the log is full. Returns whether all runs are over."""
-    step, data = _stepper(optimizer.ask, optimizer.tell), (state, kernel.data, books)
-    loop = _linked_loop(*map(type_of, data))
+def advance(optimizer: CompiledOptimizer, state: Any, kernel: Kernel, workspace: Workspace) -> bool:
+    """Advance the runs by many steps, or until the log is full. Return whether all are over."""
+    step, data = _step_kernel(optimizer.ask, optimizer.tell), (state, kernel.data, workspace)
+    loop = _compiled_loop(*map(type_of, data))
     return loop(step, kernel.function, observe, *data)
 
 
 @cache
-def measuring_pointers(data: Any, books: Any) -> tuple[Any, Any]:
-    """The types of the `evaluate` and `observe` that `measure` takes, from those of its data."""
-    batch, tally, log, _, outliers = books
+def kernel_pointer_types(data: Any, workspace: Any) -> tuple[Any, Any]:
+    """Return the Numba types of the `evaluate` and `observe` arguments of `measure`."""
+    batch, progress, log, _, outliers = workspace
     return (
         pointer(numba.void, data, POINTS, VALUES),
-        pointer(numba.void, batch, tally, log, outliers, numba.int64),
+        pointer(numba.void, batch, progress, log, outliers, numba.int64),
     )
 
 
 @cache
-def _stepper(ask: Any, tell: Any) -> Callable[..., int]:
-    """The kernel that tells the evaluated batch, refills it, and returns its new size."""
+def _step_kernel(ask: Any, tell: Any) -> Callable[..., int]:
+    """Return a kernel that tells the optimizer a batch's values and asks it for the next batch.
+
+    The kernel returns the number of new points.
+    """
 
     def step(state: Any, counts: Ints, allowed: Ints, points: Floats, told: Floats) -> int:
         first = 0
@@ -59,21 +62,26 @@ def _stepper(ask: Any, tell: Any) -> Callable[..., int]:
     return lean_kernel(step)
 
 
-def _loop(step: Any, evaluate: Any, observe: Any, state: Any, data: Any, books: Books) -> bool:
-    batch, done = books.batch, 0
-    while done < _POINTS_PER_CALL and has_room(books):
-        size = step(state, batch.counts, books.tally.allowed, batch.points, batch.told)
+def _loop(
+    step: Any, evaluate: Any, observe: Any, state: Any, data: Any, workspace: Workspace
+) -> bool:
+    batch, done = workspace.batch, 0
+    while done < _POINTS_PER_CALL and has_room(workspace):
+        size = step(state, batch.counts, workspace.progress.allowed, batch.points, batch.told)
         if size == 0:
             return True
-        measure(evaluate, data, observe, books, size)
+        measure(evaluate, data, observe, workspace, size)
         done += size
     return False
 
 
 @cache
-def _linked_loop(state: Any, data: Any, books: Any) -> Callable[..., bool]:
-    """The loop calls its kernels by pointer, so a problem compiles once, not per optimizer."""
+def _compiled_loop(state: Any, data: Any, workspace: Any) -> Callable[..., bool]:
+    """Compile the loop for these types.
+
+    It calls its kernels by pointer, so a problem is compiled once and not for each optimizer.
+    """
     counts = numba.int64[::1]
     step = pointer(numba.int64, state, counts, counts, POINTS, VALUES)
-    signature = numba.boolean(step, *measuring_pointers(data, books), state, data, books)
+    signature = numba.boolean(step, *kernel_pointer_types(data, workspace), state, data, workspace)
     return overload_of(lean_kernel(_loop), signature)

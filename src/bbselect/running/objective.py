@@ -1,4 +1,4 @@
-"""The objective that a solver calls, from Python or from compiled code."""
+"""The objective that an optimizer calls, from Python or from compiled code."""
 
 import math
 from collections.abc import Callable
@@ -15,56 +15,59 @@ from bbselect.jit.callables import callable_tuple, overload_of, type_of
 from bbselect.jit.decorators import inline, kernel
 from bbselect.optimizers.protocol import RunOver
 from bbselect.problems.protocol import Kernel
-from bbselect.running.evaluation import Books, measure, observe
-from bbselect.running.lockstep import measuring_pointers
+from bbselect.running.evaluation import Workspace, measure, observe
+from bbselect.running.lockstep import kernel_pointer_types
 
 LARGEST_BATCH = 256  # a larger population is evaluated in parts
 
 
 class CountingObjective:
-    """The objective of one run. How it was used is noted where no `except` can undo it.
+    """The objective of one run, which counts the evaluations and ends the run.
 
-    It takes a point (d,) and returns a float, or a population (n, d) and returns n values.
+    It takes a point (d,) and returns a float, or a population (n, d) and returns n values. It also
+    remembers a call past the budget and an error of the problem, so that an optimizer cannot hide
+    either by catching the exception.
     """
 
     def __init__(
         self,
         kernel: Kernel,
         as_compiled: Callable[[], AbstractContextManager[Kernel]],
-        books: Books,
+        workspace: Workspace,
     ) -> None:
-        self._as_compiled, self._books = as_compiled, books
-        pointers = measuring_pointers(type_of(kernel.data), type_of(books))
-        evaluate, note = (
+        self._as_compiled, self._books = as_compiled, workspace
+        pointers = kernel_pointer_types(type_of(kernel.data), type_of(workspace))
+        evaluate, observe_batch = (
             overload_of(function, pointer.signature.args)
             for function, pointer in zip((kernel.function, observe), pointers, strict=True)
         )
         self._measure = partial(
-            getattr(measure, "py_func", measure), evaluate, kernel.data, note, books
+            getattr(measure, "py_func", measure), evaluate, kernel.data, observe_batch, workspace
         )
-        self.problem_error: Exception | None = None  # the solver may catch it, but not hide it
-        self._dimension, self._asked = books.batch.points.shape[1], np.zeros(1, np.int64)
+        self.problem_error: Exception | None = None  # The driver raises it again after the run.
+        self._dimension, self._asked = workspace.batch.points.shape[1], np.zeros(1, np.int64)
 
     @property
     def evaluations(self) -> int:
-        return int(self._books.tally.evaluations[0])
+        return int(self._books.progress.evaluations[0])
 
     @property
     def best_value(self) -> float:
-        return float(self._books.tally.best[0])
+        return float(self._books.progress.best[0])
 
     @property
     def is_over(self) -> bool:
-        return not self._books.tally.allowed[0]
+        return not self._books.progress.allowed[0]
 
     @property
-    def was_asked_too_often(self) -> bool:
-        """Whether the solver asked for more after the run was over, for whichever reason."""
+    def was_called_after_end(self) -> bool:
+        """Whether the optimizer asked for a value after it had reached its budget or target."""
         return bool(self._asked[0] > self.evaluations)
 
     @property
     def overshot(self) -> bool:
-        return self.was_asked_too_often and self.best_value > self._books.tally.target
+        """Whether the optimizer asked for more than its budget without reaching the target."""
+        return self.was_called_after_end and self.best_value > self._books.progress.target
 
     def __call__(self, X: ArrayLike) -> Any:
         points = np.asarray(X, np.float64)
@@ -103,8 +106,8 @@ class CountingObjective:
 
     def _evaluate(self, size: int) -> int:
         """Evaluate the first rows of the batch, and return how many of them the run has counted."""
-        batch, tally = self._books.batch, self._books.tally
-        before, allowed = tally.evaluations.item(0), tally.allowed.item(0)
+        batch, progress = self._books.batch, self._books.progress
+        before, allowed = progress.evaluations.item(0), progress.allowed.item(0)
         if not allowed or self.problem_error:
             self._asked[0] = before + 1
             raise RunOver
@@ -114,36 +117,36 @@ class CountingObjective:
         except Exception as error:
             self.problem_error = error
             raise
-        return tally.evaluations.item(0) - before
+        return progress.evaluations.item(0) - before
 
 
 class _BudgetSpentError(Exception):
-    """Compiled code cannot raise `RunOver`, which is no `Exception`."""
+    """Ends a compiled run. Numba cannot raise `RunOver`, which is not an `Exception`."""
 
 
 class _CompiledObjective(NamedTuple):
     evaluate: Any
     data: Any
     observe: Any
-    books: Books
+    workspace: Workspace
     asked: Ints
 
 
 @inline
-def _answer(objective: _CompiledObjective, size: int) -> None:
+def _evaluate_compiled(objective: _CompiledObjective, size: int) -> None:
     """Fill in the values of the batch's first rows.
 
     Numba does not free a solver's arrays when an exception passes through it. So a run that has
     reached its target is not interrupted, but answered with its best value until its budget ends.
     """
-    batch, tally = objective.books.batch, objective.books.tally
-    counted = batch.counts[0] = min(size, tally.allowed[0])
+    batch, progress = objective.workspace.batch, objective.workspace.progress
+    counted = batch.counts[0] = min(size, progress.allowed[0])
     if counted:
-        measure(objective.evaluate, objective.data, objective.observe, objective.books, counted)
+        measure(objective.evaluate, objective.data, objective.observe, objective.workspace, counted)
     for row in range(counted, size):
-        batch.told[row] = tally.best[0]
+        batch.told[row] = progress.best[0]
     objective.asked[0] += size
-    if objective.asked[0] > tally.budget:
+    if objective.asked[0] > progress.budget:
         raise _BudgetSpentError
 
 
@@ -156,18 +159,18 @@ def _copy_point(point: Floats, points: Floats, row: int) -> None:
 
 
 def _at_point(instance, array):  # type: ignore[no-untyped-def]  # Numba compares the signatures
-    _copy_point(array, instance.books.batch.points, 0)
-    _answer(instance, 1)
-    return instance.books.batch.told[0]
+    _copy_point(array, instance.workspace.batch.points, 0)
+    _evaluate_compiled(instance, 1)
+    return instance.workspace.batch.told[0]
 
 
 def _at_points(instance, array):  # type: ignore[no-untyped-def]
-    batch, values = instance.books.batch, np.full(len(array), math.nan)
+    batch, values = instance.workspace.batch, np.full(len(array), math.nan)
     for first in range(0, len(array), LARGEST_BATCH):
         size = min(LARGEST_BATCH, len(array) - first)
         for row in range(size):
             _copy_point(array[first + row], batch.points, row)
-        _answer(instance, size)
+        _evaluate_compiled(instance, size)
         for row in range(size):
             values[first + row] = batch.told[row]
     return values
@@ -177,12 +180,12 @@ callable_tuple(_CompiledObjective, lambda axes: _at_point if axes == 1 else _at_
 
 
 @lru_cache(maxsize=64)
-def _entry_point(solve: Any, data_type: Any, books_type: Any, given_type: Any) -> Any:
-    def enter(evaluate: Any, observe: Any, data: Any, books: Books, given: Any) -> None:
+def _entry_point(solve: Any, data_type: Any, workspace_type: Any, given_type: Any) -> Any:
+    def enter(evaluate: Any, observe: Any, data: Any, workspace: Workspace, given: Any) -> None:
         asked, dimension, budget, seed, settings = given
-        objective = _CompiledObjective(evaluate, data, observe, books, asked)
+        objective = _CompiledObjective(evaluate, data, observe, workspace, asked)
         solve(objective, dimension, budget, seed, *settings)
 
     compiled: Any = kernel(enter)
-    pointers = measuring_pointers(data_type, books_type)
-    return compiled.compile(numba.void(*pointers, data_type, books_type, given_type))
+    pointers = kernel_pointer_types(data_type, workspace_type)
+    return compiled.compile(numba.void(*pointers, data_type, workspace_type, given_type))

@@ -1,4 +1,4 @@
-"""A user's function as text: it is hashed, sent to workers and run from the very same bytes."""
+"""Reads a user's solver as source text, so that the same bytes are hashed, sent and run."""
 
 import ast
 import sys
@@ -19,7 +19,7 @@ from bbselect.running.own_files import INSTALLED, releases, watch_files
 
 @dataclass(frozen=True)
 class _Module:
-    path: Path  # of a folder if it is a package without `__init__.py`
+    path: Path  # This is a folder for a package without `__init__.py`.
     source: bytes
     is_package: bool
 
@@ -27,22 +27,23 @@ class _Module:
 class _Source(NamedTuple):
     modules: Mapping[str, _Module]
     version: str
-    borrowed: list[str]  # the names that it imports from bbselect
+    bbselect_imports: list[str]  # the names that it imports from bbselect
     texts: list[str]  # its string literals, some of which may name files
 
 
 @dataclass(frozen=True)
 class OwnCode:
-    """`module:function`, with the local modules that its import statements reach.
+    """A function named as `module:function`, with the local modules that it imports.
 
-    They are read when the version is first asked for, and then travel with this object.
+    The modules are read when the version is first needed. From then on they are part of this
+    object, and are sent to the workers with it.
     """
 
     reference: str
 
     @property
     def version(self) -> str:
-        """Comments, docstrings and layout do not count."""
+        """A fingerprint of the code, which ignores comments, docstrings and layout."""
         return self._source.version
 
     @cached_property
@@ -70,22 +71,26 @@ class OwnCode:
             hint = " Leave out the .py." * first.endswith(".py")
             raise InputError(f"There is no module {first}, installed or in {Path.cwd()}.{hint}")
         version = fingerprint(reference, statements, releases(installed))
-        borrowed = sorted(name for name in installed if name.startswith("bbselect."))
-        return _Source(modules, version, borrowed, texts)
+        bbselect_imports = sorted(name for name in installed if name.startswith("bbselect."))
+        return _Source(modules, version, bbselect_imports, texts)
 
     @property
     def key(self) -> str:
-        return fingerprint(self.version, list(map(code_version, self._source.borrowed)))
+        """A fingerprint of the code and of the parts of bbselect that it imports."""
+        return fingerprint(self.version, list(map(code_version, self._source.bbselect_imports)))
 
     def load(self, settings: Iterable[object] = ()) -> Callable[..., Any]:
-        """For a process apart only: these modules take the place of any others of their names."""
+        """Import the function, and start recording which files it reads.
+
+        Call this only in a subprocess, because the modules replace any others of the same names.
+        """
         watch_files([*self._source.texts, *settings])
         _IMPORTER.serve(self._source.modules)
         return resolve_name(self.reference)
 
 
 def _local_root(package: str) -> Path | None:
-    """The folder that holds a top-level module, unless it is installed or unknown."""
+    """Return the folder that holds a top-level module, or None if it is installed or unknown."""
     here = Path.cwd()
     if package == "bbselect" or package in sys.stdlib_module_names:
         return None
@@ -117,6 +122,8 @@ def _parse(module: _Module) -> ast.Module:
 
 
 class _Importer(abc.MetaPathFinder, abc.SourceLoader):  # type: ignore[misc]
+    """Imports the user's modules from their captured source, and not from the disk."""
+
     def __init__(self) -> None:
         self._modules: Mapping[str, _Module] = {}
 
@@ -124,7 +131,7 @@ class _Importer(abc.MetaPathFinder, abc.SourceLoader):  # type: ignore[misc]
         if self not in sys.meta_path:
             sys.meta_path.insert(0, self)
         changed = (self._modules.get(name, module) != module for name, module in modules.items())
-        if any(changed):  # the others may hold on to its old parts
+        if any(changed):  # Unchanged modules may still refer to the old version of a changed one.
             for name in self._modules:
                 sys.modules.pop(name, None)
         self._modules = {**self._modules, **modules}
@@ -134,7 +141,7 @@ class _Importer(abc.MetaPathFinder, abc.SourceLoader):  # type: ignore[misc]
             return None
         spec = ModuleSpec(name, self, origin=str(module.path), is_package=module.is_package)
         spec.has_location = True
-        if module.is_package:  # for its compiled extensions, which cannot travel
+        if module.is_package:  # Its compiled extensions are not captured, and load from the disk.
             folder = module.path.parent if module.path.suffix else module.path
             spec.submodule_search_locations = [str(folder)]
         return spec

@@ -1,7 +1,7 @@
-"""The files that a user's solver reads as it runs: data, and modules that it finds on its own.
+"""Records the data files and modules that a user's solver reads while it runs.
 
-No analysis of the source can know them all, so the solver's process notes them through Python's
-audit events. Its runs are stored with these notes, and are outdated once such a file changes.
+Reading the source cannot reveal them all, so the solver's process records them through Python's
+audit events. The runs are stored with these records, and are out of date once such a file changes.
 """
 
 import ast
@@ -24,18 +24,19 @@ from bbselect.code_versions import imported_names, without_docstrings
 from bbselect.fingerprints import file_digest, fingerprint
 
 FileStates = dict[str, str | None]
-"""A fingerprint of each file's content, or None if it is absent. Paths are relative if they can."""
+"""A fingerprint of each file by its path, relative if possible. None marks an absent file."""
 
 INSTALLED = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
-_NOT_THE_USERS = (*INSTALLED, str(Path(__file__).parents[1]), "/dev", "/etc", "/proc", "/sys")
+_IGNORED_FOLDERS = (*INSTALLED, str(Path(__file__).parents[1]), "/dev", "/etc", "/proc", "/sys")
 _NUMBA_CACHE = (".nbi", ".nbc")
 _LIKE_A_FILE_NAME = re.compile(r"[^\n{}%]{1,200}\.[A-Za-z]\w{0,7}")
 
 
 def file_state(path: str) -> str | None:
-    """A fingerprint of a file's content, or of the names in a folder or that fit a pattern.
+    """Return a fingerprint of a file's content, or None if the file is absent.
 
-    Of Python source only the statements count, and the releases of the packages that they import.
+    For a folder or a glob pattern, it covers the names of the files. For Python source, it covers
+    only the statements and the versions of the packages that they import.
     """
     file = Path(path)
     try:
@@ -59,7 +60,7 @@ def changed_files(states: Mapping[str, str | None]) -> list[str]:
 
 
 def releases(modules: Iterable[str]) -> dict[str, str]:
-    """The installed version of each distribution that provides one of these top-level modules."""
+    """Return the version of each installed distribution that provides one of these modules."""
     names = (name for module in modules for name in _distributions().get(module, ()))
     return {name: metadata.version(name) for name in names}
 
@@ -68,11 +69,11 @@ _distributions = cache(metadata.packages_distributions)
 
 
 class _Watcher:
-    """Notes each file as it was when first read. Files that the solver makes are not inputs."""
+    """Records each file's state when it is first read, except for files that the solver writes."""
 
     def __init__(self) -> None:
         self.states: FileStates = {}
-        self.writable: set[str] = set()  # read, but in a way that lets the solver change them
+        self.writable: set[str] = set()  # The solver read these files, but may also change them.
         self._seen: set[Path] = set()
         self._start: float | None = None
 
@@ -82,15 +83,15 @@ class _Watcher:
             # Python would trust bytecode over an edit of the same size in the same second.
             sys.dont_write_bytecode = True
             sys.path.append(str(self._folder))  # for modules that no import statement names
-            sys.addaudithook(self._hear)
+            sys.addaudithook(self._on_audit_event)
 
     def expect(self, texts: Iterable[object]) -> None:
-        """C code opens files unheard, so also watch every file that the solver's source names."""
+        """Watch every text that looks like a file name, since C code raises no audit events."""
         for text in texts:
             if isinstance(text, str) and _LIKE_A_FILE_NAME.fullmatch(text) and "\0" not in text:
                 self._note(text, is_writable=True)
 
-    def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
+    def _on_audit_event(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open":
             path, _, flags = arguments
             is_written = bool(flags & (os.O_WRONLY | os.O_APPEND | os.O_TRUNC))
@@ -114,7 +115,10 @@ class _Watcher:
                     self._note(path)
 
     def _is_data_folder(self, given: Any) -> bool:
-        """Imports list folders too, and the working directory changes with every run."""
+        """Tell whether a listed folder is an input of the solver.
+
+        A folder that an import lists is not. Nor is the working directory, which every run changes.
+        """
         if sys._getframe(2).f_code.co_filename.startswith("<frozen importlib"):
             return False
         is_path = isinstance(given, str | os.PathLike)
@@ -139,13 +143,13 @@ class _Watcher:
             self.writable.update([name] if is_writable else [])
 
     def _is_an_input(self, file: Path) -> bool:
-        if file.suffix in _NUMBA_CACHE or any(map(file.is_relative_to, _NOT_THE_USERS)):
+        if file.suffix in _NUMBA_CACHE or any(map(file.is_relative_to, _IGNORED_FOLDERS)):
             return False
         caches = (Path.home() / name for name in (".cache", ".matplotlib", "Library"))
         if any(file.is_relative_to(it) and not self._folder.is_relative_to(it) for it in caches):
             return False
         try:
-            # One that changed since the start is the output of a program that the solver calls.
+            # A file that changed since the start was written by a program that the solver calls.
             return not (self._start or 0) <= file.stat().st_mtime <= time.time()
         except OSError:
             return True
@@ -155,13 +159,13 @@ _WATCHER = _Watcher()
 
 
 def watch_files(named: Iterable[object]) -> None:
-    """Watch this process until it ends. `named` are values that may be the names of files."""
+    """Record the files that this process reads from now on, and any that `named` may name."""
     _WATCHER.start()
     _WATCHER.expect(named)
 
 
 def files_read() -> FileStates:
-    """What the solver has read so far. What it has also changed is its output, and is left out."""
+    """Return the files that the solver has read so far, except those that it also changed."""
     states = _WATCHER.states
     for path in changed_files({path: states[path] for path in _WATCHER.writable & states.keys()}):
         del states[path]

@@ -1,4 +1,4 @@
-"""A solver that the user adds, and the guard that keeps its failures from becoming scores."""
+"""Wraps a user's solver, so that a failure raises an error and never becomes a score."""
 
 import importlib
 import math
@@ -30,7 +30,7 @@ from bbselect.running.own_code import OwnCode
 from bbselect.subprocesses import time_limit
 
 # Frames of bbselect, and of the machinery that imports a solver, tell its author nothing.
-_NOT_THEIRS = (
+_INTERNAL_FRAMES = (
     f"{Path(__file__).parents[1]}{os.sep}",
     "<frozen",
     importlib.__file__,
@@ -41,7 +41,7 @@ _TRIAL_EVALUATIONS = 100  # a few generations, since a setting may be read late
 
 
 class SolverError(InputError):
-    """A solver raised, or did not keep to its budget."""
+    """A user's solver raised an exception, or did not keep to its budget."""
 
 
 @dataclass(frozen=True)
@@ -88,14 +88,17 @@ class OwnSolver:
 
     @property
     def owner(self) -> str:
-        """Each module of the user's gets a process, so that the files read there are its own."""
+        """The name of the subprocess to run in.
+
+        Each module of the user's gets its own, so that each file read can be traced to one module.
+        """
         return self.code.reference.partition(":")[0] if isinstance(self.code, OwnCode) else ""
 
     def load(self) -> Solver:
         return partial(self._guarded, self._function())
 
     def try_out(self, dimension: int, budget: int) -> None:
-        """Refuse what does not import or takes other arguments, and a library's bad settings."""
+        """Refuse a solver that cannot be imported, has the wrong signature or has bad settings."""
         solve = self._function()
         if not isinstance(self.code, LibraryAlgorithm):
             self._arguments(solve)
@@ -119,7 +122,7 @@ class OwnSolver:
             raise SolverError(f"it cannot be loaded: {self._describe(error)}") from error
 
     def _arguments(self, solve: Callable[..., object]) -> list[Any]:
-        """The values of all arguments after the first four, in order."""
+        """Return the values of all arguments after the first four, in order."""
         try:
             bound = signature(getattr(solve, "py_func", solve)).bind(*range(4), **self.settings)
         except (TypeError, ValueError) as error:
@@ -146,11 +149,13 @@ class OwnSolver:
         budget: int,
         seed: int,
     ) -> None:
+        """Do one run, and raise a `SolverError` if the solver fails or misses its budget."""
         try:
             with suppress(RunOver), time_limit(self.timeout):
                 self._call(solve, objective, dimension, budget, seed)
         except (Exception, SystemExit) as error:
-            if not objective.was_asked_too_often:  # else it only tripped over the end of its run
+            # An error after the end of the run is only the solver's reaction to being stopped.
+            if not objective.was_called_after_end:
                 raise SolverError(self._describe(error)) from error
         if objective.overshot and not self.may_overshoot:
             raise SolverError(
@@ -166,18 +171,22 @@ class OwnSolver:
             raise SolverError("it evaluated no point that has a finite value.")
 
     def _describe(self, error: BaseException) -> str:
-        """The error and its line, and for a user's function the calls that led there."""
+        """Describe an error and its line. For a user's function, add the calls that led there."""
         if isinstance(error, InputError):
             return str(error)
         frames = traceback.extract_tb(error.__traceback__)
-        theirs = [frame for frame in frames if not frame.filename.startswith(_NOT_THEIRS)]
-        place = f" ({theirs[-1].filename}, line {theirs[-1].lineno})" if theirs else ""
-        calls = [] if isinstance(self.code, LibraryAlgorithm) else traceback.format_list(theirs)
+        user_frames = [frame for frame in frames if not frame.filename.startswith(_INTERNAL_FRAMES)]
+        place = (
+            f" ({user_frames[-1].filename}, line {user_frames[-1].lineno})" if user_frames else ""
+        )
+        calls = (
+            [] if isinstance(self.code, LibraryAlgorithm) else traceback.format_list(user_frames)
+        )
         return f"{type(error).__name__}: {error}{place}\n{''.join(calls)}".rstrip()
 
 
 def _with_arrays(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """modcma and modde want arrays where YAML has lists."""
+    """Turn the lists from YAML into the arrays that modcma and modde expect."""
     return {
         name: np.array(value, float) if isinstance(value, list) else value
         for name, value in settings.items()
@@ -185,7 +194,7 @@ def _with_arrays(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _check_scipy_options(method: str, **options: Any) -> None:
-    """SciPy only warns of an option that it does not know."""
+    """Refuse an option that SciPy does not know, since SciPy itself only warns."""
     from scipy.optimize import OptimizeWarning, minimize
 
     with warnings.catch_warnings(record=True, action="always") as raised, suppress(RunOver):

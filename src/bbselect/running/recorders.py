@@ -1,4 +1,4 @@
-"""What is kept of runs: hitting times, the best point, or the history."""
+"""Recorders keep what is wanted of the runs: hitting times, the best point, or the history."""
 
 import math
 from typing import NamedTuple, Protocol
@@ -15,24 +15,24 @@ _LOG_WORST, _LOG_BEST = float(LOG_TARGETS[0]), float(LOG_TARGETS[-1])
 class Evaluations(NamedTuple):
     """Evaluations of several runs. Those of one run are in the order in which they were made."""
 
-    runs: Ints  # (n,) the run of each
+    runs: Ints  # (n,) the run that each evaluation belongs to
     numbers: Ints  # (n,) counted from 1 within the run
     values: Floats  # (n,)
     points: Floats  # (n, d), or no columns unless a recorder needs them
 
 
 class Recorder(Protocol):
-    """Sees at least the evaluations that improve on a run's best value, in batches."""
+    """Receives evaluations in batches. They include every one that improves a run's best value."""
 
     needs_points: bool = False
     needs_every_evaluation: bool = False
 
     def record(self, evaluations: Evaluations) -> None:
-        """The arrays are reused afterwards, so copy what is to be kept."""
+        """Take in a batch. Its arrays are reused afterwards, so copy what you keep."""
 
 
 class HittingTimes(Recorder):
-    """When each run first reached each of the 51 precision targets, and its AOCC."""
+    """Records when each run first reached each of the 51 precision targets, and its AOCC."""
 
     def __init__(self, runs: int, budget: int, least_value: float = 0.0) -> None:
         self._budget, self._least_value = int(budget), float(least_value)
@@ -53,7 +53,7 @@ class HittingTimes(Recorder):
 
 
 def hitting_times_of(precisions: Floats) -> HittingTimes:
-    """The measures of runs whose every precision is given, (runs, budget)."""
+    """Return the hitting times of runs, given all their precisions as an array (runs, budget)."""
     hits, (runs, numbers) = HittingTimes(*precisions.shape), np.indices(precisions.shape)
     hits.record(
         Evaluations(runs.ravel(), numbers.ravel() + 1, precisions.ravel(), np.empty((0, 0)))
@@ -87,7 +87,7 @@ def _score_improvements(
 
 
 class BestPoint(Recorder):
-    """Each run's best value and where it was found. They stay inf and NaN if every point fails."""
+    """Records each run's best value and point. They stay inf and NaN if every point fails."""
 
     needs_points = True
 
@@ -108,7 +108,7 @@ def _keep_best(evaluations: Evaluations, values: Floats, points: Floats) -> None
 
 
 class History(Recorder):
-    """The improvements of all runs or, if asked, every evaluation and every point."""
+    """Records the improvements of all runs or, if asked, every evaluation and every point."""
 
     def __init__(self, every_evaluation: bool = False, points: bool = False) -> None:
         self.needs_every_evaluation, self.needs_points = every_evaluation, points
@@ -120,7 +120,7 @@ class History(Recorder):
 
     @property
     def evaluations(self) -> Evaluations:
-        """Run after run."""
+        """All recorded evaluations, sorted by run."""
         whole = Evaluations(*map(np.concatenate, zip(*self._parts, strict=True)))
         order = np.argsort(whole.runs, kind="stable")
         return Evaluations._make(part[order] for part in whole)

@@ -22,7 +22,7 @@ from bbselect.running.targets import FINAL_TARGET, HITTING_TIME_COLUMNS
 OPTIMUM, BEST_FOUND = "optimum", "best found"  # what precision is measured against
 
 Columns = dict[str, Any]
-"""The rows of one algorithm's runs on one problem. A single value stands for all of them."""
+"""The columns of one optimizer's runs on one problem. A single value applies to every run."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Benchmark:
     def table(
         self, problems: Sequence[ProblemLike], algorithms: Sequence[Algorithm | OwnSolver]
     ) -> pd.DataFrame:
-        """A row a run. The column `problem` holds the problem's position."""
+        """Return one row for each run. The column `problem` holds the problem's position."""
         return _joined(
             [
                 {"problem": position, **columns}
@@ -113,13 +113,13 @@ class _Result:
 
 
 def run_seeds(seed: int, problem_key: str, algorithm: str, runs: int) -> list[int]:
-    """A seed for each run. Asking for more runs leaves the first ones as they were."""
+    """Return a seed for each run. Asking for more runs does not change the first seeds."""
     entropy = int(fingerprint(seed, problem_key, algorithm), 16)
     return np.random.SeedSequence(entropy).generate_state(runs, np.uint64).tolist()
 
 
 def final_target(least_value: float) -> float:
-    """The largest value whose precision reaches the last target, however it is rounded."""
+    """Return the largest value whose precision, after rounding, still reaches the last target."""
     value = least_value + FINAL_TARGET
     while value - least_value > FINAL_TARGET:
         value = math.nextafter(value, -math.inf)

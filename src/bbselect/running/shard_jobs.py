@@ -1,4 +1,4 @@
-"""The rows of one shard of runs. A shard's key covers this module and all that it imports."""
+"""Computes the rows of a shard of runs. A shard's key covers this module and all its imports."""
 
 from collections.abc import Mapping, Sequence
 from io import BytesIO
@@ -24,7 +24,7 @@ def run_by_name(
     labels: Mapping[str, Any],
     **settings: Any,
 ) -> pd.DataFrame:
-    """Runs on named problems of one dimension, with `labels` as further columns."""
+    """Run an optimizer on named problems of one dimension, and add `labels` as columns."""
     table = Benchmark(**settings).table(list(problems.values()), [algorithm])
     table["problem"] = table["problem"].map(dict(enumerate(problems)))
     table.insert(0, "dimension", next(iter(problems.values())).dimension)
@@ -42,9 +42,10 @@ def run_with_packed_log(
     labels: Mapping[str, Any],
     **settings: Any,
 ) -> pd.DataFrame:
-    """Runs on a function of COCO's, with the files that COCO logged, so that they can travel.
+    """Run an optimizer on one of COCO's functions, and pack COCO's log files into the table.
 
-    `algorithm_id` names the algorithm in those files, and must be a single word.
+    The files can then return from a worker that shares no disk. `algorithm_id` names the optimizer
+    in them, and must be a single word.
     """
     chosen, packed = CocoFunction(suite, function, dimension, instances), BytesIO()
     with TemporaryDirectory() as scratch, ZipFile(packed, "w", ZIP_DEFLATED) as archive:

@@ -1,4 +1,4 @@
-"""The one reader of tables that users bring: Parquet, ARFF, or CSV as people save it.
+"""Reads the tables that users bring, as Parquet, ARFF or any common kind of CSV.
 
 `read_user_table` finds the header and keeps each cell of a CSV file as text, so that an id such as
 007 survives. `numeric_columns` then turns the columns that should be numbers into numbers.

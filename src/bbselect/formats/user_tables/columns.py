@@ -14,7 +14,7 @@ _THOUSANDS = r"[+-]?[1-9]\d{0,2}[.,]\d{3}"
 
 
 def find_column(table: pd.DataFrame, name: str) -> str:
-    """The column of that name, whatever its letter case."""
+    """Return the table's spelling of a column name, which may differ in letter case."""
     if name in table:
         return name
     alike = [column for column in table if column.casefold() == name.casefold()]
@@ -24,7 +24,7 @@ def find_column(table: pd.DataFrame, name: str) -> str:
 
 
 def numeric_columns(table: pd.DataFrame, columns: Iterable[str] | None = None) -> pd.DataFrame:
-    """These columns (by default all) as floats. An empty cell is NaN; other text is refused.
+    """Return these columns, or all, as floats. An empty cell is NaN, and other text is refused.
 
     A decimal comma or point is accepted, unless it might as well separate thousands.
     """
@@ -55,13 +55,16 @@ def numeric_columns(table: pd.DataFrame, columns: Iterable[str] | None = None) -
 
 
 def loose_numbers(table: pd.DataFrame) -> pd.DataFrame:
-    """Every cell as a float, and NaN where it is no number. For comparing, not for results."""
+    """Return every cell as a float, or NaN if it is not a number.
+
+    Nothing is refused, so use this only to compare columns, and never to read results.
+    """
     cells = _text_cells(table)
     return _with_numbers(table, cells.where(cells.str.fullmatch(NUMBER)))
 
 
 def _text_cells(table: pd.DataFrame) -> pd.Series:
-    """The cells of the columns that hold text, by column and row. Missing numbers are NaN."""
+    """Return the cells of the text columns, indexed by column and row. Missing numbers are NaN."""
     text = table.select_dtypes(exclude=["number", "bool"])
     index = pd.MultiIndex.from_product([text.columns, text.index])
     cells = pd.Series(text.to_numpy(object).ravel("F"), index, dtype=object).astype(str)
@@ -70,7 +73,7 @@ def _text_cells(table: pd.DataFrame) -> pd.Series:
 
 
 def _with_numbers(table: pd.DataFrame, cells: pd.Series) -> pd.DataFrame:
-    """The table as floats, given its `_text_cells`."""
+    """Return the table as floats, taking its text columns from the cleaned `cells`."""
     is_text = table.columns.isin(table.select_dtypes(exclude=["number", "bool"]).columns)
     values = np.empty(table.shape)
     values[:, ~is_text] = table.loc[:, ~is_text].astype(float)
@@ -82,7 +85,7 @@ def _with_numbers(table: pd.DataFrame, cells: pd.Series) -> pd.DataFrame:
 
 
 def _points_may_separate_thousands(cells: pd.Series, table: pd.DataFrame) -> bool:
-    """Whether the file looks like one from a country that writes 31487 as 31.487."""
+    """Tell whether the file may come from a country that writes 31487 as 31.487."""
     separator = table.attrs.get("separator", ",")
     if separator == ",":
         return False
@@ -97,7 +100,7 @@ def _points_may_separate_thousands(cells: pd.Series, table: pd.DataFrame) -> boo
 
 
 def whole_column(table: pd.DataFrame, column: str) -> pd.Series:
-    """The column as positive integers."""
+    """Return the column as positive integers, and refuse any other cell."""
     numbers = numeric_columns(table, [column])[column]
     is_whole = numbers.between(1, 2**31) & (numbers % 1 == 0)
     if not is_whole.all():
@@ -110,7 +113,10 @@ def whole_column(table: pd.DataFrame, column: str) -> pd.Series:
 
 
 def label_column(table: pd.DataFrame, column: str, required: bool = False) -> pd.Series:
-    """The column as text, missing where it is empty. 17.0 reads 17, as it was before a float."""
+    """Return the column as text, with empty cells missing.
+
+    A label such as 17.0 becomes 17, since programs often save whole numbers as floats.
+    """
     labels = table[column].astype(str).str.normalize("NFC").str.replace("\N{NO-BREAK SPACE}", " ")
     labels = labels.str.strip().str.replace(_WHOLE_FLOAT, r"\1", regex=True)
     labels = labels.mask(labels == "")
@@ -120,5 +126,5 @@ def label_column(table: pd.DataFrame, column: str, required: bool = False) -> pd
 
 
 def place(table: pd.DataFrame, row: Hashable) -> str:
-    """Where a row stands in its file, for a message."""
+    """Name a row's file and line, for a message."""
     return f"{table.attrs.get('source', 'The table')}, {table.index.name or 'row'} {row}"

@@ -12,15 +12,16 @@ import pandas as pd
 
 from bbselect.formats.user_tables.columns import MISSING, NUMBER
 
-UNNAMED = "Unnamed: "  # and its position, for a column with an empty header, as in pandas
+UNNAMED = "Unnamed: "  # As in pandas, a column without a header gets this and its position.
 
-_SEPARATORS = "\t;,| "  # in order of trust: a comma may be a decimal mark, a space part of a name
+# They are tried in this order, since a comma may be a decimal mark and a space part of a name.
+_SEPARATORS = "\t;,| "
 _ROWS_TO_JUDGE_BY = 50
 _COMMENT = re.compile(r"^#(?: (.*))?$", re.MULTILINE)  # as numpy.savetxt writes them
 
 
 def read_delimited(path: Path) -> pd.DataFrame:
-    """The cells as text, indexed by line number. Raises a ValueError for a ragged row."""
+    """Return the cells as text, indexed by line number. A ragged row raises a ValueError."""
     whole_text = path.read_text(encoding="utf-8-sig")
     text = _COMMENT.sub("", whole_text)
     separator, width = _layout(text)
@@ -77,7 +78,10 @@ def _layout(text: str) -> tuple[str, int]:
 
 
 def _is_title(cells: list[str], width: int) -> bool:
-    """A spreadsheet pads a title with empty cells; a header lacks at most the odd name."""
+    """Tell whether a row is a title above the table.
+
+    A spreadsheet pads a title with empty cells, while a header leaves few cells empty.
+    """
     if len(cells) == width and _is_data(cells) and any(map(_is_fraction, cells)):
         return False
     filled = sum(map(bool, cells))
@@ -85,7 +89,7 @@ def _is_title(cells: list[str], width: int) -> bool:
 
 
 def _header_in_comment(above: str, first: list[str]) -> list[str] | None:
-    """The names in the last comment above the first row, unless that row is itself a header."""
+    """Return the column names in the last comment above the first row, if that row is data."""
     numbers = list(filter(_is_number, first))
     if not (_is_data(first) or (numbers and not _numbers_columns(numbers))):
         return None
@@ -99,7 +103,7 @@ def _header_in_comment(above: str, first: list[str]) -> list[str] | None:
 
 
 def _is_data(cells: list[str]) -> bool:
-    """Whether a first row holds measurements, some of which may have failed, and not names."""
+    """Tell whether a first row holds measurements, possibly failed ones, and not names."""
     numbers = list(filter(_is_number, cells))
     if all(_is_number(cell) or cell.lower() in MISSING for cell in cells):
         return bool(numbers) and not _numbers_columns([cell for cell in cells if cell])
@@ -107,13 +111,13 @@ def _is_data(cells: list[str]) -> bool:
 
 
 def _is_labelled_row(cells: list[str]) -> bool:
-    """Whether a line that starts with # is a row with such an id, and no row commented out."""
+    """Tell whether a line that starts with # is a row whose id starts so, and not a comment."""
     label = cells[0].removeprefix("#").strip()
     return bool(label) and not _is_fraction(label) and any(map(_is_number, cells[1:]))
 
 
 def _numbers_columns(cells: list[str]) -> bool:
-    """Whether these are the 0, 1, 2... or 1, 2, 3... that pandas and people name columns by."""
+    """Tell whether the cells are 0, 1, 2... or 1, 2, 3..., which often serve as column names."""
     return any(cells == [str(first + n) for n in range(len(cells))] for first in (0, 1))
 
 

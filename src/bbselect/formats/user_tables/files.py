@@ -1,4 +1,4 @@
-"""Opens a user's table in the format that its name ends in."""
+"""Opens a user's table in the format that its file extension names."""
 
 import csv
 import re
@@ -16,7 +16,7 @@ _INTEGER_ATTRIBUTE = re.compile(r"^(\s*@attribute\s.*\s)integer\s*?$", re.IGNORE
 
 
 def read_user_table(path: Path | str, *, check_summaries: bool = True) -> pd.DataFrame:
-    """The table, indexed by line (or row) number, with the file's name in `attrs["source"]`.
+    """Return the table, indexed by line or row number, with its path in `attrs["source"]`.
 
     Blank rows, comments and titles are skipped. Without a header, columns are named from 1.
     A row that sums up the others is refused, unless `check_summaries` is false.

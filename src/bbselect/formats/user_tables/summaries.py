@@ -44,11 +44,11 @@ _LABELS = {
 }
 _ORDER_STATISTICS = {"median", "minimum", "maximum"}
 _OUTDATED = 0.1  # a labelled summary may be this far off, since rows may have been edited later
-_LARGEST_BLOCK = 10  # summaries at one end of a table, each of which would distort the next
+_LARGEST_BLOCK = 10  # This many summary rows at one end of a table are tested together.
 _FEWEST_CELLS = 20  # in a smaller table, only a labelled row can be recognised
 _FALSE_ALARMS = 1e-6  # the chance of so close an agreement, for each of the many statistics tried
-_FEWEST_ROWS_OF_A_PATTERN = 10  # fewer may correlate, or be in order, by chance
-_MOST_EVIDENCE = 200  # columns
+_FEWEST_ROWS_OF_A_PATTERN = 10  # Fewer rows may correlate, or be in order, by chance.
+_MOST_EVIDENCE = 200  # At most this many columns are weighed as evidence.
 
 
 def find_summaries(numbers: pd.DataFrame, labels: pd.Series) -> dict[Hashable, str]:
@@ -65,7 +65,7 @@ def find_summaries(numbers: pd.DataFrame, labels: pd.Series) -> dict[Hashable, s
 
 
 def is_row_number(numbers: pd.Series) -> bool:
-    """Whether a column numbers the rows, even if some were deleted or they were sorted since."""
+    """Tell whether a column numbers the rows, even if they were since sorted or some deleted."""
     if len(numbers) < _FEWEST_ROWS_OF_A_PATTERN or not (numbers % 1 == 0).all():
         return False
     return bool(
@@ -74,7 +74,7 @@ def is_row_number(numbers: pd.Series) -> bool:
 
 
 def _rounding_error(values: Floats) -> Floats:
-    """Half a unit of the last decimal that each number shows, plus single precision's error."""
+    """Return half a unit of each number's last decimal, plus the error of single precision."""
     error = np.zeros_like(values)
     small = np.where(np.abs(values) < 1e15, values, np.nan)
     for decimals in range(8, -1, -1):
@@ -123,7 +123,7 @@ def _unlabelled_summaries(values: Floats, slack: Floats) -> Iterator[tuple[int, 
             expected = statistic(others)
             for row in list(unexplained):
                 agrees = np.abs(values[row] - expected) <= slack[row]
-                # A good algorithm often ties with the best of the others, but not always.
+                # A good optimizer often ties with the best of the others, but not always.
                 least = filled[row] - 1 if name in _ORDER_STATISTICS else 0
                 if agrees.sum() >= max(least, filled[row] // 2 + 1) and _is_beyond_chance(
                     values[row], slack[row], others, agrees
@@ -150,7 +150,7 @@ def _suspects(values: Floats) -> list[range]:
 
 
 def _is_beyond_chance(row: Floats, slack: Floats, others: Floats, agrees: Bools) -> bool:
-    """Whether an ordinary row would hardly come so close to a given value in so many columns."""
+    """Tell whether a row matches a statistic too closely, in too many columns, to be chance."""
     distances = np.abs(others - row)
     if (distances <= slack)[:, agrees].all(axis=1).any():  # it merely repeats another row
         return False

@@ -15,7 +15,7 @@ from bbselect.problems.instances import (
     whole_number,
 )
 from bbselect.problems.mixture import evaluate, unmixed
-from bbselect.problems.protocol import Kernel, ProblemLike, evaluate_with
+from bbselect.problems.protocol import Kernel, ProblemLike, coco_key, evaluate_with
 
 
 class BBOB(ProblemLike):
@@ -33,7 +33,7 @@ class BBOB(ProblemLike):
 
     @property
     def key(self) -> str:
-        return f"bbob {self.function} {self.dimension} {self.instance}"
+        return coco_key("bbob", self.function, self.dimension, self.instance)
 
     @cached_property
     def least_value(self) -> float:

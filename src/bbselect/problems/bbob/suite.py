@@ -1,4 +1,4 @@
-"""The functions and their tables by BBOB's numbers."""
+"""Looks up each function and its table by BBOB's number."""
 
 from bbselect.arrays import Floats
 from bbselect.jit.decorators import inline
@@ -40,12 +40,12 @@ _TABLES = {
 
 
 def function_table(instance: Instance) -> list[Floats]:
-    """The parts of the table that `function_value` needs for an instance."""
+    """Return the parts of the table that `function_value` needs for an instance."""
     return _TABLES[instance.function](instance) if instance.function in _TABLES else []
 
 
 def penalty_factor(instance: Instance) -> float:
-    """The weight of the squared distance to the box."""
+    """Return the weight of the penalty on the squared distance to the box."""
     factors = {
         4: 100,
         7: 1,

@@ -1,0 +1,19 @@
+# These are the public names. Type checkers read this file, and so does `__init__.py`.
+
+from .advice.recommendation import recommend as recommend
+from .advice.recommendation import recommend_from_sample as recommend_from_sample
+from .landscape.ela.features import ela_features as ela_features
+from .optimizers.cma.diagonal import DiagonalCMA as DiagonalCMA
+from .optimizers.cma.modular import ModularCMA as ModularCMA
+from .optimizers.de.current_to_best import DifferentialEvolution as DifferentialEvolution
+from .optimizers.de.lshade import LSHADE as LSHADE
+from .optimizers.de.modular import ModularDE as ModularDE
+from .optimizers.gomea.optimizer import GOMEA as GOMEA
+from .optimizers.local.bfgs import RestartedBFGS as RestartedBFGS
+from .optimizers.local.cobyla import RestartedCOBYLA as RestartedCOBYLA
+from .optimizers.particle_swarm import ParticleSwarm as ParticleSwarm
+from .problems.function import Problem as Problem
+from .problems.many_affine import ManyAffine as ManyAffine
+from .problems.suites import suite as suite
+from .running.benchmark import benchmark as benchmark
+from .running.own_solver import OwnSolver as OwnSolver
