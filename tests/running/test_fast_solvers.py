@@ -82,3 +82,28 @@ def test_a_compiled_solver_is_scored_up_to_the_last_target():
 def test_a_compiled_solvers_failure_is_named(function, message):
     with pytest.raises(ValueError, match=f"mine failed: .*{message}"):
         runs_of(numba.njit(function))
+
+
+def fails_on_the_right(x):
+    if x[0] > 0.5:
+        raise ValueError("the simulation diverged")
+    return x.sum()
+
+
+@numba.njit
+def search_and_catch(objective, dimension, budget, seed):
+    for step in range(budget):
+        try:  # noqa: SIM105  Numba has no `suppress`
+            objective(np.full(dimension, step % 10 - 5.0))
+        except Exception:
+            pass
+
+
+@pytest.mark.parametrize(
+    ("f", "cause"),
+    [(fails_on_the_right, "simulation diverged"), (numba.njit(fails_on_the_right), "caught it")],
+)
+def test_a_compiled_solver_cannot_hide_an_error_of_the_problem(f, cause):
+    solver = bb.OwnSolver("catcher", search_and_catch, may_return_early=True)
+    with pytest.raises(ValueError, match=cause):
+        bb.benchmark(bb.Problem(f, 0, 1, dimension=2), solver, runs=1, budget_factor=100)

@@ -18,6 +18,7 @@ from bbselect.jit.decorators import kernel, with_python
 POINTS, VALUES = numba.float64[:, ::1], numba.float64[::1]
 
 _callbacks: dict[int, Callable[[Floats, Floats], None]] = {}
+_errors: dict[int, BaseException] = {}
 _handles = count()
 _types: dict[tuple[type, bytes], Any] = {}
 
@@ -40,24 +41,43 @@ def overload_of(function: Any, signature: Any) -> Any:
     return function.compile(signature) if is_jitted(function) else function
 
 
+class _CallbackError(Exception):
+    """Stands in for the error of a Python function on its way out of compiled code."""
+
+
 @contextmanager
 def calling_back(function: Callable[[Floats, Floats], None]) -> Iterator[int]:
-    """Register a Python function of points and values, and yield its handle for `call_back`."""
+    """Register a Python function of points and values, and yield its handle for `call_back`.
+
+    An error of the function is raised again at the end, even if compiled code has caught it.
+    """
     _callbacks[handle := next(_handles)] = function
     try:
         yield handle
+    except Exception:
+        if handle not in _errors:
+            raise
     finally:
         del _callbacks[handle]
+    if handle in _errors:
+        raise _errors.pop(handle)
 
 
-def _call(handle: int, points: Floats, values: Floats) -> None:
-    _callbacks[handle](points, values)
+def _try_callback(handle: int, points: Floats, values: Floats) -> bool:
+    try:
+        _callbacks[handle](points, values)
+    except BaseException as error:  # Numba's `try` cannot handle an error that Python has raised.
+        _errors[handle] = error
+        return False
+    return True
 
 
 @with_python
 def call_back(handle: int, points: Floats, values: Floats) -> None:
-    with numba.objmode():
-        _call(handle, points, values)
+    with numba.objmode(has_succeeded="boolean"):
+        has_succeeded = _try_callback(handle, points, values)
+    if not has_succeeded:
+        raise _CallbackError
 
 
 @lru_cache(maxsize=256)

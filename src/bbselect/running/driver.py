@@ -146,9 +146,9 @@ def _run_in_lockstep(
 
 
 def _run_solver(setup: _Setup, solver: Solver, seed: int, number: int, probe: Probe | None) -> Ints:
+    """Do one run of an optimizer that calls the objective itself."""
     # A compiled solver cannot pause while the log is flushed, so the log holds the whole budget.
     # Entries that are never written take no memory.
-    """Do one run of an optimizer that calls the objective itself."""
     workspace = setup.new_workspace(1, LARGEST_BATCH, setup.budget, probe)
     evaluate = setup.python_evaluator(workspace, probe)
     kernel = setup.problem.kernel or Kernel(lambda _, points, values: evaluate(points, values), 0)

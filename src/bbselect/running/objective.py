@@ -10,7 +10,8 @@ import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bbselect.arrays import Floats, Ints
+from bbselect.arrays import Bools, Floats, Ints
+from bbselect.errors import InputError
 from bbselect.jit.callables import callable_tuple, overload_of, type_of
 from bbselect.jit.decorators import inline, kernel
 from bbselect.optimizers.protocol import RunOver
@@ -35,7 +36,7 @@ class CountingObjective:
         as_compiled: Callable[[], AbstractContextManager[Kernel]],
         workspace: Workspace,
     ) -> None:
-        self._as_compiled, self._books = as_compiled, workspace
+        self._as_compiled, self._workspace = as_compiled, workspace
         pointers = kernel_pointer_types(type_of(kernel.data), type_of(workspace))
         evaluate, observe_batch = (
             overload_of(function, pointer.signature.args)
@@ -49,15 +50,15 @@ class CountingObjective:
 
     @property
     def evaluations(self) -> int:
-        return int(self._books.progress.evaluations[0])
+        return int(self._workspace.progress.evaluations[0])
 
     @property
     def best_value(self) -> float:
-        return float(self._books.progress.best[0])
+        return float(self._workspace.progress.best[0])
 
     @property
     def is_over(self) -> bool:
-        return not self._books.progress.allowed[0]
+        return not self._workspace.progress.allowed[0]
 
     @property
     def was_called_after_end(self) -> bool:
@@ -67,7 +68,7 @@ class CountingObjective:
     @property
     def overshot(self) -> bool:
         """Whether the optimizer asked for more than its budget without reaching the target."""
-        return self.was_called_after_end and self.best_value > self._books.progress.target
+        return self.was_called_after_end and self.best_value > self._workspace.progress.target
 
     def __call__(self, X: ArrayLike) -> Any:
         points = np.asarray(X, np.float64)
@@ -81,21 +82,29 @@ class CountingObjective:
         return self.at_point(points)
 
     def at_point(self, point: ArrayLike) -> float:
-        batch = self._books.batch
+        batch = self._workspace.batch
         batch.points[0] = np.asarray(point).reshape(self._dimension)
         self._evaluate(1)
         return batch.told.item(0)
 
     def run_compiled(self, solve: Any, budget: int, seed: int, *settings: Any) -> None:
         """Let a solver that is compiled with Numba do its whole run in compiled code."""
-        with self._as_compiled() as problem, suppress(_BudgetSpentError):
-            given = (self._asked, self._dimension, budget, seed, settings)
-            types = type_of(problem.data), type_of(self._books), numba.typeof(given)
-            entry = _entry_point(solve, *types)
-            entry(problem.function, observe, problem.data, self._books, given)
+        is_measuring = np.zeros(1, np.bool_)  # It stays set if the problem raises an error.
+        given = (self._asked, is_measuring, self._dimension, budget, seed, settings)
+        try:
+            with self._as_compiled() as problem, suppress(_RunEndedError):
+                types = type_of(problem.data), type_of(self._workspace), numba.typeof(given)
+                entry = _entry_point(solve, *types)
+                entry(problem.function, observe, problem.data, self._workspace, given)
+            if is_measuring[0]:
+                raise InputError("the problem raised an error, and the compiled solver caught it")
+        except Exception as error:
+            if is_measuring[0]:
+                self.problem_error = error
+            raise
 
     def _at_points(self, points: Floats) -> Floats:
-        batch, values, done = self._books.batch, np.empty(len(points)), 0
+        batch, values, done = self._workspace.batch, np.empty(len(points)), 0
         while done < len(points):
             size = min(len(points) - done, LARGEST_BATCH)
             batch.points[:size] = points[done : done + size]
@@ -106,7 +115,7 @@ class CountingObjective:
 
     def _evaluate(self, size: int) -> int:
         """Evaluate the first rows of the batch, and return how many of them the run has counted."""
-        batch, progress = self._books.batch, self._books.progress
+        batch, progress = self._workspace.batch, self._workspace.progress
         before, allowed = progress.evaluations.item(0), progress.allowed.item(0)
         if not allowed or self.problem_error:
             self._asked[0] = before + 1
@@ -120,7 +129,7 @@ class CountingObjective:
         return progress.evaluations.item(0) - before
 
 
-class _BudgetSpentError(Exception):
+class _RunEndedError(Exception):
     """Ends a compiled run. Numba cannot raise `RunOver`, which is not an `Exception`."""
 
 
@@ -130,6 +139,7 @@ class _CompiledObjective(NamedTuple):
     observe: Any
     workspace: Workspace
     asked: Ints
+    is_measuring: Bools
 
 
 @inline
@@ -141,13 +151,17 @@ def _evaluate_compiled(objective: _CompiledObjective, size: int) -> None:
     """
     batch, progress = objective.workspace.batch, objective.workspace.progress
     counted = batch.counts[0] = min(size, progress.allowed[0])
+    if objective.is_measuring[0]:
+        raise _RunEndedError
     if counted:
+        objective.is_measuring[0] = True
         measure(objective.evaluate, objective.data, objective.observe, objective.workspace, counted)
+        objective.is_measuring[0] = False
     for row in range(counted, size):
         batch.told[row] = progress.best[0]
     objective.asked[0] += size
     if objective.asked[0] > progress.budget:
-        raise _BudgetSpentError
+        raise _RunEndedError
 
 
 @inline
@@ -182,8 +196,8 @@ callable_tuple(_CompiledObjective, lambda axes: _at_point if axes == 1 else _at_
 @lru_cache(maxsize=64)
 def _entry_point(solve: Any, data_type: Any, workspace_type: Any, given_type: Any) -> Any:
     def enter(evaluate: Any, observe: Any, data: Any, workspace: Workspace, given: Any) -> None:
-        asked, dimension, budget, seed, settings = given
-        objective = _CompiledObjective(evaluate, data, observe, workspace, asked)
+        asked, is_measuring, dimension, budget, seed, settings = given
+        objective = _CompiledObjective(evaluate, data, observe, workspace, asked, is_measuring)
         solve(objective, dimension, budget, seed, *settings)
 
     compiled: Any = kernel(enter)
