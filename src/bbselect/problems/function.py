@@ -23,6 +23,7 @@ from bbselect.problems.protocol import (
     check_is_function,
     checked_number,
     evaluate_with,
+    unmasked,
 )
 
 
@@ -116,7 +117,7 @@ class Problem(ProblemLike):
 
 def _as_values(returned: Any, count: int) -> Floats:
     """Return what a vectorized function gave for `count` points as an array of that length."""
-    values = np.asarray(returned)
+    values = np.asarray(unmasked(returned))
     if values.size != count:
         raise InputError(
             f"f must return one number for each of the {count} points, not {returned!r:.80}."

@@ -68,10 +68,15 @@ class StatefulProblem(ProblemLike, Protocol):
     def one_run(self) -> AbstractContextManager[Probe]: ...
 
 
+def unmasked(given: Any) -> Any:
+    """Put NaN where a masked array is masked. Converting it would expose arbitrary numbers."""
+    return np.ma.filled(given.astype(np.float64), np.nan) if np.ma.isMaskedArray(given) else given
+
+
 def as_numbers(name: str, given: ArrayLike) -> Floats:
     """Return a writable, C-contiguous copy, so that kernels compile for one array type only."""
     try:
-        return np.array(given, np.float64, order="C")
+        return np.array(unmasked(given), np.float64, order="C")
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must be an array of numbers: {error}") from error
 
@@ -91,7 +96,7 @@ def evaluate_with(kernel: Kernel, X: ArrayLike, dimension: int) -> Any:
 def as_number(result: Any) -> float | None:
     """Return a function's result as a float, or None unless it holds exactly one real number."""
     try:
-        item = np.asarray(result).item()
+        item = np.asarray(unmasked(result)).item()
         return None if isinstance(item, str | bytes) else float(item)
     except (TypeError, ValueError, OverflowError):
         return None
