@@ -1,0 +1,1 @@
+"""Random problems with the traits that applications have and test suites lack."""
