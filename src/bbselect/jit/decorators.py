@@ -48,6 +48,14 @@ def inline(function: F) -> F:
     return cast(F, _jit(function, **_INTERNAL, forceinline=True))
 
 
+def spliced(function: F) -> F:
+    """A routine whose source is copied into its one caller.
+
+    Numba optimizes a function again with each of its callers, so a deep chain compiles slowly.
+    """
+    return cast(F, _jit(function, **_INTERNAL, inline="always"))
+
+
 def _jit(function: Any, **options: Any) -> Any:
     if function.__closure__ or function.__defaults__:
         # Numba names cache files and symbols after the function, so closures need distinct names.

@@ -47,6 +47,7 @@ class CompiledOptimizer(ABC):
         tell: The compiled function `(state, run, values)`. It takes the values of those
             candidates, with inf in place of NaN. The batch that ends a run is not told.
         compiled_only: The options that the optimizer's library cannot set.
+        runs_alone: Whether its state holds a single run only, so that runs must take turns.
     """
 
     name: Name = None
@@ -55,6 +56,7 @@ class CompiledOptimizer(ABC):
     ask: ClassVar[Callable[..., int]]
     tell: ClassVar[Callable[..., None]]
     compiled_only: ClassVar[tuple[str, ...]] = ()
+    runs_alone: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         for option in fields(self):
@@ -83,7 +85,9 @@ class CompiledOptimizer(ABC):
         return {
             option.name: value
             for option in fields(self)
-            if option.name != "name" and (value := getattr(self, option.name)) != option.default
+            if option.repr
+            and option.name != "name"
+            and (value := getattr(self, option.name)) != option.default
         }
 
     @property
@@ -176,6 +180,6 @@ def _shown(value: Any) -> str:
     """Write a value exactly, or as a short fingerprint if it holds many numbers."""
     if not isinstance(value, tuple):
         return repr(value).removesuffix(".0")
-    if np.size(value) > _MOST_NUMBERS_IN_LABEL:
+    if hasattr(value, "_fields") or np.size(value) > _MOST_NUMBERS_IN_LABEL:
         return f"#{fingerprint(value)[:8]}"
     return f"[{', '.join(map(_shown, value))}]"

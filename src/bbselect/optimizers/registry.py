@@ -8,11 +8,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from importlib import import_module, metadata
+from pathlib import Path
 from typing import Any, Literal, get_args
 
 from bbselect.code_versions import code_version
 from bbselect.errors import InputError, unknown
-from bbselect.fingerprints import fingerprint
+from bbselect.fingerprints import file_digest, fingerprint
+from bbselect.optimizers.names import AUTO
 from bbselect.optimizers.protocol import START_OPTIONS, CompiledOptimizer, Solver, SolverWithStart
 
 Engine = Literal["compiled", "libraries"]
@@ -60,6 +62,12 @@ CLASSICS: dict[str, tuple[str, dict[str, Any]]] = {
     "OneFifth-ES": ("one_fifth", {}),
 }
 
+# The optimizer behind `minimize`. No library has it, so it is compiled on either engine.
+_AUTO_CLASS = "bbselect.optimizers.auto.optimizer.Auto"
+_POLICY_FILE = Path(__file__).parent / "auto" / "policy.npz"
+
+NAMES = (*BUILT_IN, AUTO, *CLASSICS)
+
 # The packages whose versions decide each library's results.
 _PACKAGES = {
     "gomea": ("gomea",),
@@ -90,7 +98,8 @@ class CompiledAlgorithm:
     @cached_property
     def version(self) -> str:
         options = self.configured.changed_options if self.configured else {}
-        return fingerprint(code_version(self.module), self.class_path, options)
+        policy = [file_digest(_POLICY_FILE)] if self.class_path == _AUTO_CLASS else []
+        return fingerprint(code_version(self.module), self.class_path, options, *policy)
 
     @property
     def key(self) -> str:
@@ -140,9 +149,11 @@ Algorithm = CompiledAlgorithm | LibraryAlgorithm
 
 def built_in(name: str, engine: str = "compiled") -> Algorithm:
     """Look up one of the named optimizers. The classics always run on their libraries."""
-    if name not in BUILT_IN | CLASSICS:
-        raise unknown("algorithm", name, BUILT_IN | CLASSICS)
+    if name not in NAMES:
+        raise unknown("algorithm", name, NAMES)
     _check_engine(engine)
+    if name == AUTO:
+        return CompiledAlgorithm(name, _AUTO_CLASS)
     if name in CLASSICS:
         return LibraryAlgorithm(name, *CLASSICS[name])
     path, library, settings = BUILT_IN[name]
@@ -155,7 +166,7 @@ def on_engine(optimizer: CompiledOptimizer, engine: str = "compiled") -> Algorit
     """Return what runs an optimizer with its options on this engine."""
     _check_engine(engine)
     class_path = f"{type(optimizer).__module__}.{type(optimizer).__qualname__}"
-    if engine == "compiled":
+    if engine == "compiled" or class_path == _AUTO_CLASS:
         return CompiledAlgorithm(optimizer.label, class_path, optimizer)
     libraries = {f"bbselect.optimizers.{row[0]}": row[1:] for row in BUILT_IN.values()}
     if class_path not in libraries:

@@ -5,14 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, JsonValue, PositiveInt, model_validator
 
 from bbselect.errors import InputError, unknown
-from bbselect.optimizers.registry import (
-    BUILT_IN,
-    CLASSICS,
-    Algorithm,
-    Engine,
-    LibraryAlgorithm,
-    built_in,
-)
+from bbselect.optimizers.registry import NAMES, Algorithm, Engine, LibraryAlgorithm, built_in
 from bbselect.pipelines.parameters import Parameters, SetOf
 from bbselect.running.own_code import OwnCode
 from bbselect.running.own_solver import OwnSolver
@@ -123,6 +116,6 @@ class AlgorithmParameters(Parameters):
         built = [algorithm.name for algorithm in self._built_in()]
         for name in self.engines.keys() - built:
             raise unknown("algorithm in `engines`", name, built)
-        for name in self.solvers.keys() & (BUILT_IN | CLASSICS):
+        for name in self.solvers.keys() & set(NAMES):
             raise InputError(f"{name} is built in. Give the one in `solvers` another name.")
         return self

@@ -49,7 +49,7 @@ def run(
     setup = _Setup(problem, budget, recorders, target, Outliers(*map(float, outliers)))
     # Only a `StatefulProblem` has this method. Checking with `isinstance` would be slow.
     one_run = getattr(problem, "one_run", None)
-    if isinstance(optimizer, CompiledOptimizer) and one_run is None:
+    if isinstance(optimizer, CompiledOptimizer) and not (one_run or optimizer.runs_alone):
         return _run_in_lockstep(setup, optimizer, seeds, first_run=0, probe=None)
     evaluations = []
     for number, seed in enumerate(seeds):

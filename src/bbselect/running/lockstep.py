@@ -24,6 +24,15 @@ def advance(optimizer: CompiledOptimizer, state: Any, kernel: Kernel, workspace:
     return loop(step, kernel.function, observe, *data)
 
 
+def compiled_step(optimizer: CompiledOptimizer, state: Any) -> Callable[..., int]:
+    """The step that `advance` repeats, for a caller that evaluates the points by itself.
+
+    It takes `(state, counts, allowed, points, told)`, and does not check their types.
+    """
+    step = _step_kernel(optimizer.ask, optimizer.tell)
+    return overload_of(step, _step_pointer(type_of(state)).signature)
+
+
 @cache
 def kernel_pointer_types(data: Any, workspace: Any) -> tuple[Any, Any]:
     """Return the Numba types of the `evaluate` and `observe` arguments of `measure`."""
@@ -81,7 +90,12 @@ def _compiled_loop(state: Any, data: Any, workspace: Any) -> Callable[..., bool]
 
     It calls its kernels by pointer, so a problem is compiled once and not for each optimizer.
     """
-    counts = numba.int64[::1]
-    step = pointer(numba.int64, state, counts, counts, POINTS, VALUES)
+    step = _step_pointer(state)
     signature = numba.boolean(step, *kernel_pointer_types(data, workspace), state, data, workspace)
     return overload_of(lean_kernel(_loop), signature)
+
+
+@cache
+def _step_pointer(state: Any) -> Any:
+    counts = numba.int64[::1]
+    return pointer(numba.int64, state, counts, counts, POINTS, VALUES)

@@ -1,0 +1,1 @@
+"""The optimizer `auto`: episodes of four unlike searches, chosen by a learned policy."""

@@ -1,0 +1,1 @@
+"""Train the policy of the optimizer `auto` by trial and error, on generated problems."""
