@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: install run test validate benchmark selectors lock
+.PHONY: install run test validate benchmark selectors policy lock
 
 install: $(VENV)/.installed
 
@@ -39,6 +39,12 @@ selectors: install
 	$(BIN)/kedro run --env paper --pipelines redraw,advice --to-outputs advice_trials,advice_oddities
 	$(BIN)/kedro run --env advice --pipelines generation,performance,advice
 	cp data/paper/06_models/advice/*.npz data/advice/06_models/advice/*.npz src/bbselect/advice/selectors
+
+# The policy that `auto` ships with. Rebuild it when its searches or observations change.
+policy: install
+	$(BIN)/kedro run --env policy \
+		--pipelines generation,performance,features,feature_selection,instance_selection,policy
+	cp data/policy/06_models/policy.npz src/bbselect/optimizers/auto/policy.npz
 
 # Needs uv.
 lock:

@@ -21,6 +21,11 @@ instance_selection:
 advice:
   unscaled_instances: 1
 
+policy:
+  rounds: 5
+  tasks_per_round: 4
+  instance_sets: {size: 24}
+
 validation:
   problems: {dimensions: [2], with_few_components: 1, with_many_components: 0, first_of_folder: 4}
   function_dimensions: [2]

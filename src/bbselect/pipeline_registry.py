@@ -18,6 +18,7 @@ STUDY = (
 )
 ON_REQUEST: tuple[str, ...] = (
     "advice",
+    "policy",
     "selector_study",
     "validation",
     "benchmarking",

@@ -20,7 +20,7 @@ from bbselect.running.own_solver import OwnSolver
 from bbselect.selection.instance_sets import bbob_set_counts
 from bbselect.subprocesses import run_in_subprocess
 
-_MADE_BY_EVALUATING = {"runs", "feature_shards", "unscaled_runs"}
+_MADE_BY_EVALUATING = {"runs", "feature_shards", "unscaled_runs", "policy_training"}
 
 
 def check_study_is_possible(pipeline: Pipeline, catalog: DataCatalog) -> None:
@@ -44,6 +44,8 @@ def check_study_is_possible(pipeline: Pipeline, catalog: DataCatalog) -> None:
         _check_coco_extra(catalog.load("params:benchmarking"), made)
     if "solver_problems" in made:
         _check_only_on(made, catalog)
+    if {"instance_sets", "policy_training"} <= made:
+        _check_policy_sets(made, catalog)
     _check_optional_packages(made, catalog)
     if "feature_shards" in made:
         _check_features(catalog.load("params:features"), _dimensions(made, catalog))
@@ -112,13 +114,27 @@ def _check_coco_extra(parameters: BenchmarkingParameters, made: Collection[str])
         require("cocopp", "benchmarking.cocopp")
 
 
+def _bbob_set_counts(made: Collection[str], catalog: DataCatalog) -> dict[int, int]:
+    if "problems" not in made:
+        return bbob_set_counts(catalog.load("problems"))
+    instances = catalog.load("params:generation").bbob_instances
+    return {FUNCTIONS * instances: 1, FUNCTIONS: instances} if instances else {}
+
+
+def _check_policy_sets(made: Collection[str], catalog: DataCatalog) -> None:
+    """Refuse to train the policy on sets that this run will not draw."""
+    policy, design = catalog.load("params:policy"), catalog.load("params:instance_selection").design
+    if policy.uses_instance_sets:
+        wanted = policy.instance_sets
+        try:
+            design.check_has(_bbob_set_counts(made, catalog), wanted.method, wanted.size, 1)
+        except InputError as error:
+            raise InputError(f"policy.instance_sets cannot be met. {error}") from None
+
+
 def _check_only_on(made: Collection[str], catalog: DataCatalog) -> None:
     """Refuse an `only_on` that names a set which the study does not have."""
-    if "problems" in made:
-        instances = catalog.load("params:generation").bbob_instances
-        bbob_counts = {FUNCTIONS * instances: 1, FUNCTIONS: instances} if instances else {}
-    else:
-        bbob_counts = bbob_set_counts(catalog.load("problems"))
+    bbob_counts = _bbob_set_counts(made, catalog)
     design = catalog.load("params:instance_selection").design
     for name, chosen in catalog.load("params:performance").only_on.items():
         try:
