@@ -40,3 +40,10 @@ def test_the_examples_of_the_page_run_one_after_another():
     for example in re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL):
         exec(example, scope)
     assert len(scope["runs"])
+
+
+def test_the_examples_of_minimize_run_one_after_another():
+    page, scope = (ROOT / "docs/minimize.md").read_text(encoding="utf-8"), {}
+    for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(example, scope)
+    assert max(scope["result"].fun, scope["more"].fun, scope["optimizer"].result.fun) < 1e-3

@@ -1,8 +1,12 @@
 # These are the public names. Type checkers read this file, and so does `__init__.py`.
 
+from .advice.ask_tell import Optimizer as Optimizer
+from .advice.minimization import minimize as minimize
 from .advice.recommendation import recommend as recommend
 from .advice.recommendation import recommend_from_sample as recommend_from_sample
+from .advice.scipy_interface import scipy_method as scipy_method
 from .landscape.ela.features import ela_features as ela_features
+from .optimizers.auto.optimizer import Auto as Auto
 from .optimizers.cma.diagonal import DiagonalCMA as DiagonalCMA
 from .optimizers.cma.modular import ModularCMA as ModularCMA
 from .optimizers.de.current_to_best import DifferentialEvolution as DifferentialEvolution

@@ -136,10 +136,11 @@ def test_bad_input_costs_no_evaluation(arguments, cause):
 @pytest.mark.parametrize(
     ("dimension", "hint"), [(7, "generation.dimensions=7"), (1, "2 to 40"), (41, "2 to 40")]
 )
-def test_another_dimension_abstains_for_free(dimension, hint):
+def test_a_dimension_without_a_selector_gets_auto_for_free(dimension, hint):
     f = Counted()
     advice = bb.recommend(f, 0, 1, dimension=dimension)
-    assert (advice.abstained, advice.algorithm, advice.evaluations) == (True, "modcma", 0)
+    assert (advice.abstained, advice.algorithm, advice.evaluations) == (False, "auto", 0)
+    assert list(advice.ranking.index[:2]) == ["auto", "modcma"]
     assert hint in advice.reason
     assert not f.points
 

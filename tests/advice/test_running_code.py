@@ -1,10 +1,12 @@
+import re
+
 import numpy as np
 import pytest
 
-from bbselect.advice.answer import running_code
+import bbselect as bb
+from bbselect.advice.samples import sample_table
 from bbselect.advice.solving import solve
-from bbselect.advice.store import SHIPPED, read_advisor
-from bbselect.optimizers.registry import PORTFOLIO, built_in
+from bbselect.optimizers.registry import BUILT_IN, PORTFOLIO, built_in
 from bbselect.problems.box import Box
 from bbselect.running.driver import run
 from tests.advice.functions import Counted
@@ -19,20 +21,47 @@ def bowl(x):
     return float(np.square(BOX.to_standard(x) - 1).sum()) - 1000
 
 
-@pytest.fixture(scope="module")
-def advisor():
-    return read_advisor(SHIPPED / "2d.npz")
+def followed(advice, f, budget):
+    scope = {"f": f}
+    exec(re.sub(r"budget=\d+", f"budget={budget}", advice.code), scope)
+    return scope
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("budget", [1, 300])
+def test_the_code_goes_on_from_the_sample(sign, budget):
+    advice = bb.recommend(lambda x: sign * bowl(x), BOX.lower, BOX.upper, maximize=sign < 0)
+    f = Counted(lambda x: sign * bowl(x))
+    scope = followed(advice, f, budget)
+    assert len(f.points) == budget
+    assert sign * scope["best_y"] == bowl(scope["best_x"]) <= (sign * advice.sample["y"]).min()
+    assert budget == 1 or bowl(scope["best_x"]) == pytest.approx(-1000, abs=1e-3)
+
+
+@pytest.mark.parametrize("dimension", [1, 7, 41, 201])
+def test_the_code_runs_in_every_dimension(dimension):
+    points = np.random.default_rng(0).uniform(0, 1, (20, dimension))
+    sample = sample_table(points, points.sum(axis=1))
+    scope = followed(bb.recommend_from_sample(sample, 0, 1), np.sum, budget=50)
+    assert scope["result"].nfev == 50
+    assert scope["best_y"] <= sample["y"].min()
+    assert followed(bb.recommend(np.sum, 0, 1, dimension=dimension), np.sum, 5)["result"].nfev == 5
 
 
 @pytest.mark.parametrize(
     "name",
     [pytest.param(name, marks=needs_modcma if name == "modcma" else ()) for name in PORTFOLIO],
 )
-def test_the_code_makes_the_studys_run_on_the_users_box(advisor, name):
-    code = running_code(advisor, name, BOX, maximize=True, seed=3)
-    assert ("SciPy 1.15" in code) == (name == "RCobyla")
+def test_a_program_printed_by_the_first_release_makes_the_studys_run(name):
+    _, library, settings = BUILT_IN[name]
+    code = (
+        "from bbselect.advice.solving import LibraryAlgorithm, solve\n"
+        f"solver = LibraryAlgorithm({name!r}, {library!r}, {settings})\n"
+        f"best_x, best_y = solve(f, solver, lower={BOX.lower.tolist()}, upper={BOX.upper.tolist()},"
+        f" budget={BUDGET}, seed=3, maximize=True)"
+    )
     scope = {"f": Counted(lambda x: -bowl(x))}
-    exec(code.replace("budget=4000", f"budget={BUDGET}"), scope)
+    exec(code, scope)
 
     study = Watched(lambda z: bowl(BOX.from_standard(z)), 2)
     run(study, built_in(name, "libraries").load(), BUDGET, [3])

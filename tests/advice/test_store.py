@@ -5,7 +5,7 @@ from bbselect.advice import advisor as advisor_module
 from bbselect.advice.store import SHIPPED, read_advisor, stored
 from bbselect.errors import InputError
 from bbselect.landscape.black_box import black_box_features
-from bbselect.optimizers.registry import BUILT_IN, PORTFOLIO
+from bbselect.optimizers.registry import PORTFOLIO
 
 
 @pytest.mark.parametrize("dimension", [2, 3, 5, 10])
@@ -13,7 +13,7 @@ def test_the_shipped_selectors_fit_the_code(dimension):
     """If not, rebuild them: `make selectors`."""
     advisor = read_advisor(stored(SHIPPED)[dimension])
     assert advisor.dimension == dimension
-    assert advisor.measurement.recipes == {name: list(BUILT_IN[name][1:]) for name in PORTFOLIO}
+    assert (advisor.budget, set(advisor.overall.index)) == (2000 * dimension, set(PORTFOLIO))
 
 
 def test_they_stay_small():

@@ -86,6 +86,13 @@ def test_the_advice_notebook_solves_its_function(tmp_path):
     assert "text/html" in ranking
 
 
+def test_the_ode_notebook_fits_as_well_as_the_true_rates(tmp_path):
+    _, rates, ratio, fit, solvers = shown_by("fit_an_ode", tmp_path)
+    assert "fitted" in rates["text/html"]
+    assert float(ratio["text/plain"]) <= 1
+    assert "image/png" in fit.keys() & solvers.keys()
+
+
 @pytest.mark.xdist_group("end_to_end")
 def test_the_results_notebook_loads_through_the_catalog(checkout, smoke_data):
     *_, means, _, _, figure, choices = shown_by("results", checkout, 'ENV = "smoke"')

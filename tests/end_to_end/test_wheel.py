@@ -78,4 +78,10 @@ def test_recommend_answers_from_the_shipped_selectors(installed, tmp_path):
     sample.assign(cost=(sample - 0.3).pow(2).sum(axis=1)).to_csv(tmp_path / "sample.csv")
     printed = installed("recommend", "sample.csv", cwd=tmp_path)
     assert "is expected to" in printed.replace("also ", "")
-    assert "budget=6000" in printed.split("best_x")[1]
+    assert "budget=6000" in printed.split("bb.minimize(")[1]
+
+
+def test_minimize_needs_no_extra(installed, wheel):
+    program = "import bbselect as bb; print(bb.minimize(lambda x: (x[0] - 1) ** 2, [-2], [3]).x)"
+    target = str(wheel.parent / "target")
+    assert "[1.]" in output_of(sys.executable, "-c", program, cwd=wheel.parent, PYTHONPATH=target)

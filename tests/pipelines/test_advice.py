@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import bbselect as bb
-from bbselect.advice.advisor import Advisor, Measurement, Verdict
+from bbselect.advice.advisor import Advisor, Verdict
 from bbselect.advice.store import read_advisor
 from bbselect.pipelines.advice.nodes import (
     gather_cases,
@@ -101,9 +101,7 @@ def test_an_advisor_does_not_trust_a_gain_that_comes_from_recognising_functions(
     aocc = pd.DataFrame({"steady": 0.55, "erratic": 0.2 + 0.6 * (groups % 2)})
 
     def least_signal(labels):
-        return Advisor.fit(
-            features, aocc, labels, np.zeros((1, 2)), Measurement(1, {})
-        ).least_signal
+        return Advisor.fit(features, aocc, labels, np.zeros((1, 2)), 1).least_signal
 
     assert least_signal(groups) == np.inf
     assert least_signal(np.arange(240)) < np.inf

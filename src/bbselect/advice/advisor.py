@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Any, NamedTuple, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -37,13 +37,6 @@ class Verdict(StrEnum):
     UNRESOLVED = "small steps not resolved"
 
 
-class Measurement(NamedTuple):
-    """How the training data was made."""
-
-    budget: int
-    recipes: dict[str, tuple[str, dict[str, Any]]]  # library and settings, by algorithm
-
-
 @dataclass(frozen=True)
 class Judgement:
     """What an advisor concludes. Each table has a row for each function."""
@@ -61,7 +54,7 @@ class Advisor:
     least_signal: float  # expected gain over the SBS, in units of its typical error
     overall: pd.DataFrame  # `expected_aocc` and `uncertainty` by algorithm, without a sample
     cells: Ints  # (points, d) of the design
-    measurement: Measurement
+    budget: int  # of the runs that it has learned from
 
     @classmethod
     def fit(
@@ -70,7 +63,7 @@ class Advisor:
         aocc: pd.DataFrame,
         groups: np.ndarray,
         cells: Ints,
-        measurement: Measurement,
+        budget: int,
     ) -> Self:
         """Train on tables with a row for each problem, whose features come from shifted `cells`.
 
@@ -92,7 +85,7 @@ class Advisor:
         least = least_signal(signals[signals > 0], gains[signals > 0], groups[signals > 0])
         overall = pd.DataFrame({"expected_aocc": aocc.mean(), "uncertainty": aocc.std()})
         most = float(np.quantile(remote, 1 - FALSE_ALARMS))
-        return cls(selector, most, least, overall.loc[selector.algorithms], cells, measurement)
+        return cls(selector, most, least, overall.loc[selector.algorithms], cells, budget)
 
     @property
     def dimension(self) -> int:
@@ -171,7 +164,7 @@ class Advisor:
             "least_signal": np.array(self.least_signal),
             "overall": self.overall.to_numpy(),
             "cells": self.cells,
-            "measurement": np.array(json.dumps(self.measurement)),
+            "measurement": np.array(json.dumps([self.budget])),
         }
 
     @classmethod
@@ -185,7 +178,7 @@ class Advisor:
             float(arrays["least_signal"]),
             pd.DataFrame(arrays["overall"], selector.algorithms, ["expected_aocc", "uncertainty"]),
             arrays["cells"],
-            Measurement(*json.loads(arrays["measurement"].item())),
+            json.loads(arrays["measurement"].item())[0],
         )
 
 

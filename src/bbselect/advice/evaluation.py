@@ -2,15 +2,15 @@
 
 import math
 import reprlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
 from tempfile import NamedTemporaryFile
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from bbselect.advice.calls import Function
 from bbselect.advice.design import MOST_FAILURES
 from bbselect.advice.journal import Journal
 from bbselect.advice.resolution import probe_points, probe_size
@@ -19,8 +19,6 @@ from bbselect.advice.samples import sample_table, split
 from bbselect.arrays import Floats
 from bbselect.problems.box import Box
 from bbselect.problems.protocol import as_number
-
-Function = Callable[[Floats], Any]
 
 _SAME_POINT = 1e-5  # in the study's box
 

@@ -1,7 +1,10 @@
 """A CSV file that gets each value of a function as it arrives, so that a later call can resume."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 import pandas as pd
 
@@ -13,8 +16,28 @@ from bbselect.errors import InputError
 from bbselect.problems.box import Box
 
 
+def read_bytes(path: Path) -> bytes:
+    """Return the content of a journal, which is empty if the file does not exist yet."""
+    try:
+        return path.read_bytes() if path.is_file() else b""
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+@contextmanager
+def appending_to(path: Path) -> Iterator[BinaryIO]:
+    """Open a journal at its end. After the block, what was written survives a kill."""
+    try:
+        with path.open("ab") as file:
+            yield file
+    except OSError as error:
+        raise InputError(f"Cannot write to {path}: {error.strerror}.") from error
+
+
 @dataclass(frozen=True)
 class Journal:
+    """The journal of `recommend`."""
+
     path: Path
     box: Box
 
@@ -23,10 +46,7 @@ class Journal:
 
         The header does not tell, since anybody may name columns x1, x2 and y, but the points do.
         """
-        try:
-            content = self.path.read_bytes() if self.path.is_file() else b""
-        except OSError as error:
-            raise InputError(f"Cannot read {self.path}: {error.strerror}.") from error
+        content = read_bytes(self.path)
         lines = content.splitlines()
         if lines and (lines[0] != self._header.encode() or not content.endswith(b"\n")):
             raise InputError(
@@ -59,9 +79,6 @@ class Journal:
         return ",".join(sample_table(self.box.lower[None], self.box.lower[:1]).columns)
 
     def _append(self, line: str, only_if_empty: bool = False) -> None:
-        try:
-            with self.path.open("a", encoding="utf-8") as file:
-                if not (only_if_empty and file.tell()):
-                    file.write(line + "\n")
-        except OSError as error:
-            raise InputError(f"Cannot write to {self.path}: {error.strerror}.") from error
+        with appending_to(self.path) as file:
+            if not (only_if_empty and file.tell()):
+                file.write(f"{line}\n".encode())

@@ -16,6 +16,7 @@ from bbselect.advice.resolution import (
     resolves_steps,
 )
 from bbselect.arrays import Floats
+from bbselect.optimizers.names import AUTO
 from bbselect.problems.box import Box
 
 _ROUNDING = 1e-10  # of a value's size: two values of one point may differ this much
@@ -41,6 +42,17 @@ def abstention(advisor: Advisor, reason: str) -> Reading:
     """Advise the fallback, with the ranking that holds before any sample is seen."""
     basis = f"The ranking is the mean over the training problems in {advisor.dimension}d."
     return Reading(advisor.fallback, True, f"{reason} {basis}", advisor.overall)
+
+
+def without_selector(nearest: Advisor, dimension: int) -> Reading:
+    """Advise `auto`, which needs no sample. No selector predicts its AOCC."""
+    reason = (
+        f"{AUTO} chooses among optimizers during the run, so it needs no sample. The ranking of "
+        f"the others is the mean over the training problems in {nearest.dimension}d, because there "
+        f"is no selector for dimension {dimension}."
+    )
+    names = list(dict.fromkeys([AUTO, *nearest.overall.index]))
+    return Reading(AUTO, False, reason, nearest.overall.reindex(names))
 
 
 def read(advisor: Advisor, box: Box, points: Floats, values: Floats, seed: int) -> Reading:
@@ -108,7 +120,7 @@ def _is_resolved(probes: list[Probe], values: Floats) -> bool | None:
 
 
 def _explain(advisor: Advisor, judgement: Judgement) -> Reading:
-    verdict, sbs, budget = judgement.verdict[0], advisor.sbs, advisor.measurement.budget
+    verdict, sbs, budget = judgement.verdict[0], advisor.sbs, advisor.budget
     if verdict == Verdict.NO_STRUCTURE:
         return abstention(
             advisor,

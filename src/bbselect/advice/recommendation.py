@@ -11,13 +11,15 @@ from numpy.typing import ArrayLike
 
 from bbselect.advice.advisor import Advisor
 from bbselect.advice.answer import Advice, running_code
+from bbselect.advice.calls import Function
 from bbselect.advice.design import FEWEST_POINTS_FACTOR, POINTS_FACTOR, planned_points
-from bbselect.advice.evaluation import Evaluations, Function
+from bbselect.advice.evaluation import Evaluations
 from bbselect.advice.journal import Journal
-from bbselect.advice.reading import abstention, read
+from bbselect.advice.reading import abstention, read, without_selector
 from bbselect.advice.samples import Given, check_inside, read_sample, split
 from bbselect.advice.store import available, read_advisor, training_advice
 from bbselect.errors import InputError, check_whole, listing
+from bbselect.optimizers.names import LARGEST_AUTO_DIMENSION
 from bbselect.problems.box import Box
 from bbselect.problems.foreign import declared_by
 
@@ -53,7 +55,8 @@ def recommend(
         selectors: A folder of selectors from the `advice` pipeline, to use before the shipped ones.
 
     A call that raises, or returns no finite number, is a failure and causes a warning. Once over
-    5% of the sample have failed, sampling stops and the advice abstains.
+    5% of the sample have failed, sampling stops and the advice abstains. In a dimension that has no
+    selector, nothing is evaluated and the advice is `auto`, the optimizer of `minimize`.
 
     Example:
         >>> def rosenbrock(x):
@@ -155,9 +158,12 @@ def _advise(advisor: Advisor, sample: pd.DataFrame, box: Box, maximize: bool, se
     if advisor.dimension == box.dimension:
         points, values = split(sample)
         reading = read(advisor, box, points, -values if maximize else values, seed)
+    elif box.dimension <= LARGEST_AUTO_DIMENSION:
+        reading = without_selector(advisor, box.dimension)
+        reading = reading._replace(reason=f"{reading.reason} {training_advice(box.dimension)}")
     else:
         reading = abstention(advisor, f"There is no selector for dimension {box.dimension}.")
-        reading = reading._replace(reason=f"{reading.reason} {training_advice(box.dimension)}")
-    code = running_code(advisor, reading.algorithm, box, bool(maximize), seed)
+    budget = advisor.budget // advisor.dimension * box.dimension
+    code = running_code(sample, box, budget, bool(maximize), seed)
     ranking = reading.ranking.rename_axis("algorithm")
     return Advice(reading.algorithm, reading.abstained, reading.reason, ranking, 0, sample, code)

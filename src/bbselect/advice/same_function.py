@@ -1,7 +1,8 @@
 """Check that earlier evaluations are of the function at hand, by repeating a few of them."""
 
+import math
 from collections.abc import Callable
-from decimal import Decimal
+from decimal import Decimal, DecimalTuple
 
 import numpy as np
 import pandas as pd
@@ -22,25 +23,46 @@ _FLOAT_ERROR = 1e-12  # of a value's size among the others
 
 
 def check_same_function(
-    sample: pd.DataFrame, evaluate: Callable[[Floats], float], box: Box
+    sample: pd.DataFrame,
+    f: Callable[[Floats], float],
+    box: Box,
+    most_calls: float = math.inf,
+    is_exact: bool = False,
+    maximize: bool = False,
 ) -> list[Floats]:
-    """Repeat the lowest, the median and the highest value, and refuse another function's sample.
+    """Repeat the best, the median and the worst value, and refuse another function's sample.
 
-    `evaluate` gives NaN for a failure. Returns the new rows that show the function to be noisy.
+    `f` gives NaN for a failure. A difference that `most_calls` calls cannot explain is refused.
+    `is_exact` says that the sample was saved with all its digits. Returns the new rows that show
+    the function to be noisy.
     """
+    calls = 0
+
+    def evaluate(point: Floats) -> float:
+        nonlocal calls
+        calls += 1
+        return f(point) if calls <= most_calls else math.nan
+
+    def rounding(column: Floats, row: int) -> float:
+        return 0.0 if is_exact else _rounding(column, row)
+
     sample = sample[np.isfinite(split(sample)[1])]
     points, values = split(sample)
     if not len(values):
         return []
     lowest, median, highest = np.argsort(values)[[0, len(values) // 2, -1]]
     noisy_rows = []
-    for row in dict.fromkeys([lowest, median, highest]):
+    for row in dict.fromkeys([highest, median, lowest] if maximize else [lowest, median, highest]):
+        if calls >= most_calls:
+            break
         point, old = np.clip(points[row], box.lower, box.upper), values[row]
         spread = max(abs(old - values[median]), values[median] - values[lowest])
-        tolerance = _rounding(values, row) + _FLOAT_ERROR * (spread + abs(old))
+        tolerance = rounding(values, row) + _FLOAT_ERROR * (spread + abs(old))
         first = evaluate(point)
+        if abs(first - old) <= tolerance:
+            continue
         # A saved point may be rounded, and only the function can tell how much that matters.
-        steps = [_rounding(column, row) for column in points.T]
+        steps = [rounding(column, row) for column in points.T]
         for step in np.diag(np.minimum(steps, _COARSEST_POINT * (box.upper - box.lower))):
             for moved in np.clip([point + step, point - step], box.lower, box.upper):
                 if abs(first - old) > tolerance and (moved != point).any():
@@ -51,10 +73,11 @@ def check_same_function(
         new = new[np.isfinite(new)]
         if not len(new) or np.abs(new - old).min() > tolerance + _NOISE_RANGES * np.ptp(new):
             outcome = f"returns {new.item(0)!r}" if len(new) else "fails"
+            resaved = ", or the file was saved again with fewer digits" if is_exact else ""
             raise InputError(
                 f"{place(sample, sample.index[row])} has the value {old.item()!r} at "
                 f"{point.tolist()}, where f {outcome}. These evaluations are of another function, "
-                "or f has changed. Leave them out, or name a new journal."
+                f"or f has changed{resaved}. Leave them out, or name a new journal."
             )
         noisy_rows += [np.append(point, value) for value in new]
     return noisy_rows
@@ -69,9 +92,9 @@ def _rounding(column: Floats, row: int) -> float:
     with np.errstate(over="ignore"):
         is_single = number == float(np.float32(number))
     error = 2.0**-24 * abs(number) if is_single else 0.0
-    shown = [Decimal(repr(x)).normalize().as_tuple() for x in column.tolist()]
-    if len(shown[row].digits) > _FULL_DIGITS:
+    if len(_digits(number.item()).digits) > _FULL_DIGITS:
         return error
+    shown = list(map(_digits, column.tolist()))
     # The column may also hold later evaluations, which have all their digits.
     rounded = [x for x in shown if len(x.digits) <= len(shown[row].digits) + _TRAILING_ZEROS]
     last_place = min(0, *(int(x.exponent) for x in rounded))
@@ -79,3 +102,7 @@ def _rounding(column: Floats, row: int) -> float:
         digits = max(_FEWEST_DIGITS, *(len(x.digits) for x in rounded))
         last_place = max(last_place, Decimal(number).adjusted() - digits + 1)
     return error + 0.5 * 10.0**last_place
+
+
+def _digits(number: float) -> DecimalTuple:
+    return Decimal(repr(number)).normalize().as_tuple()

@@ -1,10 +1,13 @@
-"""Run a library's optimizer on the user's function and box, just as it ran in the study."""
+"""Run a library's optimizer on the user's function and box, just as it ran in the study.
+
+The programs that `recommend` printed in version 0.1.0 import this module.
+"""
 
 import math
 
 from numpy.typing import ArrayLike
 
-from bbselect.advice.evaluation import Function
+from bbselect.advice.calls import Function
 from bbselect.arrays import Floats
 from bbselect.errors import check_whole
 from bbselect.optimizers.registry import LibraryAlgorithm

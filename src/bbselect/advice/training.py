@@ -1,17 +1,16 @@
 """Train an advisor on the measured problems of one dimension."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from bbselect.advice.advisor import Advisor, Measurement
+from bbselect.advice.advisor import Advisor
 from bbselect.advice.design import POINTS_FACTOR, shifted, to_cells
 from bbselect.arrays import Bools, Floats, Ints
 from bbselect.landscape.black_box import black_box_features
 from bbselect.landscape.sampling import sobol_points
-from bbselect.optimizers.registry import LibraryAlgorithm, built_in
 from bbselect.problems.many_affine import ManyAffine
 from bbselect.problems.table import from_table
 from bbselect.selection.splits import bbob_function, group_of, is_held_out
@@ -68,13 +67,11 @@ class AdvisorTrainer:
 
     Attributes:
         budget_factor: The evaluations per dimension that the measured runs had.
-        own_solvers: The names of the optimizers that are not built in.
         most_problems: An advisor learns from at most this many problems.
         seed: Seeds the design, and the choice of problems.
     """
 
     budget_factor: int
-    own_solvers: Collection[str]
     most_problems: int
     seed: int
 
@@ -87,13 +84,8 @@ class AdvisorTrainer:
             for names, points, values in pool.samples(cells, first_seed=0)
         )
         aocc = pool.results["aocc"]
-        recipes = {
-            name: (optimizer.library, dict(optimizer.settings))
-            for name in aocc.columns.difference(list(self.own_solvers))
-            if isinstance(optimizer := built_in(name, "libraries"), LibraryAlgorithm)
-        }
-        measurement = Measurement(self.budget_factor * dimension, recipes)
-        return Advisor.fit(features.loc[aocc.index], aocc, group_of(pool.table), cells, measurement)
+        budget = self.budget_factor * dimension
+        return Advisor.fit(features.loc[aocc.index], aocc, group_of(pool.table), cells, budget)
 
     def _training_names(self, cases: Cases) -> pd.Index:
         """Shuffle the problems. If there are too many, mixtures are left out first."""

@@ -47,7 +47,7 @@ def _trials(advisor: Advisor, unseen: Cases) -> Iterator[pd.DataFrame]:
         aocc = results["aocc"][judgement.expected.columns]
         score = Score.of(aocc, judgement.algorithm, advisor.sbs)
         final_score = achieved(results["final_score"], judgement.algorithm)
-        share = min((len(points) + probe_size(advisor.dimension)) / advisor.measurement.budget, 1.0)
+        share = min((len(points) + probe_size(advisor.dimension)) / advisor.budget, 1.0)
         sample_aocc = share * hitting_times_of(values).aocc
         errors = np.abs(aocc.to_numpy() - judgement.expected) / judgement.uncertainty
         yield pd.DataFrame(

@@ -83,6 +83,4 @@ def try_out_of_distribution(advisors: Advisors, parameters: AdviceParameters) ->
 
 
 def _trainer(performance: PerformanceParameters, parameters: AdviceParameters) -> AdvisorTrainer:
-    return AdvisorTrainer(
-        performance.budget_factor, performance.solvers, parameters.most_problems, parameters.seed
-    )
+    return AdvisorTrainer(performance.budget_factor, parameters.most_problems, parameters.seed)
