@@ -11,10 +11,10 @@ from bbselect.pipelines.modeling import nodes
 def test_one_worker_trains_on_one_core(study, monkeypatch):
     fit, threads, pool_sizes = nodes.fit_selector, set(), set()
 
-    def watched(*arguments):
+    def watched(*arguments, **options):
         threads.add(threading.get_ident())
         pool_sizes.update([pa.cpu_count(), *(pool["num_threads"] for pool in threadpool_info())])
-        return fit(*arguments)
+        return fit(*arguments, **options)
 
     monkeypatch.setattr(nodes, "fit_selector", watched)
     with threadpool_limits(2):
