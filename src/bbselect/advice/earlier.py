@@ -8,14 +8,12 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from bbselect.advice.samples import read_sample, sample_table, split
+from bbselect.advice.samples import OVERSHOOT, read_sample, sample_table, split
 from bbselect.advice.space import Space
 from bbselect.arrays import Floats
 from bbselect.errors import InputError
 from bbselect.formats.user_tables import read_user_table
 from bbselect.problems.protocol import as_numbers
-
-_ROUNDING = 5e-4  # saving may put a point this share of the width outside the box
 
 
 @dataclass(frozen=True)
@@ -53,7 +51,7 @@ class Sample:
                 f"The sample has the coordinates {coordinates} and the value {value!r}, but the "
                 f"bounds have {space.dimension} coordinate(s). Pass only the columns that belong."
             )
-        points = space.inside(self.table.attrs["source"], points, _ROUNDING)
+        points = space.inside(self.table.attrs["source"], points, OVERSHOOT)
         return points[np.isfinite(values)], values[np.isfinite(values)]
 
 

@@ -15,7 +15,7 @@ from bbselect.problems.box import UPPER, Box
 
 Given: TypeAlias = pd.DataFrame | Path | str
 
-_OVERSHOOT = 1e-3  # rounding may put a point this share of the half-width outside the box
+OVERSHOOT = 5e-4  # saving may put a point this share of the width outside the box
 
 
 def sample_table(points: Floats, values: Floats) -> pd.DataFrame:
@@ -60,7 +60,7 @@ def check_inside(sample: pd.DataFrame, box: Box) -> None:
         raise InputError(
             f"{sample.attrs['source']} has {points.shape[1]} coordinates, not {box.dimension}."
         )
-    for row, axis in np.argwhere(np.abs(box.to_standard(points)) > UPPER * (1 + _OVERSHOOT)):
+    for row, axis in np.argwhere(np.abs(box.to_standard(points)) > UPPER * (1 + 2 * OVERSHOOT)):
         raise InputError(
             f"{place(sample, sample.index[row])}: {sample.columns[axis]!r} is "
             f"{points[row, axis]:g}, outside {box.lower[axis]:g} to {box.upper[axis]:g}."
