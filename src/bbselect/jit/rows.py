@@ -1,4 +1,4 @@
-"""Weighted sums of a matrix's rows, kept in vector registers."""
+"""Products of a matrix's rows, and weighted sums of them that are kept in vector registers."""
 
 from typing import Any
 
@@ -51,3 +51,11 @@ def add_rows(
             )
         place = after(as_table(target), first)
         _store(place, fma(sign, even + odd, _load(place)))
+
+
+@inline
+def dot(a: Floats, b: Floats) -> float:
+    total = 0.0
+    for j in range(len(a)):
+        total += a[j] * b[j]
+    return total

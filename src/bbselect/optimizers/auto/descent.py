@@ -11,8 +11,9 @@ import numpy as np
 
 from bbselect.arrays import Floats
 from bbselect.jit.decorators import inline, routine, spliced
+from bbselect.jit.rows import dot
 from bbselect.optimizers.auto.archive import ROUNDING, Archive, Records, clip, copy
-from bbselect.optimizers.auto.linear_algebra import add_multiple, dot, fill
+from bbselect.optimizers.auto.linear_algebra import add_multiple, fill
 from bbselect.problems.box import LOWER, UPPER
 
 _DIFFERENCES = (3e-8, 1e-7, 3e-5, 3e-3, 0.1)  # the first is forward, and the others are central

@@ -11,7 +11,7 @@ import numpy as np
 
 from bbselect.arrays import Bools, Floats, Ints
 from bbselect.jit.decorators import inline, routine, spliced
-from bbselect.jit.rows import padded
+from bbselect.jit.rows import dot, padded
 from bbselect.optimizers.auto import quadratic_model
 from bbselect.optimizers.auto.archive import (
     ROUNDING,
@@ -24,7 +24,6 @@ from bbselect.optimizers.auto.archive import (
 )
 from bbselect.optimizers.auto.linear_algebra import (
     add_multiple,
-    dot,
     factorise,
     fill,
     multiply_transposed,

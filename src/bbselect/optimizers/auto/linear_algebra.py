@@ -8,15 +8,7 @@ import math
 from bbselect.arrays import Floats
 from bbselect.jit.decorators import inline, routine
 from bbselect.jit.memory import after, as_table
-from bbselect.jit.rows import add_rows
-
-
-@inline
-def dot(a: Floats, b: Floats) -> float:
-    total = 0.0
-    for j in range(len(a)):
-        total += a[j] * b[j]
-    return total
+from bbselect.jit.rows import add_rows, dot
 
 
 @inline

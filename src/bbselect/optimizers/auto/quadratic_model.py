@@ -13,12 +13,11 @@ import numpy as np
 from bbselect.arrays import Floats, Ints
 from bbselect.jit.decorators import inline, routine
 from bbselect.jit.memory import as_table
-from bbselect.jit.rows import add_rows, padded
+from bbselect.jit.rows import add_rows, dot, padded
 from bbselect.optimizers.auto.archive import Archive, copy, slot_of
 from bbselect.optimizers.auto.linear_algebra import (
     add_gram_row,
     add_multiple,
-    dot,
     factorise,
     fill,
     multiply_transposed,

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from bbselect.arrays import Floats
 from bbselect.jit.decorators import inline
+from bbselect.jit.rows import dot
 from bbselect.jit.streams import Streams, normal
 from bbselect.optimizers.local import line_search
 from bbselect.optimizers.local.line_samples import (
@@ -99,14 +100,6 @@ def _nudged(x: float) -> float:
 
 
 @inline
-def _dot(a: Floats, b: Floats) -> float:
-    total = 0.0
-    for i in range(len(a)):
-        total += a[i] * b[i]
-    return total
-
-
-@inline
 def _restart(state: State, run: int) -> None:
     status, dimension = state.status[run], state.x.shape[1]
     for i in range(dimension):
@@ -127,7 +120,7 @@ def _advance(state: State, run: int) -> None:
     while True:
         if status.descending:
             if search.request == NEED_VALUE_AND_SLOPE:
-                search.trial.slope = _dot(state.trial_gradient[run], state.direction[run])
+                search.trial.slope = dot(state.trial_gradient[run], state.direction[run])
             line_search.advance(search)
         if not status.descending or search.request == ACCEPTED:
             _iterate(state, run)
@@ -155,10 +148,10 @@ def _iterate(state: State, run: int) -> None:
     """Move to the trial point, and begin the next line search there."""
     status, gradient, direction = state.status[run], state.gradient[run], state.direction[run]
     search = status.search
-    squared_norm = _dot(state.trial_gradient[run], state.trial_gradient[run])
+    squared_norm = dot(state.trial_gradient[run], state.trial_gradient[run])
     if status.descending:
         status.iterations_left -= 1
-        stalled = search.trial.step <= 0.0 or _dot(direction, direction) == 0.0
+        stalled = search.trial.step <= 0.0 or dot(direction, direction) == 0.0
         previous_value = search.origin.value
         _update_inverse_hessian(state, run)
     else:
@@ -171,9 +164,9 @@ def _iterate(state: State, run: int) -> None:
         state.x[run, i] = state.trial[run, i]
         gradient[i] = state.trial_gradient[run, i]
     for i in range(len(gradient)):
-        direction[i] = -_dot(state.inverse_hessian[run, i], gradient)
+        direction[i] = -dot(state.inverse_hessian[run, i], gradient)
     status.descending = True
-    line_search.begin(search, search.trial.value, _dot(gradient, direction), previous_value)
+    line_search.begin(search, search.trial.value, dot(gradient, direction), previous_value)
 
 
 @inline
@@ -183,10 +176,10 @@ def _update_inverse_hessian(state: State, run: int) -> None:
     for i in range(len(s)):
         s[i] = state.status[run].search.trial.step * state.direction[run, i]
         y[i] = state.trial_gradient[run, i] - state.gradient[run, i]
-    curvature = _dot(y, s)
+    curvature = dot(y, s)
     rho = 1.0 / curvature if curvature != 0.0 else _RHO_WITHOUT_CURVATURE
     for i in range(len(s)):
-        weight = rho * _dot(h[i], y)
+        weight = rho * dot(h[i], y)
         for j in range(len(s)):
             h[i, j] -= weight * s[j]
     for j in range(len(s)):
