@@ -16,3 +16,7 @@ class Counted:
         self.points.append(x.copy())
         outcome = self._mishap(len(self.points))
         return self._function(x) if outcome is ... else outcome
+
+
+def bumpy(x):
+    return float(np.sum((x - 0.3) ** 2 + np.sin(5 * x) ** 2))

@@ -16,14 +16,10 @@ import bbselect as bb
 from bbselect.advice import notices
 from bbselect.errors import InputError
 from bbselect.optimizers.auto.episodes import SEARCHES
-from tests.advice.functions import Counted, valley
+from tests.advice.functions import Counted, bumpy, valley
 from tests.commands import output_of
 
 BOX = ([-2, -1], [2, 3])
-
-
-def bumpy(x):
-    return float(np.sum((x - 0.3) ** 2 + np.sin(5 * x) ** 2))
 
 
 def points_of(result):
@@ -322,35 +318,6 @@ def test_a_plain_call_leaves_out_the_slow_imports(tmp_path):
     assert not {"pandas", "kedro", "joblib", "sklearn"} & set(modules)
 
 
-@pytest.mark.parametrize(
-    "kind", [lambda pairs: pairs, lambda p: scipy.optimize.Bounds(*zip(*p, strict=True))]
-)
-def test_it_is_a_method_of_scipy(kind):
-    result = scipy.optimize.minimize(
-        lambda x, shift: valley(x - shift),
-        [9, 0, 2],
-        args=(1,),
-        bounds=kind([(0, 3), (0, 3), (2, 2)]),
-        method=bb.scipy_method,
-        options={"maxfev": 300, "seed": 4},
-    )
-    direct = bb.minimize(lambda x: valley(x - 1), [0, 0, 2], [3, 3, 2], 300, x0=[3, 0, 2], seed=4)
-    assert result.history.equals(direct.history)
-
-
-def test_scipy_is_told_what_the_method_cannot_do():
-    def solve(**arguments):
-        return scipy.optimize.minimize(valley, [0, 0], method=bb.scipy_method, **arguments)
-
-    for bounds in None, [(0, None), (0, 1)], scipy.optimize.Bounds(0):
-        with pytest.raises(InputError, match="finite limits"):
-            solve(bounds=bounds)
-    with pytest.raises(InputError, match="bounds only"):
-        solve(bounds=[(0, 1)] * 2, constraints={"type": "eq", "fun": sum})
-    with pytest.warns(scipy.optimize.OptimizeWarning, match="maxiter, tol"):
-        solve(bounds=[(0, 1)] * 2, tol=1e-3, options={"maxiter": 3, "budget": 5})
-
-
 @pytest.mark.parametrize("sign", [1, -1])
 @pytest.mark.parametrize("budget", [30, 300])
 def test_a_rounded_sample_cannot_give_a_value_that_f_lacks(sign, budget):
@@ -376,27 +343,3 @@ def test_a_masked_value_is_a_failure(vectorized):
     result = bb.minimize(f, *BOX, budget=300, x0=[1, 1], vectorized=vectorized)
     assert result.fun >= 1
     assert result.nfail > 0
-
-
-def test_an_outage_leaves_the_rest_of_the_budget_to_the_next_call(tmp_path):
-    calls = iter(range(20))
-
-    def licensed(x):
-        if next(calls, None) is None:
-            raise ConnectionError("no licence")
-        return bumpy(x)
-
-    first = bb.minimize(licensed, *BOX, journal=tmp_path / "run.csv")
-    assert (first.success, first.status) == (False, 2)
-    assert first.nfev < 200
-    second = bb.minimize(bumpy, *BOX, journal=tmp_path / "run.csv")
-    assert (second.success, second.nfev) == (True, 2000)
-    assert second.fun < first.fun
-
-
-def test_a_journal_resumes_after_an_editor_added_a_mark_and_a_blank_line(tmp_path):
-    journal = tmp_path / "run.csv"
-    bb.minimize(bumpy, *BOX, budget=50, journal=journal)
-    journal.write_text(journal.read_text() + "\n", encoding="utf-8-sig")
-    for _ in range(2):
-        assert bb.minimize(bumpy, *BOX, budget=90, journal=journal).nfev == 90

@@ -9,7 +9,7 @@ from scipy.optimize import rosen
 
 import bbselect as bb
 from bbselect.errors import InputError
-from tests.advice.functions import Counted, valley
+from tests.advice.functions import Counted, bumpy, valley
 from tests.processes import has_ended, started, wait_until
 
 BOX = ([-2, -1], [2, 3])
@@ -176,3 +176,27 @@ def test_auto_resumes_a_batch_that_has_gaps(tmp_path):
     path.write_text("".join([*lines[: end - 3], lines[end], lines[end - 2]]))
     resumed = searched(bb.minimize(f, *BOX, BUDGET, vectorized=True, journal=path).history)
     assert sorted(resumed.tolist()) == sorted(whole[:-CHECKS].tolist())
+
+
+def test_an_outage_leaves_the_rest_of_the_budget_to_the_next_call(tmp_path):
+    calls = iter(range(20))
+
+    def licensed(x):
+        if next(calls, None) is None:
+            raise ConnectionError("no licence")
+        return bumpy(x)
+
+    first = bb.minimize(licensed, *BOX, journal=tmp_path / "run.csv")
+    assert (first.success, first.status) == (False, 2)
+    assert first.nfev < 200
+    second = bb.minimize(bumpy, *BOX, journal=tmp_path / "run.csv")
+    assert (second.success, second.nfev) == (True, 2000)
+    assert second.fun < first.fun
+
+
+def test_a_journal_resumes_after_an_editor_added_a_mark_and_a_blank_line(tmp_path):
+    journal = tmp_path / "run.csv"
+    bb.minimize(bumpy, *BOX, budget=50, journal=journal)
+    journal.write_text(journal.read_text() + "\n", encoding="utf-8-sig")
+    for _ in range(2):
+        assert bb.minimize(bumpy, *BOX, budget=90, journal=journal).nfev == 90

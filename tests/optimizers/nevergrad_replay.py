@@ -50,6 +50,8 @@ def visited_by_nevergrad(configuration, function, dimension, budget, seed, given
 
 # Mapping these to the unit cube and back does not round them.
 STARTS = [[-5.0, 2.5], [0.0, 1.25], [5.0, -3.75]]
+# A population's size, the start as our option, and the same start as points given to nevergrad.
+START_CASES = [(2, {}, []), (7, {"x0": STARTS[0]}, STARTS[:1]), (3, {"population": STARTS}, STARTS)]
 
 # All of these stay above the last target, so that no run ends early.
 

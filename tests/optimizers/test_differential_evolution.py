@@ -24,14 +24,7 @@ def test_visits_the_points_of_nevergrad(function, dimension, budget):
     np.testing.assert_array_equal(visited(DifferentialEvolution(), *run), expected)
 
 
-@pytest.mark.parametrize(
-    ("popsize", "start", "given"),
-    [
-        (2, {}, []),
-        (7, {"x0": library.STARTS[0]}, library.STARTS[:1]),
-        (3, {"population": library.STARTS}, library.STARTS),
-    ],
-)
+@pytest.mark.parametrize(("popsize", "start", "given"), library.START_CASES)
 def test_visits_the_points_of_nevergrad_with_other_options(popsize, start, given):
     run, options = (library.rastrigin, 2, 300, 1), {"F1": 0.4, "F2": 1.1, "crossover": 0.9}
     configuration = ng.families.DifferentialEvolution(popsize=popsize, **options)

@@ -24,14 +24,7 @@ def test_visits_the_points_of_nevergrad(function, dimension, budget):
     np.testing.assert_array_equal(visited(ParticleSwarm(), *run), expected)
 
 
-@pytest.mark.parametrize(
-    ("popsize", "start", "given"),
-    [
-        (2, {}, []),
-        (7, {"x0": library.STARTS[0]}, library.STARTS[:1]),
-        (3, {"population": library.STARTS}, library.STARTS),
-    ],
-)
+@pytest.mark.parametrize(("popsize", "start", "given"), library.START_CASES)
 def test_visits_the_points_of_nevergrad_with_other_options(popsize, start, given):
     run, options = (library.rastrigin, 2, 300, 1), {"omega": 0.4, "phip": 2.0, "phig": 0.7}
     configuration = ng.optimizers.ConfPSO(popsize=popsize, **options)
