@@ -76,6 +76,7 @@ def test_selectors_and_figures_load(catalog):
 
 def test_modeling_runs_on_it_and_notices_a_changed_setting(released):
     assert "performance.runs was 2 and is 3" in released.error("modeling", "performance.runs=3")
+    assert "measure.name was 'aocc' and is 'ert'" in released.error("modeling", "measure=ert")
     before = released.table("gap_closed")
     released.run("modeling")
     pd.testing.assert_frame_equal(released.table("gap_closed")[before.columns], before)

@@ -3,28 +3,41 @@
 import numpy as np
 import pandas as pd
 
+from bbselect.assessment.measures import AOCC, Measure
 from bbselect.problems.table import KEY
-from bbselect.running.targets import FINAL_TARGET, LOG_TARGETS
+from bbselect.running.targets import LOG_TARGETS
+
+_LABELS = [*KEY, "algorithm", "engine"]
 
 
-def average_runs(runs: pd.DataFrame) -> pd.DataFrame:
-    """Compute the mean AOCC, its standard deviation, and its mean over the even and odd runs.
+def average_runs(runs: pd.DataFrame, measure: Measure = AOCC) -> pd.DataFrame:
+    """Compute the score of all runs, its standard deviation, and that of the even and odd runs.
+
+    The columns are named after AOCC whatever the measure is. Any measure but the paper's is named
+    in the column `measure`, and ERT and precision also get a column with their plain value.
 
     `final_score` is the mean final precision on AOCC's scale. A run that starts late by a share s
     of the budget loses at most s times that.
     """
-    labels = [*KEY, "algorithm", "engine"]
-    is_even = runs["run"] % 2 == 0
-    log_precision = np.log10(runs["precision"].clip(lower=FINAL_TARGET))
-    final = np.interp(log_precision, LOG_TARGETS[[-1, 0]], [1.0, 0.0])
-    scores = runs[[*labels, "aocc"]].assign(
-        even=runs["aocc"].where(is_even), odd=runs["aocc"].where(~is_even), final=final
+    grouped = runs.groupby(_LABELS)
+    counts, groups = grouped.size(), grouped.ngroup().to_numpy()
+    terms, is_even = measure.terms(runs), runs["run"] % 2 == 0
+    whole, even, odd = (
+        part.groupby(groups).mean().set_axis(counts.index)
+        for part in (terms, terms.where(is_even, axis=0), terms.mask(is_even, axis=0))
     )
-    return scores.groupby(labels, as_index=False).agg(
-        runs=("aocc", "size"),
-        aocc=("aocc", "mean"),
-        aocc_std=("aocc", "std"),
-        aocc_even_runs=("even", "mean"),
-        aocc_odd_runs=("odd", "mean"),
-        final_score=("final", "mean"),
-    )
+    final = np.interp(measure.log_precision(runs), LOG_TARGETS[[-1, 0]], [1.0, 0.0])
+    columns = {
+        "runs": counts,
+        "aocc": measure.score(whole, counts),
+        # An ERT belongs to all runs together, so it has no deviation among them.
+        "aocc_std": terms["score"].groupby(groups).std().to_numpy() if "score" in terms else np.nan,
+        "aocc_even_runs": measure.score(even, counts),
+        "aocc_odd_runs": measure.score(odd, counts),
+        "final_score": pd.Series(final).groupby(groups).mean().to_numpy(),
+    }
+    if measure.name != "aocc":
+        columns[measure.name] = measure.plain_value(whole)
+    if not measure.is_papers:
+        columns["measure"] = measure.label
+    return pd.DataFrame(columns).reset_index()

@@ -12,6 +12,7 @@ from bbselect.formats.extras import require
 from bbselect.landscape.ela.design import MAX_POINTS
 from bbselect.pipelines.benchmarking import BenchmarkingParameters
 from bbselect.pipelines.features import FeatureParameters
+from bbselect.pipelines.measure_parameters import MeasureParameters
 from bbselect.pipelines.performance import PerformanceParameters
 from bbselect.problems.coco import SUITES
 from bbselect.problems.sampling import FUNCTIONS
@@ -21,6 +22,12 @@ from bbselect.selection.instance_sets import bbob_set_counts
 from bbselect.subprocesses import run_in_subprocess
 
 _MADE_BY_EVALUATING = {"runs", "feature_shards", "unscaled_runs", "policy_training"}
+# These datasets are made from the paper's measure only, for the reason given.
+_NEED_AOCC = {
+    "added_runs": "the shipped results hold no hitting times",
+    "shipped_performance": "`redraw` takes the shipped results for AOCC",
+    "advisors": "`advice` and `selector_study` predict AOCC",
+}
 
 
 def check_study_is_possible(pipeline: Pipeline, catalog: DataCatalog) -> None:
@@ -29,6 +36,7 @@ def check_study_is_possible(pipeline: Pipeline, catalog: DataCatalog) -> None:
     runs_optimizers = bool(made & {"runs", "added_runs"})
     if made & _MADE_BY_EVALUATING and "problems" in pipeline.inputs():
         _check_problems_are_functions(catalog)
+    _check_measure(pipeline, catalog)
     if runs_optimizers and "selectors" in made:
         catalog.load("params:modeling").portfolio_among(catalog.load("params:performance").names)
     if "instance_sets" in made and "features_file" not in pipeline.inputs():
@@ -62,6 +70,25 @@ def _problem_counts(made: Collection[str], catalog: DataCatalog) -> list[tuple[i
         return [(bbob, others)] * len(generation.dimensions)
     kinds = catalog.load("problems").groupby("dimension")["kind"]
     return [(int(kind.eq("bbob").sum()), int(kind.ne("bbob").sum())) for _, kind in kinds]
+
+
+def _check_measure(pipeline: Pipeline, catalog: DataCatalog) -> None:
+    """Refuse a measure that lies beyond the runs, or that this run could not honour."""
+    made = pipeline.all_outputs()
+    reasons = [reason for name, reason in _NEED_AOCC.items() if name in made]
+    if "features_file" in pipeline.inputs():
+        reasons.append("imported results have their own, which own_data.measure names")
+    if not (reasons or "params:measure" in pipeline.inputs()):
+        return
+    # Kedro validates only the parameters that the run's nodes read.
+    runs = PerformanceParameters.model_validate(catalog.load("params:performance"))
+    given = MeasureParameters.model_validate(catalog.load("params:measure"))
+    measure = given.for_runs_of(runs.budget_factor)
+    if reasons and not measure.is_papers:
+        raise InputError(
+            f"This run cannot measure the {measure.label}, because {reasons[0]}. "
+            "Leave `measure` at its default."
+        )
 
 
 def _check_problems_are_functions(catalog: DataCatalog) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 from urllib.parse import quote
 
 from bbselect.running.own_files import FileStates, changed_files
@@ -22,6 +22,7 @@ _CHANGED_DEFAULTS: list[tuple[tuple[str, ...], list[Any], list[Any]]] = [
     (_SETS, [[24, 120], [10, 10]], [[24, 120], [10, 3]]),
     (_SETS, [[24, 48], [3, 2]], [[12, 24], [3, 3]]),  # of the environment `smoke`
 ]
+_AOCC = {"measure": {"measure.name": "aocc"}}
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,10 @@ class _FirstReleaseOrigin(Origin):
             return self
         used = {name: it for name, it in self.inputs.items() if name != "selector_feature_shards"}
         return replace(self, inputs=used)
+
+    def with_its_measure(self, name: str) -> Self:
+        """Note that the performance is AOCC, which 0.1.0 had no parameter for."""
+        return replace(self, settings=self.settings | _AOCC) if name == "performance" else self
 
 
 @dataclass(frozen=True)
@@ -157,7 +162,7 @@ def _read_origin(data_dir: Path, name: str) -> Origin | None:
         record = read_record(file)
         if "files_read" in record:
             return Origin(**record)
-        return _FirstReleaseOrigin(**record).without_unused_inputs()
+        return _FirstReleaseOrigin(**record).with_its_measure(name).without_unused_inputs()
     except TypeError as error:
         raise DamagedFileError(file) from error
 

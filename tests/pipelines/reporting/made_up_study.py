@@ -9,6 +9,7 @@ from bbselect.pipelines.feature_selection.nodes import normalise_features, prune
 from bbselect.pipelines.feature_selection.parameters import FeatureSelectionParameters
 from bbselect.pipelines.instance_selection.nodes import choose_instances, measure_diversity
 from bbselect.pipelines.instance_selection.parameters import InstanceSelectionParameters
+from bbselect.pipelines.measure_parameters import MeasureParameters
 from bbselect.pipelines.modeling.nodes import evaluate_selectors, tabulate_portfolio
 from bbselect.pipelines.modeling.parameters import ModelingParameters
 from bbselect.pipelines.performance.nodes import compare_portfolios
@@ -92,6 +93,7 @@ def made_up_study(
         "portfolio_aocc": aocc,
         "gap_closed": evaluate_selectors(selectors, problems, sets, selected, aocc, modeling),
         "params:instance_selection": choosing,
+        "params:measure": MeasureParameters(),
         "params:modeling": modeling,
         "params:performance": PerformanceParameters(
             algorithms=["modcma"],

@@ -34,7 +34,7 @@ _MEASURED = """\
 The instances are continuous black-box minimisation problems. Performance is the area over the
 convergence curve (AOCC), averaged over an algorithm's runs. It lies between 0 and 1, and higher is
 better. bbselect's documentation describes the algorithms and the features."""
-_IMPORTED = "The data is from a user's tables. The column aocc holds the {}; higher is better."
+_OTHER_MEASURE = "The column aocc holds the {}; higher is better."
 
 
 def write_aslib(
@@ -42,12 +42,12 @@ def write_aslib(
     features: pd.DataFrame,
     scores: pd.DataFrame,
     folder: Path,
-    imported_measure: str | None = None,
+    measure: str | None = None,
 ) -> None:
     """Write the scenario `folder / name`. Both tables have one row for each instance.
 
     `features` may have a second index level, for rows that are variants of one problem. These stay
-    in one fold. `scores` holds AOCC, unless `imported_measure` names a measure of the user's.
+    in one fold. `scores` holds AOCC, unless `measure` names another measure.
     """
     problems, variants = pd.factorize(features.index.get_level_values(0))
     names = features.index.map(lambda key: "@".join(map(str, key)) if type(key) is tuple else key)
@@ -74,7 +74,7 @@ def write_aslib(
     (home / "description.txt").write_text(yaml.safe_dump(description, sort_keys=False))
     readme = _README.format(
         name=name,
-        origin=_IMPORTED.format(imported_measure) if imported_measure else _MEASURED,
+        origin=_OTHER_MEASURE.format(measure) if measure else _MEASURED,
         version=version("bbselect"),
         instances=len(keys),
         algorithms=", ".join(scores),

@@ -1,6 +1,8 @@
 import pandas as pd
 
+from bbselect.assessment.averages import average_runs
 from bbselect.pipelines.instance_selection import InstanceSelectionParameters
+from bbselect.pipelines.measure_parameters import MeasureParameters
 from bbselect.pipelines.performance.parameters import PerformanceParameters
 from bbselect.selection.complementarity import portfolio_gaps
 from bbselect.workflow.shard import Shard
@@ -30,6 +32,13 @@ def run_optimizers(
 ) -> list[Shard]:
     """Plan the runs of every optimizer."""
     return parameters.plan.shards(problems, solver_problems)
+
+
+def measure_performance(
+    runs: pd.DataFrame, measure: MeasureParameters, parameters: PerformanceParameters
+) -> pd.DataFrame:
+    """Score each optimizer on each problem, from its runs."""
+    return average_runs(runs, measure.for_runs_of(parameters.budget_factor))
 
 
 def compare_portfolios(performance: pd.DataFrame) -> pd.DataFrame:

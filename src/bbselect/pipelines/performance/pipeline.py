@@ -1,10 +1,10 @@
 from kedro.pipeline import Node, Pipeline
 
-from bbselect.assessment.averages import average_runs
 from bbselect.assessment.runtime_summaries import summarize_runtimes
 from bbselect.pipelines.performance.nodes import (
     choose_solver_problems,
     compare_portfolios,
+    measure_performance,
     run_optimizers,
 )
 from bbselect.pipelines.wiring import PLAIN, Wiring
@@ -36,7 +36,12 @@ def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
                 outputs="runs",
                 name="run_optimizers",
             ),
-            Node(average_runs, inputs="runs", outputs="performance", name="average_runs"),
+            Node(
+                measure_performance,
+                inputs=["runs", "params:measure", "params:performance"],
+                outputs="performance",
+                name="average_runs",
+            ),
             Node(
                 compare_portfolios,
                 inputs="performance",

@@ -7,6 +7,7 @@ from bbselect.assessment.averages import average_runs
 from bbselect.errors import InputError, listing
 from bbselect.pipelines.features import FeatureParameters
 from bbselect.pipelines.generation import GenerationParameters
+from bbselect.pipelines.measure_parameters import MeasureParameters
 from bbselect.pipelines.performance import PerformanceParameters
 from bbselect.workflow.shard import Shard
 
@@ -59,12 +60,16 @@ def run_added_solvers(
 
 
 def add_to_shipped(
-    shipped: pd.DataFrame, added_runs: pd.DataFrame, parameters: PerformanceParameters
+    shipped: pd.DataFrame,
+    added_runs: pd.DataFrame,
+    parameters: PerformanceParameters,
+    measure: MeasureParameters,
 ) -> pd.DataFrame:
     """Join the shipped and the new results of the optimizers that the parameters list."""
     built_in = set(parameters.algorithms) - set(parameters.solvers)
     tables = [_in_double_precision(shipped[shipped["algorithm"].isin(built_in)])]
-    tables += [average_runs(added_runs)] if len(added_runs) else []
+    if len(added_runs):
+        tables.append(average_runs(added_runs, measure.for_runs_of(parameters.budget_factor)))
     return pd.concat(tables, ignore_index=True)
 
 

@@ -41,7 +41,12 @@ def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
             ),
             Node(
                 add_to_shipped,
-                inputs=["shipped_performance", "added_runs", "params:performance"],
+                inputs=[
+                    "shipped_performance",
+                    "added_runs",
+                    "params:performance",
+                    "params:measure",
+                ],
                 outputs="performance",
                 name="add_to_shipped",
             ),

@@ -6,6 +6,7 @@ import pandas as pd
 from pydantic_core import to_jsonable_python
 
 from bbselect.pipelines.instance_selection import InstanceSelectionParameters
+from bbselect.pipelines.measure_parameters import MeasureParameters
 from bbselect.pipelines.performance import PerformanceParameters
 from bbselect.reports.page import Section
 from bbselect.reports.study import crowding, page, provenance, replication
@@ -43,6 +44,7 @@ def compose_report(
     problems: pd.DataFrame,
     performance: pd.DataFrame,
     parameters: PerformanceParameters,
+    measure: MeasureParameters,
     figures: Mapping[str, bytes],
     *sections: Section,
 ) -> str:
@@ -53,6 +55,6 @@ def compose_report(
         performance,
         runs=parameters.runs,
         bbob_runs=parameters.bbob_runs,
-        budget_factor=parameters.budget_factor,
+        measure=measure.for_runs_of(parameters.budget_factor),
         outlier_level=parameters.outlier_level,
     )

@@ -126,6 +126,7 @@ def create_pipeline() -> Pipeline:
                     "versions": "package_versions",
                     "generation": "params:generation",
                     "performance": "params:performance",
+                    "measure": "params:measure",
                     "features": "params:features",
                     "feature_selection": "params:feature_selection",
                     "instance_selection": "params:instance_selection",
@@ -137,7 +138,14 @@ def create_pipeline() -> Pipeline:
             Node(draw_figures, _SECTIONS, "figures", name="draw_figures"),
             Node(
                 nodes.compose_report,
-                ["problems", "performance", "params:performance", "figures", *_SECTIONS],
+                [
+                    "problems",
+                    "performance",
+                    "params:performance",
+                    "params:measure",
+                    "figures",
+                    *_SECTIONS,
+                ],
                 "report",
                 name="compose_report",
             ),

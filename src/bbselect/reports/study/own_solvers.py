@@ -33,6 +33,7 @@ class _Contest:
     own: pd.Series
     rivals: pd.DataFrame
     traits: pd.DataFrame
+    measure: str
 
     @property
     def best_rival(self) -> pd.Series:
@@ -46,10 +47,15 @@ class _Contest:
 def assess_own_solvers(problems: pd.DataFrame, performance: pd.DataFrame) -> Section:
     tables = {} if views.is_imported(performance) else dict(views.aocc_tables(performance))
     traits = {dimension: views.traits(problems, dimension) for dimension in tables}
+    measure = views.measure(performance)
     blocks: list[Block] = []
     findings = []
     for name in sorted({name for aocc in tables.values() for name in aocc} - set(PORTFOLIO)):
-        entered = [_contest(name, d, aocc, traits[d]) for d, aocc in tables.items() if name in aocc]
+        entered = [
+            _contest(name, d, aocc, traits[d], measure)
+            for d, aocc in tables.items()
+            if name in aocc
+        ]
         contests = [contest for contest in entered if not contest.rivals.empty]
         blocks += [Heading(name), *map(_summary, entered)]
         if contests:
@@ -58,12 +64,15 @@ def assess_own_solvers(problems: pd.DataFrame, performance: pd.DataFrame) -> Sec
     return Section("Optimizers from outside the study", blocks, findings)
 
 
-def _contest(name: str, dimension: int, aocc: pd.DataFrame, traits: pd.DataFrame) -> _Contest:
+def _contest(
+    name: str, dimension: int, aocc: pd.DataFrame, traits: pd.DataFrame, measure: str
+) -> _Contest:
     """Choose the rivals: the study's optimizers, or else all others that ran on its problems."""
     own = aocc[name].dropna()
     others = aocc.loc[own.index].drop(columns=name).dropna(axis=1)
     study = others.columns.intersection(PORTFOLIO)
-    return _Contest(dimension, own, others if study.empty else others[study], traits.loc[own.index])
+    rivals = others if study.empty else others[study]
+    return _Contest(dimension, own, rivals, traits.loc[own.index], measure)
 
 
 def _finding(name: str, contests: list[_Contest]) -> str:
@@ -79,7 +88,7 @@ def _finding(name: str, contests: list[_Contest]) -> str:
 def _summary(contest: _Contest) -> str:
     own = (
         f"In {contest.dimension}d it ran on {counted(len(contest.own), 'problem')}, with a mean "
-        f"AOCC of {contest.own.mean():{AOCC_FORMAT}}."
+        f"{contest.measure} of {contest.own.mean():{AOCC_FORMAT}}."
     )
     if contest.rivals.empty:
         return f"{own} No other optimizer ran on all of them, so there is no comparison."
@@ -106,7 +115,7 @@ def _outcomes(contests: list[_Contest]) -> pd.DataFrame:
         contest.traits.assign(
             dimension=contest.dimension,
             lead=contest.lead,
-            AOCC=contest.own,
+            score=contest.own,
             rival=contest.rivals.idxmax(axis=1),
         )
         for contest in contests
@@ -121,14 +130,18 @@ def _groups_table(contests: list[_Contest]) -> Table:
     table = rows.groupby(["dimension", "group"], sort=False, as_index=False).agg(
         problems=("wins", "size"), **{"wins on": ("wins", "mean"), "VBS gain": ("gain", "mean")}
     )
-    caption = "Where it beats every rival, and the mean AOCC that it adds to their VBS."
+    caption = (
+        f"Where it beats every rival, and the mean {contests[0].measure} that it adds to their VBS."
+    )
     return Table(table, caption, {"problems": ",", "wins on": PERCENT_FORMAT, "VBS gain": _GAIN})
 
 
 def _wins_table(contests: list[_Contest]) -> list[Table]:
     wins = _outcomes(contests).query("lead > 0").nlargest(_WINS_LISTED, "lead")
-    table = wins[["dimension", "problem", "AOCC", "rival", "lead"]]
-    formats = {"AOCC": AOCC_FORMAT, "lead": _GAIN}
+    measure = contests[0].measure
+    table = wins[["dimension", "problem", "score", "rival", "lead"]]
+    table = table.rename(columns={"score": measure})
+    formats = {measure: AOCC_FORMAT, "lead": _GAIN}
     return [Table(table, "Its clearest wins", formats, folded=True)] if len(table) else []
 
 
@@ -146,7 +159,7 @@ def _draw(name: str, contests: list[_Contest]) -> Figure:
     for contest, panel in zip(contests, grid, strict=True):
         panels.problem_dots(panel, contest.best_rival, contest.own, contest.traits, BLUE)
         panels.diagonal(panel, pd.concat([contest.best_rival, contest.own], axis=1))
-        panel.set(title=f"{contest.dimension}d", xlabel="AOCC of the best rival")
-    grid[0].set_ylabel(f"AOCC of {safe_label(name, 26)}")
+        panel.set(title=f"{contest.dimension}d", xlabel=f"{contest.measure} of the best rival")
+    grid[0].set_ylabel(f"{contests[0].measure} of {safe_label(name, 26)}")
     panels.function_key(figure, grid, pd.concat([contest.traits for contest in contests]))
     return figure

@@ -2,13 +2,20 @@
 
 from collections.abc import Iterable, Mapping
 
+import numpy as np
 import pandas as pd
 
+from bbselect.assessment.measures import FAILURE_PENALTY, Measure
 from bbselect.reports.page import Section, render_page
 from bbselect.reports.study import views
 from bbselect.reports.wording import GAP_DEFINITION, counted, dimension_name, joined, percent
 
 _TITLE = "Which optimizer to use, and which problems to learn that from"
+_MEASURES = {
+    "aocc": "area over the convergence curve (AOCC), as a mean of",
+    "ert": "negated log10 of the expected runtime (ERT) to a precision of {target:.2g}, from",
+    "precision": "negated log10 of the final precision, as a mean of",
+}
 
 
 def compose_page(
@@ -19,7 +26,7 @@ def compose_page(
     *,
     runs: int,
     bbob_runs: int,
-    budget_factor: int,
+    measure: Measure,
     outlier_level: float,
 ) -> str:
     """Write the page, under an introduction that says what was measured and how."""
@@ -27,16 +34,27 @@ def compose_page(
     scope = joined(
         f"{counted(n, 'problem')} in {dimension_name(dimension)}" for dimension, n in counts.items()
     )
-    measure = (
-        f"area over the convergence curve (AOCC), as a mean of {counted(runs, 'run')} "
-        f"({bbob_runs} on BBOB) of {budget_factor:,} evaluations per dimension"
+    score = (
+        f"{_MEASURES[measure.name].format(target=measure.target)} {counted(runs, 'run')} "
+        f"({bbob_runs} on BBOB) {'cut off at' if measure.is_cut else 'of'} "
+        f"{measure.budget_factor:,} evaluations per dimension"
     )
     if outlier_level:
-        measure += f", of which {percent(outlier_level)} were outliers"
+        score += f", of which {percent(outlier_level)} were outliers"
     if views.is_imported(performance):
-        measure = f"{views.measure(performance)}, as imported"
+        score = f"{views.measure(performance)}, as imported"
     lead = (
         f"Everything here is computed from this run's {scope}. "
-        f"Performance is the {measure}; higher is better. {GAP_DEFINITION}"
+        f"Performance is the {score}; higher is better. {_failures(performance)}{GAP_DEFINITION}"
     )
     return render_page(_TITLE, sections, figures, lead)
+
+
+def _failures(performance: pd.DataFrame) -> str:
+    """Say how often the ERT is infinite, if it is the measure, and what stands in for it."""
+    if "ert" not in performance or not (share := np.isinf(performance["ert"]).mean()):
+        return ""
+    return (
+        f"For {percent(share)} of the pairs of optimizer and problem no run reached the target. "
+        f"Their ERT counts as {FAILURE_PENALTY} times the budget of all their runs. "
+    )

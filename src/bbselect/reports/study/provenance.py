@@ -9,7 +9,7 @@ from bbselect.reports.page import Section, Table, settings_section
 from bbselect.reports.study import views
 from bbselect.reports.wording import counted, joined
 
-_MEASURING_PIPELINES = ("generation", "performance", "features")
+_MEASURING_PIPELINES = ("generation", "performance", "measure", "features")
 
 
 def describe_feature_audit(audit: pd.DataFrame) -> Section:

@@ -33,6 +33,7 @@ def check_claims(
     """Check the claims that this run has data for. Its runs must be like the paper's."""
     rows: list[claims.Claim] = []
     is_alike = budget_factor == _PAPER_BUDGET_FACTOR and not outlier_level
+    is_alike &= "measure" not in performance  # the paper's claims are about AOCC
     if is_alike and "components" in problems and set(PORTFOLIO) <= set(performance["algorithm"]):
         for dimension, results in performance.groupby("dimension"):
             aocc = results.pivot(index="problem", columns="algorithm", values="aocc")

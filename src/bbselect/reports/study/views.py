@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
+from bbselect.problems.table import IMPORTED
+
 MOST_FEATURES_DRAWN = 70  # more names do not fit along a page
 _PAPERS_SET_SIZE = 120
 # Users' own problems have neither, and 0 stands for "does not apply".
@@ -18,12 +20,12 @@ def traits(problems: pd.DataFrame, dimension: int) -> pd.DataFrame:
 
 def is_imported(performance: pd.DataFrame) -> bool:
     """Tell whether the results come from a user's table, and not from our runs."""
-    return "measure" in performance
+    return "engine" in performance and bool((performance["engine"] == IMPORTED).all())
 
 
 def measure(performance: pd.DataFrame) -> str:
-    """Return the name of the measure in the column `aocc`, which a user's table can replace."""
-    return performance["measure"].iloc[0] if is_imported(performance) else "AOCC"
+    """Return the name of the measure in the column `aocc`, where higher is always better."""
+    return performance["measure"].iloc[0] if "measure" in performance else "AOCC"
 
 
 def feature_tables(features: pd.DataFrame) -> Iterator[tuple[int, pd.DataFrame]]:
