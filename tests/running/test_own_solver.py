@@ -82,8 +82,11 @@ def test_with_leave_a_run_is_scored_on_its_budget(count, leave):
     ],
 )
 def test_a_trial_finds_a_bad_entry(entry, message):
+    def try_out(solver):
+        solver.resolve("mine", solver.expansion.settings[0], "compiled").try_out(2, 400)
+
     with pytest.raises(ValueError, match=message):
-        SolverParameters(**entry).resolve("mine", timeout=None).try_out(2, 400)
+        try_out(SolverParameters(**entry))
 
 
 def test_the_version_follows_the_local_modules_that_are_imported(tmp_path, monkeypatch):

@@ -1,7 +1,6 @@
 """Find out from the parameters, before a run starts, whether one of its later steps would fail."""
 
 from collections.abc import Collection
-from functools import partial
 from importlib.util import find_spec
 
 from kedro.io import DataCatalog
@@ -9,6 +8,7 @@ from kedro.pipeline import Pipeline
 
 from bbselect.errors import InputError
 from bbselect.formats.extras import require
+from bbselect.hooks.optimizer_checks import check_optimizers
 from bbselect.landscape.ela.design import MAX_POINTS
 from bbselect.pipelines.benchmarking import BenchmarkingParameters
 from bbselect.pipelines.features import FeatureParameters
@@ -17,9 +17,7 @@ from bbselect.pipelines.performance import PerformanceParameters
 from bbselect.problems.coco import SUITES
 from bbselect.problems.sampling import FUNCTIONS
 from bbselect.running.capacity import check_fits_in_memory
-from bbselect.running.own_solver import OwnSolver
 from bbselect.selection.instance_sets import bbob_set_counts
-from bbselect.subprocesses import run_in_subprocess
 
 _MADE_BY_EVALUATING = {"runs", "feature_shards", "unscaled_runs", "policy_training"}
 # These datasets are made from the paper's measure only, for the reason given.
@@ -58,7 +56,11 @@ def check_study_is_possible(pipeline: Pipeline, catalog: DataCatalog) -> None:
     if "feature_shards" in made:
         _check_features(catalog.load("params:features"), _dimensions(made, catalog))
     if runs_optimizers:
-        _check_optimizers(catalog.load("params:performance"), min(_dimensions(made, catalog)))
+        parameters = catalog.load("params:performance")
+        check_optimizers(parameters, _dimensions(made, catalog), parameters.budget_factor)
+    if "benchmark_shards" in made:
+        parameters = catalog.load("params:benchmarking")
+        check_optimizers(parameters, parameters.dimensions, parameters.budget_factor)
 
 
 def _problem_counts(made: Collection[str], catalog: DataCatalog) -> list[tuple[int, int]]:
@@ -201,15 +203,3 @@ def _check_features(parameters: FeatureParameters, dimensions: list[int]) -> Non
         raise InputError(
             "features.engine is `libraries`, which needs `pip install --no-deps pflacco==1.2.2`."
         )
-
-
-def _check_optimizers(parameters: PerformanceParameters, dimension: int) -> None:
-    """Check that each optimizer's library is installed, and try each own solver briefly."""
-    for algorithm in parameters.resolve():
-        _ = algorithm.version  # raises an InputError if the library is missing
-        if isinstance(algorithm, OwnSolver):
-            try:
-                budget = parameters.budget_factor * dimension
-                run_in_subprocess(partial(algorithm.try_out, dimension, budget), algorithm.owner)
-            except InputError as error:
-                raise InputError(f"{algorithm.name} cannot run: {error}") from None

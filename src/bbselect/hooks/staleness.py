@@ -154,8 +154,9 @@ def _settings(parameters: dict[str, Any], root: str) -> Settings:
     if not isinstance(value, AlgorithmParameters):
         return dict(_leaves(root, to_jsonable_python(value)))
     settings = dict(_leaves(root, value.model_dump(exclude={"solvers"})))
+    only_on = value.only_on
     for solver in value.own_solvers():
-        chosen = value.only_on.get(solver.name)
+        chosen = only_on.get(solver.name)
         settings[f"the solver {solver.name}"] = {
             "fingerprint": fingerprint(solver.version, chosen and chosen.model_dump())
         }

@@ -53,6 +53,22 @@ def number_for_each(least: float, most: float) -> Check:
     return check
 
 
+def one_of(*choices: str | None) -> Check:
+    def check(name: str, value: Any) -> str | None:
+        if not isinstance(value, str | None) or value not in choices:
+            known = ", ".join("None (null in YAML)" if it is None else repr(it) for it in choices)
+            raise InputError(f"{name} must be one of {known}, not {value!r}.")
+        return choices[choices.index(value)]
+
+    return check
+
+
+def _flag(name: str, value: Any) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{name} must be true or false, not {value!r}.")
+    return bool(value)
+
+
 def _point(name: str, value: Any) -> float | tuple[float, ...]:
     expected = "a point, or one number for all coordinates"
     array = _finite_array(name, value, expected, axes=(0, 1, 2))
@@ -74,6 +90,7 @@ def _text(name: str, value: Any) -> str:
 
 check_step_size = number(1e-12, 1e3)
 
+Flag = Annotated[bool, _flag]
 Name = Annotated[str | None, _text]
 Point = Annotated[ArrayLike | None, _point]
 Points = Annotated[ArrayLike | None, _points]

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
-from functools import partial
+from functools import cache, partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -60,10 +60,32 @@ class CompiledOptimizer(ABC):
 
     def __post_init__(self) -> None:
         for option in fields(self):
-            value = getattr(self, option.name)
-            if value is not None or option.default is not None:
-                for check in getattr(option.type, "__metadata__", ()):
-                    object.__setattr__(self, option.name, check(option.name, value))
+            value = self.checked(option.name, getattr(self, option.name))
+            object.__setattr__(self, option.name, value)
+
+    @classmethod
+    @cache
+    def defaults(cls) -> Mapping[str, Any]:
+        """Return the default of each option that a user can set, without the name."""
+        return {it.name: it.default for it in fields(cls) if it.repr and it.name != "name"}
+
+    @classmethod
+    def checked(cls, name: str, value: Any) -> Any:
+        """Return one option's value in its standard form, or raise an `InputError`."""
+        option = cls.__dataclass_fields__[name]
+        if value is not None or option.default is not None:
+            for check in getattr(option.type, "__metadata__", ()):
+                value = check(name, value)
+        return value
+
+    @classmethod
+    def takes(cls, name: str, value: Any) -> bool:
+        """Say whether an option can have this value."""
+        try:
+            cls.checked(name, value)
+        except InputError:
+            return False
+        return True
 
     @abstractmethod
     def start(self, streams: Streams, dimension: int, budget: int) -> Any:
@@ -83,11 +105,9 @@ class CompiledOptimizer(ABC):
     def changed_options(self) -> dict[str, Any]:
         """The options whose values differ from the defaults, without the name."""
         return {
-            option.name: value
-            for option in fields(self)
-            if option.repr
-            and option.name != "name"
-            and (value := getattr(self, option.name)) != option.default
+            name: value
+            for name, default in self.defaults().items()
+            if (value := getattr(self, name)) != default
         }
 
     @property

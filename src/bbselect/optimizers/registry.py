@@ -162,15 +162,25 @@ def built_in(name: str, engine: str = "compiled") -> Algorithm:
     return LibraryAlgorithm(name, library, settings)
 
 
-def on_engine(optimizer: CompiledOptimizer, engine: str = "compiled") -> Algorithm:
-    """Return what runs an optimizer with its options on this engine."""
+def compiled_class(name: str) -> type[CompiledOptimizer]:
+    """Return the class whose default options a built-in name stands for."""
+    if name not in BUILT_IN:
+        raise unknown("optimizer with options", name, BUILT_IN)
+    return type(_with_defaults(f"bbselect.optimizers.{BUILT_IN[name][0]}"))
+
+
+def on_engine(
+    optimizer: CompiledOptimizer, engine: str = "compiled", name: str | None = None
+) -> Algorithm:
+    """Return what runs an optimizer with its options on this engine, by default under its label."""
     _check_engine(engine)
+    label = name or optimizer.label
     class_path = f"{type(optimizer).__module__}.{type(optimizer).__qualname__}"
     if engine == "compiled" or class_path == _AUTO_CLASS:
-        return CompiledAlgorithm(optimizer.label, class_path, optimizer)
+        return CompiledAlgorithm(label, class_path, optimizer)
     libraries = {f"bbselect.optimizers.{row[0]}": row[1:] for row in BUILT_IN.values()}
     if class_path not in libraries:
-        raise InputError(f'No library runs {optimizer.label}. Use engine="compiled".')
+        raise InputError(f'No library runs {label}. Use engine="compiled".')
     library, defaults = libraries[class_path]
     if refused := [name for name in optimizer.changed_options if name in optimizer.compiled_only]:
         raise InputError(
@@ -179,7 +189,7 @@ def on_engine(optimizer: CompiledOptimizer, engine: str = "compiled") -> Algorit
         )
     settings = defaults | optimizer.library_settings()
     start = {name: settings.pop(name) for name in START_OPTIONS if name in settings}
-    return LibraryAlgorithm(optimizer.label, library, settings, start=start)
+    return LibraryAlgorithm(label, library, settings, start=start)
 
 
 @cache

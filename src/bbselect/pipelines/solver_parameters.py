@@ -1,18 +1,40 @@
 """The parameters that say which optimizers run: built-in ones, and the user's own `solvers`."""
 
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from functools import cached_property
 from typing import Annotated, Any, Self
 
+import pandas as pd
 from pydantic import BeforeValidator, Field, JsonValue, PositiveInt, model_validator
 
 from bbselect.errors import InputError, unknown
-from bbselect.optimizers.registry import NAMES, Algorithm, Engine, LibraryAlgorithm, built_in
-from bbselect.pipelines.parameters import Parameters, SetOf
+from bbselect.optimizers.grids import (
+    MOST_SETTINGS,
+    Expansion,
+    Grid,
+    Options,
+    Setting,
+    differing_options,
+)
+from bbselect.optimizers.protocol import CompiledOptimizer
+from bbselect.optimizers.registry import (
+    BUILT_IN,
+    NAMES,
+    Algorithm,
+    Engine,
+    LibraryAlgorithm,
+    built_in,
+    compiled_class,
+    on_engine,
+)
+from bbselect.pipelines.parameters import Parameters, Seed, SetOf
 from bbselect.running.own_code import OwnCode
 from bbselect.running.own_solver import OwnSolver
 
 Settings = dict[str, JsonValue]
 
-_KINDS = ("function", "nevergrad", "scipy", "modcma", "modde")
+_KINDS = ("function", "nevergrad", "scipy", "modcma", "modde", "optimizer")
 
 
 class InstanceSet(Parameters):
@@ -32,44 +54,88 @@ class InstanceSet(Parameters):
 
 
 class SolverParameters(Parameters):
+    """One entry of `solvers`: an optimizer with one setting, or with a grid of settings."""
+
     function: str | None = None
     nevergrad: str | None = None
     scipy: str | None = None
     modcma: Settings | None = None
     modde: Settings | None = None
+    optimizer: str | None = None
     settings: Settings = Field(default_factory=dict)
+    grid: dict[str, Annotated[list[JsonValue], Field(min_length=1)]] = Field(default_factory=dict)
+    sample: Annotated[int, Field(ge=1, le=MOST_SETTINGS)] | None = None
+    seed: Seed = 0
     only_on: InstanceSet | None = None
     may_overshoot: bool = False
     may_return_early: bool = False
 
-    def resolve(self, name: str, timeout: float | None) -> OwnSolver:
+    @property
+    def built_in(self) -> str | None:
+        """The built-in optimizer whose options this entry sets, if it is one."""
+        libraries = (name for name in ("modcma", "modde") if getattr(self, name) is not None)
+        return next(libraries, self.optimizer)
+
+    @cached_property
+    def space(self) -> Grid:
+        optimizer = None if self.built_in is None else compiled_class(self.built_in)
+        return Grid(self.modcma or self.modde or self.settings, self.grid, optimizer)
+
+    @cached_property
+    def expansion(self) -> Expansion:
+        return self.space.sample(self.sample, self.seed) if self.sample else self.space.whole()
+
+    def named(self, name: str) -> dict[str, Setting]:
+        """Return the entry's settings by their names in results."""
+        return {name + setting.suffix: setting for setting in self.expansion.settings}
+
+    def resolve(
+        self, name: str, setting: Setting, engine: Engine, timeout: float | None = None
+    ) -> Algorithm | OwnSolver:
+        """Return what runs one of the entry's settings."""
+        if setting.compiled:
+            return on_engine(setting.compiled, engine, name)
         code: OwnCode | LibraryAlgorithm
+        settings = setting.options
         if self.function is not None:
-            code, settings = OwnCode(self.function), self.settings
+            code = OwnCode(self.function)
+        elif self.nevergrad is not None:
+            code, settings = LibraryAlgorithm(name, "nevergrad"), {"name": self.nevergrad}
+        elif self.scipy is not None:
+            code, settings = LibraryAlgorithm(name, "scipy"), settings | {"method": self.scipy}
         else:
-            library, settings = self._library()
-            code = LibraryAlgorithm(name, library)
+            code = LibraryAlgorithm(name, str(self.built_in))
         # The libraries finish their generation, or restart until they are stopped.
         may_overshoot = self.may_overshoot or self.function is None
         return OwnSolver(name, code, settings, may_overshoot, self.may_return_early, timeout)
-
-    def _library(self) -> tuple[str, Settings]:
-        if self.nevergrad is not None:
-            return "nevergrad", {"name": self.nevergrad}
-        if self.scipy is not None:
-            return "scipy", {**self.settings, "method": self.scipy}
-        return ("modde", self.modde) if self.modde is not None else ("modcma", self.modcma or {})
 
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> Self:
         if sum(getattr(self, kind) is not None for kind in _KINDS) != 1:
             raise ValueError(f"give exactly one of {', '.join(_KINDS)}")
-        if self.settings and self.function is None and self.scipy is None:
-            raise ValueError("only `function` and `scipy` take `settings`")
+        if self.settings and (self.function, self.scipy, self.optimizer) == (None, None, None):
+            raise ValueError("only `function`, `scipy` and `optimizer` take `settings`")
         if self.function is not None:
             module, _, function = self.function.partition(":")
             if not all(map(str.isidentifier, f"{module}.{function}".split("."))):
                 raise ValueError(f"write the function as module:function, not {self.function!r}")
+        return self
+
+    @model_validator(mode="after")
+    def _settings_are_possible(self) -> Self:
+        if self.grid and self.nevergrad is not None:
+            raise ValueError("`nevergrad` has no options for `grid` to vary")
+        if self.sample and not self.grid:
+            raise ValueError("`sample` needs a `grid` to draw from")
+        if self.seed and not self.sample:
+            raise ValueError("`seed` only seeds the draw of a `sample`, and there is none")
+        for option in {"grid", "sample"} & (self.modcma or self.modde or {}).keys():
+            raise ValueError(f"write `{option}` beside `{self.built_in}`, not inside it")
+        if self.optimizer is not None:
+            for option in self.space.not_compiled:
+                known = compiled_class(self.optimizer).defaults()
+                raise unknown(f"option of {self.optimizer}:", option, known)
+        _ = self.expansion  # raises an InputError if there are no settings, or too many
         return self
 
 
@@ -95,27 +161,80 @@ class AlgorithmParameters(Parameters):
     @property
     def names(self) -> list[str]:
         """The names of all optimizers that run. An own solver need not be in `algorithms`."""
-        return list(dict.fromkeys([*(self.algorithms or ()), *self.solvers]))
+        listed = dict.fromkeys([*(self.algorithms or ()), *self.solvers])
+        own = {entry: solver.named(entry) for entry, solver in self.solvers.items()}
+        return [name for entry in listed for name in own.get(entry, [entry])]
 
     @property
     def only_on(self) -> dict[str, InstanceSet]:
-        return {name: solver.only_on for name, solver in self.solvers.items() if solver.only_on}
+        return {
+            name: solver.only_on
+            for entry, solver in self.solvers.items()
+            if solver.only_on
+            for name in solver.named(entry)
+        }
 
     def resolve(self) -> list[Algorithm | OwnSolver]:
         return [*self._built_in(), *self.own_solvers()]
 
-    def own_solvers(self) -> list[OwnSolver]:
-        return [solver.resolve(name, self.run_timeout) for name, solver in self.solvers.items()]
+    def own_solvers(self) -> list[Algorithm | OwnSolver]:
+        """Return what runs each setting of each entry of `solvers`."""
+        return [
+            solver.resolve(name, setting, self.engines.get(entry, self.engine), self.run_timeout)
+            for entry, solver in self.solvers.items()
+            for name, setting in solver.named(entry).items()
+        ]
+
+    def settings_table(self) -> pd.DataFrame:
+        """List the options in which the optimizers of each family differ.
+
+        A family holds all settings of one built-in optimizer, such as `modcma`, or else those of
+        one entry of `solvers`.
+
+        Returns:
+            The columns `algorithm`, `family`, `option` and `value`, which is text. Each member of a
+            family has a row for each of these options, also where it keeps the default.
+        """
+        families: dict[str, dict[str, Options]] = defaultdict(dict)
+        for algorithm in self._built_in():
+            families[algorithm.name][algorithm.name] = {}
+        for entry, solver in self.solvers.items():
+            for name, setting in solver.named(entry).items():
+                families[solver.built_in or entry][name] = setting.options
+        rows = [
+            (name, family, option, value)
+            for family, members in families.items()
+            for option, values in differing_options(members, _class_of(family)).items()
+            for name, value in values.items()
+        ]
+        return pd.DataFrame(rows, columns=["algorithm", "family", "option", "value"], dtype=str)
 
     def _built_in(self) -> list[Algorithm]:
-        names = [name for name in self.names if name not in self.solvers]
+        names = [name for name in self.algorithms or () if name not in self.solvers]
         return [built_in(name, self.engines.get(name, self.engine)) for name in names]
 
     @model_validator(mode="after")
     def _names_are_known(self) -> Self:
-        built = [algorithm.name for algorithm in self._built_in()]
-        for name in self.engines.keys() - built:
-            raise unknown("algorithm in `engines`", name, built)
-        for name in self.solvers.keys() & set(NAMES):
-            raise InputError(f"{name} is built in. Give the one in `solvers` another name.")
+        with_engines = [algorithm.name for algorithm in self._built_in()]
+        with_engines += [entry for entry, solver in self.solvers.items() if solver.built_in]
+        for name in self.engines.keys() - with_engines:
+            raise unknown("algorithm in `engines`", name, with_engines)
+        check_names(self.solvers)
+        self.own_solvers()  # raises an InputError if a library cannot set an option
         return self
+
+
+def check_names(solvers: Mapping[str, SolverParameters]) -> None:
+    """Refuse a name that two optimizers would share."""
+    settings = [
+        name + it.suffix for name, solver in solvers.items() for it in solver.expansion.settings
+    ]
+    for name in {*solvers, *settings}.intersection(NAMES):
+        raise InputError(f"{name} is built in. Give the one in `solvers` another name.")
+    for name, count in Counter(settings).items():
+        if count > 1:
+            raise InputError(f"Two settings in `solvers` are called {name}. Rename an entry.")
+
+
+def _class_of(family: str) -> type[CompiledOptimizer] | None:
+    return compiled_class(family) if family in BUILT_IN else None

@@ -6,7 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from bbselect.optimizers.registry import Algorithm
+from bbselect.errors import InputError
+from bbselect.optimizers.registry import Algorithm, CompiledAlgorithm
 from bbselect.problems.outliers import Outliers
 from bbselect.problems.protocol import ProblemLike
 from bbselect.running.own_solver import OwnSolver
@@ -34,6 +35,7 @@ def run_shards(
     """
     settings = {"runs": runs, "budget_factor": budget_factor, "seed": seed, "outliers": outliers}
     example = next(iter(problems.values()))
+    _check_options_suit(algorithm, example)
     share = runs * budget_factor * example.dimension / _EVALUATIONS_PER_SHARD[algorithm.engine]
     warm_up = partial(run_by_name, {"": example}, algorithm, {}, runs=1, budget_factor=1)
     return [
@@ -66,3 +68,11 @@ def run_shard(
         python,
         algorithm.owner if isinstance(algorithm, OwnSolver) else None,
     )
+
+
+def _check_options_suit(algorithm: Algorithm | OwnSolver, problem: ProblemLike) -> None:
+    if isinstance(algorithm, CompiledAlgorithm) and algorithm.configured:
+        try:
+            algorithm.configured.for_box(problem.box)
+        except InputError as error:
+            raise InputError(f"{algorithm.name} cannot run. {error}") from None

@@ -33,7 +33,7 @@ def generate_unscaled(problems: pd.DataFrame, parameters: AdviceParameters) -> p
 def run_on_unscaled(unscaled: pd.DataFrame, parameters: PerformanceParameters) -> list[Shard]:
     """Plan the runs on the unscaled problems, but for the solvers that have `only_on`."""
     everywhere = {name: own for name, own in parameters.solvers.items() if not own.only_on}
-    names = [name for name in parameters.algorithms if name not in parameters.only_on]
+    names = [name for name in parameters.algorithms if name not in parameters.solvers]
     parameters = parameters.model_copy(update={"solvers": everywhere, "algorithms": names})
     return parameters.plan.shards(unscaled) if len(unscaled) else []
 

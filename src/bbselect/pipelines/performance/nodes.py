@@ -19,10 +19,11 @@ def choose_solver_problems(
     The pipeline `instance_selection` draws the same sets, but only after all runs, because its
     method `performance` needs them.
     """
-    return {
-        name: sets.design.draw_one(problems, features, **chosen.model_dump())
-        for name, chosen in parameters.only_on.items()
+    drawn = {
+        chosen: sets.design.draw_one(problems, features, **chosen.model_dump())
+        for chosen in set(parameters.only_on.values())
     }
+    return {name: drawn[chosen] for name, chosen in parameters.only_on.items()}
 
 
 def run_optimizers(
