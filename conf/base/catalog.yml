@@ -11,6 +11,19 @@ problem_folder:
   path: ${runtime_params:problem_folder,${globals:problem_folder}}
   metadata: {kedro-viz: {layer: given}}
 
+suite_problems: # this and the next are part of the graph only with `generation.suites`
+  type: bbselect.datasets.shards.ShardDataset
+  filepath: ${_data}/02_intermediate/suite_problems
+  workers: 1
+  metadata: {kedro-viz: {layer: problems}}
+
+least_value_searches:
+  type: bbselect.datasets.shards.ShardDataset
+  filepath: ${_data}/02_intermediate/least_value_searches
+  workers: ${_workers}
+  scheduler: ${_scheduler}
+  metadata: {kedro-viz: {layer: problems}}
+
 problems:
   type: bbselect.datasets.tables.TableDataset
   filepath: ${_data}/02_intermediate/problems.parquet
@@ -93,5 +106,5 @@ package_versions:
   type: bbselect.datasets.package_versions.PackageVersionsDataset
   packages: [bbselect, kedro, numba, llvmlite, numpy, scipy, pandas, scikit-learn, matplotlib, xgboost,
     xgboost-cpu, ioh, nevergrad, modcma, modde, gomea, pflacco, coco-experiment, cocopp,
-    cma, pymoo, asf]
+    cma, pymoo, asf, minionpy]
   metadata: {kedro-viz: {layer: given}}

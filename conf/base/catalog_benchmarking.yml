@@ -4,6 +4,23 @@ result_folders:
   optima: ${runtime_params:result_optima,${globals:result_optima}}
   metadata: {kedro-viz: {layer: given}}
 
+benchmark_problems:
+  type: bbselect.datasets.shards.ShardDataset
+  filepath: ${_data}/02_intermediate/benchmark_problems
+  workers: 1
+  metadata: {kedro-viz: {layer: problems}}
+
+benchmark_searches:
+  type: bbselect.datasets.shards.ShardDataset
+  filepath: ${_data}/02_intermediate/benchmark_searches
+  workers: ${_workers}
+  scheduler: ${_scheduler}
+  metadata: {kedro-viz: {layer: problems}}
+
+benchmark_listing:
+  type: MemoryDataset
+  metadata: {kedro-viz: {layer: problems}}
+
 benchmark_shards:
   type: bbselect.datasets.shards.ShardDataset
   filepath: ${_data}/03_primary/benchmark_shards

@@ -1,5 +1,5 @@
 benchmarking:
-  suite: ma-bbob # or COCO's own: bbob, bbob-noisy, bbob-largescale, bbob-boxed
+  suite: ma-bbob # or another, such as bbob, cec2022 or module:function; or a list of them
   functions: null # the suite's own numbers; null is all
   instances: [1, 2, 3, 4, 5]
   mixtures: {} # ma-bbob only: how many random mixtures by their components, such as {2: 4, 24: 4}

@@ -18,6 +18,6 @@ from .optimizers.local.cobyla import RestartedCOBYLA as RestartedCOBYLA
 from .optimizers.particle_swarm import ParticleSwarm as ParticleSwarm
 from .problems.function import Problem as Problem
 from .problems.many_affine import ManyAffine as ManyAffine
-from .problems.suites import suite as suite
+from .problems.suites.registry import suite as suite
 from .running.benchmark import benchmark as benchmark
 from .running.own_solver import OwnSolver as OwnSolver

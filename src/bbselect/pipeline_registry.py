@@ -27,7 +27,7 @@ ON_REQUEST: tuple[str, ...] = (
     "redraw",
     "own_data",
 )
-_WITH_OPTIONAL_STEPS = ("performance", "modeling", "redraw", "own_data")
+_WITH_OPTIONAL_STEPS = ("generation", "performance", "modeling", "reporting", "redraw", "own_data")
 # Kedro does not allow a path that leaves a namespace and enters it again. With `only_on`, such
 # paths would start at these nodes in `redraw`, so they get no namespace.
 _OUTSIDE_NAMESPACES = ("restore_results", "choose_solver_problems")

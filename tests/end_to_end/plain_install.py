@@ -5,7 +5,7 @@ import socket
 import sys
 
 # Not kedro-viz: Kedro loads it through its entry point, as long as that is installed.
-EXTRAS = """asf cma cocoex cocopp gomea iohinspector modcma modde nevergrad
+EXTRAS = """asf cma cocoex cocopp gomea iohinspector minionpy modcma modde nevergrad
 nlopt numdifftools orivex pflacco pymoo SALib"""
 _LOOPBACK = (None, "127.0.0.1", "::1", "localhost")
 

@@ -24,5 +24,5 @@ def test_anything_else_is_refused(result, vectorized):
 
 @pytest.mark.parametrize(("dimension", "shown"), [("2", "'2'"), (np.int64(99), "99")])
 def test_a_refused_dimension_is_shown_as_it_was_typed(dimension, shown):
-    with pytest.raises(ValueError, match=f"not {shown}"):
+    with pytest.raises(ValueError, match=f"no dimension {shown}"):
         bb.suite("bbob", dimension)

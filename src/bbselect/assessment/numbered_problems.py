@@ -9,9 +9,7 @@ import pandas as pd
 from bbselect.assessment.function_groups import FIRST_MIXTURE, FUNCTION_NAMES
 from bbselect.problems.many_affine import ManyAffine
 from bbselect.problems.sampling import random_problem, rescaled_bbob
-from bbselect.problems.table import INSTANCES, KEY
-
-MA_BBOB = "ma-bbob"
+from bbselect.problems.table import INSTANCES, KEY, is_from_suite
 
 
 def numbered_problems(
@@ -39,8 +37,18 @@ def numbered_problems(
 def study_problem_numbers(problems: pd.DataFrame) -> pd.DataFrame:
     """Give each problem of a study a function and an instance number.
 
-    BBOB's problems keep their numbers. Mixtures of k functions are instances of 1000 + k.
+    The problems of BBOB and of other suites keep their numbers. Mixtures of k functions are
+    instances of 1000 + k.
     """
+    is_listed = is_from_suite(problems)
+    parts = [] if is_listed.all() else [_mixture_numbers(problems[~is_listed])]
+    if is_listed.any():
+        listed = problems[is_listed].assign(function=problems["suite_function"])
+        parts.append(listed[[*KEY, "function", "function_name", "instance"]])
+    return pd.concat(parts).astype({"function": int, "instance": int})
+
+
+def _mixture_numbers(problems: pd.DataFrame) -> pd.DataFrame:
     is_bbob, k = problems["kind"] == "bbob", problems["components"]
     function = problems["function"].where(is_bbob, FIRST_MIXTURE + k)
     bbob_instance = problems[INSTANCES].max(axis=1)  # those of unused functions are 1

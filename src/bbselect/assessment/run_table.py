@@ -5,6 +5,7 @@ import pandas as pd
 
 from bbselect.assessment.function_groups import function_name
 from bbselect.assessment.runtimes import Trials
+from bbselect.problems.table import KEY, MA_BBOB
 from bbselect.running.targets import HITTING_TIME_COLUMNS, LOG_TARGETS
 
 LOADED = "loaded"  # what the column `engine` holds for a run from a log
@@ -15,14 +16,13 @@ _COLUMNS = [
 ]
 
 
-def gather_runs(shards: pd.DataFrame, loaded: pd.DataFrame) -> pd.DataFrame:
+def gather_runs(
+    shards: pd.DataFrame, loaded: pd.DataFrame, listed: pd.DataFrame | None = None
+) -> pd.DataFrame:
     """Join all runs in one table. Loaded runs have a `source`, but no AOCC or outlier level."""
-    if "problem" in shards:
-        numbers = shards["problem"].str.split(expand=True).astype(int)
-        shards = shards.assign(function=numbers[0], instance=numbers[1])
     if not shards.empty:
-        names = list(map(function_name, shards["suite"], shards["function"]))
-        shards = shards.assign(function_name=names, source="", skips_improvements=False)
+        suites = (_numbered(rows, suite, listed) for suite, rows in shards.groupby("suite"))
+        shards = pd.concat(suites).assign(source="", skips_improvements=False)
     if not loaded.empty:
         loaded = _rename_namesakes(loaded, taken=set(shards.get("algorithm", ())))
         same_problem = loaded.groupby(["suite", "algorithm", "dimension", "function", "instance"])
@@ -46,6 +46,19 @@ def tabulate_ert(runs: pd.DataFrame) -> pd.DataFrame:
         }
         tables.append(pd.DataFrame(rows[labels].iloc[0].to_dict() | measures))
     return pd.concat(tables, ignore_index=True)
+
+
+def _numbered(runs: pd.DataFrame, suite: str, listed: pd.DataFrame | None) -> pd.DataFrame:
+    """Give the runs on one suite their `function`, `function_name` and `instance`."""
+    if listed is not None and suite in set(listed.get("suite", ())):
+        found = runs[KEY].merge(listed, on=KEY, how="left").set_axis(runs.index)
+        numbers = found[["suite_function", "function_name", "instance"]]
+        return runs.assign(**numbers.rename(columns={"suite_function": "function"}))
+    if suite == MA_BBOB:
+        function, instance = runs["problem"].str.split(expand=True).to_numpy(int).T
+        runs = runs.assign(function=function, instance=instance)
+    runs = runs.astype({"function": int, "instance": int})
+    return runs.assign(function_name=[function_name(suite, it) for it in runs["function"]])
 
 
 def _rename_namesakes(loaded: pd.DataFrame, taken: set[str]) -> pd.DataFrame:

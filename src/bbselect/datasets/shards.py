@@ -99,7 +99,7 @@ class ShardDataset(LocalDataset[Iterable[Shard], pd.DataFrame]):
     def load(self) -> pd.DataFrame:
         if not (files := self.files()):
             return pd.DataFrame()
-        whole = pa.concat_tables(map(read_arrow, files))
+        whole = pa.concat_tables(map(read_arrow, files), promote_options="default")
         return whole.to_pandas(self_destruct=True, split_blocks=True)
 
     def keys(self) -> list[str]:

@@ -20,11 +20,15 @@ def name_at_level(algorithm: str, level: float) -> str:
 
 
 def unpack_coco_logs(shards: pd.DataFrame, folder: Path) -> None:
-    """Unpack COCO's logs into a folder for each outlier level, and in it one for each optimizer."""
-    for level, packed in zip(shards["outlier_level"], shards[PACKED_LOG], strict=True):
-        if packed:
-            with ZipFile(BytesIO(packed)) as archive:
-                archive.extractall(folder / f"level_{level:g}")
+    """Unpack COCO's logs into a folder for each outlier level, and in it one for each optimizer.
+
+    If there are logs of several suites, the name of a level's folder ends in its suite.
+    """
+    logs = shards[shards[PACKED_LOG].fillna(b"") != b""]
+    has_several = logs["suite"].nunique() > 1
+    for suite, level, packed in logs[["suite", "outlier_level", PACKED_LOG]].to_numpy():
+        with ZipFile(BytesIO(packed)) as archive:
+            archive.extractall(folder / (f"level_{level:g}" + f"_{suite}" * has_several))
 
 
 def write_cocopp_pages(logs: Path, folder: Path) -> None:

@@ -9,12 +9,12 @@ from kedro.pipeline import Pipeline
 from bbselect.errors import InputError
 from bbselect.formats.extras import require
 from bbselect.hooks.optimizer_checks import check_optimizers
+from bbselect.hooks.suites import check_suites_are_as_listed, count_problems
 from bbselect.landscape.ela.design import MAX_POINTS
 from bbselect.pipelines.benchmarking import BenchmarkingParameters
 from bbselect.pipelines.features import FeatureParameters
 from bbselect.pipelines.measure_parameters import MeasureParameters
 from bbselect.pipelines.performance import PerformanceParameters
-from bbselect.problems.coco import SUITES
 from bbselect.problems.sampling import FUNCTIONS
 from bbselect.running.capacity import check_fits_in_memory
 from bbselect.selection.instance_sets import bbob_set_counts
@@ -34,6 +34,7 @@ def check_study_is_possible(pipeline: Pipeline, catalog: DataCatalog) -> None:
     runs_optimizers = bool(made & {"runs", "added_runs"})
     if made & _MADE_BY_EVALUATING and "problems" in pipeline.inputs():
         _check_problems_are_functions(catalog)
+        check_suites_are_as_listed(catalog)
     _check_measure(pipeline, catalog)
     if runs_optimizers and "selectors" in made:
         catalog.load("params:modeling").portfolio_among(catalog.load("params:performance").names)
@@ -46,8 +47,8 @@ def check_study_is_possible(pipeline: Pipeline, catalog: DataCatalog) -> None:
         _check_benchmark_fits_in_memory(catalog.load("params:benchmarking"))
     if "shipped_problems" in made and catalog.exists("shipped_problems"):
         _check_shipped_study_is_not_larger(catalog)
-    if made & {"benchmark_shards", "cocopp_pages"}:
-        _check_coco_extra(catalog.load("params:benchmarking"), made)
+    if "cocopp_pages" in made and catalog.load("params:benchmarking").cocopp:
+        require("cocopp", "benchmarking.cocopp")
     if "solver_problems" in made:
         _check_only_on(made, catalog)
     if {"instance_sets", "policy_training"} <= made:
@@ -67,9 +68,12 @@ def _problem_counts(made: Collection[str], catalog: DataCatalog) -> list[tuple[i
     """Return the number of BBOB problems and of other problems in each dimension."""
     if "problems" in made:
         generation = catalog.load("params:generation")
+        listed = count_problems(generation.parts)
+        if not generation.has_mixtures:
+            return [(0, count) for count in listed.values()]
         bbob = FUNCTIONS * generation.bbob_instances
         others = generation.problem_count(catalog.load("problem_folder")) - bbob
-        return [(bbob, others)] * len(generation.dimensions)
+        return [(bbob, others + listed[dimension]) for dimension in generation.dimensions]
     kinds = catalog.load("problems").groupby("dimension")["kind"]
     return [(int(kind.eq("bbob").sum()), int(kind.ne("bbob").sum())) for _, kind in kinds]
 
@@ -110,9 +114,9 @@ def _check_study_fits_in_memory(made: Collection[str], catalog: DataCatalog) -> 
 
 
 def _check_benchmark_fits_in_memory(parameters: BenchmarkingParameters) -> None:
-    problems = len(parameters.chosen_functions) * len(parameters.instances)
-    problems += sum(parameters.mixtures.values())
-    settings = len(parameters.dimensions) * len(parameters.outlier_levels) * len(parameters.names)
+    problems = count_problems(parameters.parts if parameters.names else []).total()
+    problems += sum(parameters.mixtures.values()) * len(parameters.dimensions)
+    settings = len(parameters.outlier_levels) * len(parameters.names)
     _check_fits_in_memory(problems * settings * parameters.runs, "benchmarking.runs")
 
 
@@ -136,17 +140,11 @@ def _dimensions(made: Collection[str], catalog: DataCatalog) -> list[int]:
     return catalog.load("problems")["dimension"].unique().tolist()
 
 
-def _check_coco_extra(parameters: BenchmarkingParameters, made: Collection[str]) -> None:
-    if "benchmark_shards" in made and parameters.names and parameters.suite in SUITES:
-        require("cocoex", f"The suite {parameters.suite}")
-    if "cocopp_pages" in made and parameters.cocopp:
-        require("cocopp", "benchmarking.cocopp")
-
-
 def _bbob_set_counts(made: Collection[str], catalog: DataCatalog) -> dict[int, int]:
     if "problems" not in made:
         return bbob_set_counts(catalog.load("problems"))
-    instances = catalog.load("params:generation").bbob_instances
+    generation = catalog.load("params:generation")
+    instances = generation.bbob_instances if generation.has_mixtures else 0
     return {FUNCTIONS * instances: 1, FUNCTIONS: instances} if instances else {}
 
 

@@ -14,6 +14,7 @@ from bbselect.datasets.catalog_files import configured_path
 from bbselect.errors import InputError, did_you_mean, listing, unknown
 from bbselect.hooks.configured import parameter_models
 from bbselect.hooks.limits import check_study_is_possible
+from bbselect.hooks.suites import check_suites_fit
 from bbselect.pipeline_registry import ON_REQUEST, STUDY
 
 
@@ -24,6 +25,7 @@ class PreflightHooks:
 
     @hook_impl
     def before_pipeline_run(self, pipeline: Pipeline, catalog: DataCatalog) -> None:
+        check_suites_fit(pipeline, catalog)
         _check_inputs_exist(pipeline, catalog)
         check_study_is_possible(pipeline, catalog)
 

@@ -18,7 +18,10 @@ from bbselect.errors import InputError, listing
 from bbselect.fingerprints import fingerprint
 from bbselect.hooks.configured import parameter_models, run_settings
 from bbselect.pipeline_registry import STUDY
+from bbselect.pipelines.benchmarking import BenchmarkingParameters
+from bbselect.pipelines.generation import GenerationParameters
 from bbselect.pipelines.solver_parameters import AlgorithmParameters
+from bbselect.problems.suites.own import OwnSuite
 from bbselect.workflow.provenance import SHIPPED_PREFIX, Origin, Provenance, Settings, StaleReason
 
 
@@ -146,14 +149,20 @@ def _parameters_among(names: Collection[str]) -> list[str]:
 def _settings(parameters: dict[str, Any], root: str) -> Settings:
     """Return the values under one top-level parameter, by their dotted names.
 
-    An own solver is represented by a fingerprint of its code and settings.
+    An own solver or suite is represented by a fingerprint of its code and settings.
     """
     given = dict(_leaves("", parameters, until=root)).get(root)
     model = parameter_models().get(root)
     value = model.model_validate(given) if model else given
+    parts = value.parts if isinstance(value, GenerationParameters | BenchmarkingParameters) else []
+    settings: Settings = {
+        f"the suite {suite.name}": {"fingerprint": suite.key}
+        for suite in (part.suite for part in parts)
+        if isinstance(suite, OwnSuite)
+    }
     if not isinstance(value, AlgorithmParameters):
-        return dict(_leaves(root, to_jsonable_python(value)))
-    settings = dict(_leaves(root, value.model_dump(exclude={"solvers"})))
+        return settings | dict(_leaves(root, to_jsonable_python(value)))
+    settings |= _leaves(root, value.model_dump(exclude={"solvers"}))
     only_on = value.only_on
     for solver in value.own_solvers():
         chosen = only_on.get(solver.name)

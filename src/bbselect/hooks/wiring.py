@@ -5,6 +5,7 @@ from kedro.framework.context import KedroContext
 from kedro.framework.hooks import hook_impl
 
 from bbselect.pipeline_registry import register_pipelines
+from bbselect.pipelines.generation import GenerationParameters
 from bbselect.pipelines.modeling import ModelingParameters
 from bbselect.pipelines.performance import PerformanceParameters
 from bbselect.pipelines.wiring import Wiring
@@ -18,5 +19,10 @@ class WiringHooks:
         parameters = context.config_loader["parameters"]
         performance = PerformanceParameters.model_validate(parameters["performance"])
         modeling = ModelingParameters.model_validate(parameters["modeling"])
-        wiring = Wiring(bool(performance.only_on), modeling.features != "ela")
+        generation = GenerationParameters.model_validate(parameters["generation"])
+        wiring = Wiring(
+            only_on=bool(performance.only_on),
+            black_box_features=modeling.features != "ela",
+            suites=bool(generation.parts),
+        )
         project.pipelines.update(register_pipelines(wiring))

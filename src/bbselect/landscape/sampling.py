@@ -1,6 +1,7 @@
 """Where a landscape is sampled, and how its values are scaled before features are taken."""
 
 import warnings
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,6 +9,8 @@ from scipy.stats import qmc
 
 from bbselect.arrays import Floats
 from bbselect.problems.box import LOWER, UPPER
+from bbselect.problems.library import as_in_library
+from bbselect.problems.protocol import ProblemLike
 
 
 def sobol_points(dimension: int, count: int, seed: int) -> Floats:
@@ -17,6 +20,21 @@ def sobol_points(dimension: int, count: int, seed: int) -> Floats:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The balance properties of Sobol")
         return sequence.random(count) * (UPPER - LOWER) + LOWER
+
+
+def sampled_values(problems: Iterable[ProblemLike], points: Floats, engine: str) -> Floats:
+    """Return the values (problems, n) at points (n, d) of the standard box.
+
+    The points are stretched onto each problem's own box. A point that fails takes the worst value
+    of its sample, because the features need finite values.
+    """
+    rows = []
+    for problem in problems if engine == "compiled" else map(as_in_library, problems):
+        values = problem(points if problem.box.is_standard else problem.box.from_standard(points))
+        if not (is_finite := np.isfinite(values)).all():
+            values = np.where(is_finite, values, values[is_finite].max() if is_finite.any() else 0)
+        rows.append(values)
+    return np.array(rows)
 
 
 def normalise(Y: ArrayLike) -> Floats:

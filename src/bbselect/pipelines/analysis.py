@@ -19,6 +19,6 @@ def from_measurements_to_report(wiring: Wiring) -> Pipeline:
             feature_selection.create_pipeline(),
             instance_selection.create_pipeline(),
             modeling.create_pipeline(wiring),
-            reporting.create_pipeline(),
+            reporting.create_pipeline(wiring),
         ]
     )

@@ -1,4 +1,4 @@
-"""The two choices in the parameters that add a step to the graph."""
+"""The choices in the parameters that add a step to the graph."""
 
 from dataclasses import dataclass
 
@@ -13,10 +13,12 @@ class Wiring:
     Attributes:
         only_on: A solver runs on one instance set only, which must be drawn before it runs.
         black_box_features: The selector learns from the black-box features.
+        suites: The study has problems from other suites than MA-BBOB.
     """
 
     only_on: bool = False
     black_box_features: bool = False
+    suites: bool = False
 
 
 PLAIN = Wiring()

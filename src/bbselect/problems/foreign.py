@@ -68,6 +68,10 @@ class IohProblem(_LibraryProblem):
         self._least_value = self._sign * problem.optimum.y if least_value is None else least_value
 
     @property
+    def name(self) -> str:
+        return self._problem.meta_data.name
+
+    @property
     def key(self) -> str:
         meta = self._problem.meta_data
         return f"ioh {meta.name} {meta.n_variables} {meta.instance}"
@@ -82,6 +86,10 @@ class IohProblem(_LibraryProblem):
 
     def value(self, point: Floats) -> float:
         return self._sign * self._problem(point)
+
+    def _evaluate(self, _: None, points: Floats, values: Floats) -> None:
+        if len(points):
+            values[:] = self._sign * np.asarray(self._problem(points))
 
     @contextmanager
     def one_run(self) -> Iterator[Probe]:
@@ -110,6 +118,10 @@ class CocoProblem(_LibraryProblem):
         self.lower, self.upper = problem.lower_bounds, problem.upper_bounds
         self._problem, self._suite = problem, problem.suite.decode()
         self._function, _, self._instance = problem.id_triple
+
+    @property
+    def name(self) -> str:
+        return f"f{self._function}"
 
     @property
     def key(self) -> str:

@@ -11,6 +11,7 @@ from bbselect.problems.box import LOWER, UPPER
 from bbselect.problems.foreign import IohProblem
 from bbselect.problems.many_affine import ManyAffine
 from bbselect.problems.protocol import ProblemLike
+from bbselect.problems.suites.suite import SuiteProblem
 
 RELATIVE_TOLERANCE = 1e-6
 _CHECKED_POINTS = 32
@@ -31,6 +32,8 @@ def ioh_problem(problem: ManyAffine) -> ioh.problem.ManyAffine:
 
 def as_in_library(problem: ProblemLike) -> ProblemLike:
     """Return ioh's version of a compiled problem. Any other problem is returned unchanged."""
+    if isinstance(problem, SuiteProblem) and isinstance(problem.built, BBOB):
+        problem = problem.built
     if isinstance(problem, ManyAffine):
         return IohProblem(ioh_problem(problem), problem.least_value)
     if isinstance(problem, BBOB):

@@ -1,6 +1,10 @@
-"""The `problems` table: each row is an MA-BBOB problem, named by `dimension` and `problem`."""
+"""The `problems` table: each row is a problem, named by `dimension` and `problem`.
 
-from collections.abc import Iterable, Iterator, Mapping
+An MA-BBOB problem is defined by its weights, instances and optimum. The problems of other suites
+have none of these, and are defined by the columns that `running.suite_table` lists.
+"""
+
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -10,6 +14,7 @@ from bbselect.problems.many_affine import ManyAffine
 from bbselect.problems.sampling import FUNCTIONS, bbob_name, rescaled_bbob
 
 KEY = ["dimension", "problem"]
+MA_BBOB = "ma-bbob"
 NO_DIMENSION = 0  # the dimension of a user's problems, if their table gives none
 IMPORTED = "imported"  # the engine of rows from a user's table
 WEIGHTS = [f"weight_{function}" for function in range(1, FUNCTIONS + 1)]
@@ -61,12 +66,12 @@ def with_bbob_instances(
         by_kind = {"bbob": bbob, "generated": mixtures[dimension]}
         tables += [to_table(problems, kind) for kind, problems in by_kind.items() if problems]
     if not tables:
-        raise InputError("The counts in `generation` give no problem at all.")
+        raise InputError("The counts in `generation` give no MA-BBOB problem at all.")
     return pd.concat(tables, ignore_index=True)
 
 
 def from_table(table: pd.DataFrame) -> dict[str, ManyAffine]:
-    """Build the problems in a table of one dimension, and return them by name."""
+    """Build the MA-BBOB problems in a table of one dimension, and return them by name."""
     (dimension,) = table["dimension"].unique()
     parts = (
         table[columns].to_numpy() for columns in (WEIGHTS, INSTANCES, _optimum_columns(dimension))
@@ -74,10 +79,10 @@ def from_table(table: pd.DataFrame) -> dict[str, ManyAffine]:
     return {name: ManyAffine(*row) for name, *row in zip(table["problem"], *parts, strict=True)}
 
 
-def families(table: pd.DataFrame) -> Iterator[tuple[int, str, dict[str, ManyAffine]]]:
-    """Yield the problems in families, which share a dimension, kind and number of components.
+def is_from_suite(table: pd.DataFrame) -> pd.Series:
+    """Mark the rows that are not MA-BBOB problems. A study without such rows has no `suite`."""
+    return suite_names(table) != MA_BBOB
 
-    Shards are cut within a family, so that adding problems to one leaves the others' shards valid.
-    """
-    for (dimension, kind, _), rows in table.groupby(["dimension", "kind", "components"]):
-        yield int(dimension), kind, from_table(rows)
+
+def suite_names(table: pd.DataFrame) -> pd.Series:
+    return table["suite"] if "suite" in table else pd.Series(MA_BBOB, table.index)

@@ -14,6 +14,7 @@ from bbselect.optimizers.registry import Algorithm, LibraryAlgorithm
 from bbselect.problems.library import as_in_library
 from bbselect.problems.outliers import NO_OUTLIERS, Outliers
 from bbselect.problems.protocol import ProblemLike
+from bbselect.problems.suites.suite import SuiteProblem
 from bbselect.running.driver import run
 from bbselect.running.own_solver import OwnSolver, SolverError
 from bbselect.running.recorders import BestPoint, History, HittingTimes, Recorder
@@ -92,7 +93,8 @@ class Benchmark:
             used = run(evaluated, algorithm.load(), budget, seeds, recorders, target, self.outliers)
         except SolverError as error:
             raise SolverError(f"{algorithm.name} failed: {error}") from error.__cause__
-        if least is not None and hits.precision.min() < -FINAL_TARGET * max(1.0, abs(least)):
+        may_be_beaten = isinstance(problem, SuiteProblem) and problem.best_found is not None
+        if least is not None and not may_be_beaten and is_below(hits.precision.min(), least):
             raise InputError(
                 f"{algorithm.name} found the value {least + hits.precision.min():.12g} on "
                 f"{problem!r}, below its stated optimum of {least:.12g}. Correct the optimum, or "
@@ -116,6 +118,11 @@ def run_seeds(seed: int, problem_key: str, algorithm: str, runs: int) -> list[in
     """Return a seed for each run. Asking for more runs does not change the first seeds."""
     entropy = int(fingerprint(seed, problem_key, algorithm), 16)
     return np.random.SeedSequence(entropy).generate_state(runs, np.uint64).tolist()
+
+
+def is_below(precision: Any, least_value: Any) -> Any:
+    """Tell whether precisions lie below a least value by more than rounding error."""
+    return precision < -FINAL_TARGET * np.maximum(1.0, np.abs(least_value))
 
 
 def final_target(least_value: float) -> float:

@@ -27,6 +27,7 @@ def run_by_name(
     """Run an optimizer on named problems of one dimension, and add `labels` as columns."""
     table = Benchmark(**settings).table(list(problems.values()), [algorithm])
     table["problem"] = table["problem"].map(dict(enumerate(problems)))
+    table = table.drop(columns="dimension", errors="ignore")
     table.insert(0, "dimension", next(iter(problems.values())).dimension)
     return table.assign(**labels)
 

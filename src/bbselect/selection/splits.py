@@ -9,24 +9,26 @@ import pandas as pd
 
 from bbselect.arrays import Bools, Floats, Ints
 from bbselect.fingerprints import fingerprint
-from bbselect.problems.table import WEIGHTS
+from bbselect.problems.table import WEIGHTS, is_from_suite
 
 FOLDS = 4  # fold 0 is for testing, and fold 1 for validation
 
 
 def bbob_function(problems: pd.DataFrame) -> Ints:
     """Return the number of the BBOB function that each problem is an instance of, or else 0."""
-    if WEIGHTS[0] not in problems:  # imported problems have at most a label
-        return problems.reindex(columns=["function"], fill_value=0)["function"].to_numpy(int)
-    is_used = problems[WEIGHTS].to_numpy() > 0
-    return np.where(is_used.sum(axis=1) == 1, is_used.argmax(axis=1) + 1, 0)
+    # Imported problems and those of other suites have no weights, and at most a label.
+    labels = problems.reindex(columns=["function"], fill_value=0)["function"].to_numpy(int)
+    is_used = problems.reindex(columns=WEIGHTS).to_numpy() > 0
+    return np.where(is_used.sum(axis=1) == 1, is_used.argmax(axis=1) + 1, labels)
 
 
 def group_of(problems: pd.DataFrame) -> np.ndarray:
-    """Label the problems, so that the instances of one BBOB function or mixture share a label."""
+    """Label the problems, so that the instances of one function or mixture share a label."""
     names = problems["problem"]
     if WEIGHTS[0] in problems:
         names = problems.groupby(WEIGHTS)["problem"].transform("min")
+    if (is_listed := is_from_suite(problems)).any():
+        names = names.mask(is_listed, problems["problem"].str.rpartition("-i")[0])
     functions = bbob_function(problems)
     return np.where(functions > 0, np.char.mod("BBOB function %d", functions), names.to_numpy(str))
 

@@ -10,12 +10,14 @@ from bbselect.errors import InputError
 from bbselect.optimizers.registry import Algorithm, CompiledAlgorithm
 from bbselect.problems.outliers import Outliers
 from bbselect.problems.protocol import ProblemLike
+from bbselect.problems.suites.suite import SuiteProblem
 from bbselect.running.own_solver import OwnSolver
 from bbselect.running.shard_jobs import run_by_name
 from bbselect.workflow.shard import Shard, chunks
 
 # A shard takes a few seconds. An interrupted run then loses little, and Dask's overhead is small.
 _EVALUATIONS_PER_SHARD = {"compiled": 30_000_000, "libraries": 40_000}
+_PYTHON_EVALUATIONS_PER_SHARD = 1_000_000  # of a compiled optimizer, on a problem in Python
 _PACKAGES = {"compiled": [], "libraries": ["ioh", "numpy"]}
 
 
@@ -28,24 +30,29 @@ def run_shards(
     outliers: Outliers,
     python: str | None = None,
     labels: Mapping[str, Any] | None = None,
+    **options: Any,
 ) -> list[Shard]:
     """Return the shards that run one optimizer on named problems of one dimension.
 
     `python` names another interpreter to run them, and `labels` are constant columns to add.
+    `options` are further arguments of `Benchmark`.
     """
     settings = {"runs": runs, "budget_factor": budget_factor, "seed": seed, "outliers": outliers}
     example = next(iter(problems.values()))
     _check_options_suit(algorithm, example)
-    share = runs * budget_factor * example.dimension / _EVALUATIONS_PER_SHARD[algorithm.engine]
+    evaluations = _EVALUATIONS_PER_SHARD[algorithm.engine]
+    if isinstance(example, SuiteProblem) and not example.suite.is_compiled:
+        evaluations = min(evaluations, _PYTHON_EVALUATIONS_PER_SHARD)
+    share = runs * budget_factor * example.dimension / evaluations
     warm_up = partial(run_by_name, {"": example}, algorithm, {}, runs=1, budget_factor=1)
     return [
         run_shard(
-            partial(run_by_name, chunk, algorithm, labels or {}, **settings),
+            partial(run_by_name, chunk, algorithm, labels or {}, **settings, **options),
             algorithm,
             cost=share * len(chunk),
             warm_up=warm_up,
             python=python,
-        )
+        ).evaluating(chunk)
         for chunk in chunks(problems, max(1, int(1 / share)))
     ]
 

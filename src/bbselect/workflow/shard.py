@@ -1,13 +1,15 @@
 """One part of a long computation, as a node plans it."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import pandas as pd
 
 from bbselect.code_versions import job_key
+from bbselect.problems.protocol import ProblemLike
+from bbselect.problems.suites.suite import SuiteProblem
 from bbselect.running.own_files import files_read
 from bbselect.subprocesses import run_in_subprocess
 
@@ -44,6 +46,14 @@ class Shard:
     def key(self) -> str:
         """Return a fingerprint of everything that decides the rows."""
         return self._run_in_its_python(partial(job_key, self.job, self.packages))
+
+    def evaluating(self, problems: Mapping[str, ProblemLike]) -> Self:
+        """Return this shard, moved to a subprocess if its problems come from a user's code."""
+        example = next(iter(problems.values()))
+        if not (isinstance(example, SuiteProblem) and example.suite.owner):
+            return self
+        owner = " ".join(filter(None, [self.owner, example.suite.owner]))
+        return replace(self, owner=owner, warm_up=None)
 
     def compute(self) -> pd.DataFrame:
         if self.owner is None:

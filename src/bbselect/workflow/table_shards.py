@@ -12,8 +12,9 @@ from bbselect.landscape.invariant.pooled import pooled_feature_table
 from bbselect.optimizers.registry import Algorithm
 from bbselect.problems.outliers import Outliers
 from bbselect.problems.spot_check import spot_check_problems
-from bbselect.problems.table import KEY, families
+from bbselect.problems.table import KEY
 from bbselect.running.own_solver import OwnSolver
+from bbselect.running.suite_table import families
 from bbselect.selection.feature_sources import SMALL_POINTS_FACTOR
 from bbselect.workflow.run_shards import run_shards
 from bbselect.workflow.shard import Shard, chunks
@@ -70,7 +71,8 @@ def ela_shards(problems: pd.DataFrame, settings: Mapping[str, Any]) -> list[Shar
             job = partial(mean_feature_table, chunk, **settings)
             warm_up = partial(job, points_factor=50, repeats=1, ic_start=0) if is_compiled else None
             cost = dimension * len(chunk)
-            shards.append(Shard("features", job, cost, warm_up, _ELA_PACKAGES[engine]))
+            shard = Shard("features", job, cost, warm_up, _ELA_PACKAGES[engine])
+            shards.append(shard.evaluating(chunk))
     return shards
 
 
@@ -90,5 +92,6 @@ def black_box_shards(problems: pd.DataFrame, settings: Mapping[str, Any]) -> lis
             example = next(iter(chunk.values()))
             warm_up = partial(example, [0.0] * dimension) if engine == "compiled" else None
             cost, packages = dimension * len(chunk), _BLACK_BOX_PACKAGES[engine]
-            shards.append(Shard("black-box features", job, cost, warm_up, packages))
+            shard = Shard("black-box features", job, cost, warm_up, packages)
+            shards.append(shard.evaluating(chunk))
     return shards

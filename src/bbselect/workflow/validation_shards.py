@@ -10,7 +10,7 @@ import pandas as pd
 from bbselect.assessment.agreement import DETUNED
 from bbselect.optimizers.registry import Algorithm, LibraryAlgorithm, built_in
 from bbselect.problems.outliers import NO_OUTLIERS
-from bbselect.problems.table import families
+from bbselect.running.suite_table import families
 from bbselect.workflow.run_shards import run_shards
 from bbselect.workflow.shard import Shard
 from bbselect.workflow.table_shards import ela_shards

@@ -1,4 +1,4 @@
-"""The features of MA-BBOB problems, averaged over Sobol designs, on either engine."""
+"""The features of problems, averaged over Sobol designs, on either engine."""
 
 from collections.abc import Collection, Mapping
 from functools import lru_cache
@@ -11,12 +11,11 @@ from bbselect.arrays import Floats
 from bbselect.landscape.ela.design import Design
 from bbselect.landscape.ela.features import FEATURE_NAMES, design_features
 from bbselect.landscape.ela.library import library_features
-from bbselect.landscape.sampling import normalise, sobol_points
-from bbselect.problems.library import ioh_problem
-from bbselect.problems.many_affine import ManyAffine
+from bbselect.landscape.sampling import normalise, sampled_values, sobol_points
+from bbselect.problems.protocol import ProblemLike
 
 
-def mean_feature_table(problems: Mapping[str, ManyAffine], **settings: Any) -> pd.DataFrame:
+def mean_feature_table(problems: Mapping[str, ProblemLike], **settings: Any) -> pd.DataFrame:
     """Compute the rows of one shard: `mean_features` of named problems of one dimension."""
     values = mean_features(problems.values(), **settings)
     dimension = next(iter(problems.values())).dimension
@@ -25,7 +24,7 @@ def mean_feature_table(problems: Mapping[str, ManyAffine], **settings: Any) -> p
 
 
 def mean_features(
-    problems: Collection[ManyAffine],
+    problems: Collection[ProblemLike],
     *,
     engine: str,
     points_factor: int,
@@ -37,11 +36,10 @@ def mean_features(
     """Return the features (problems, 67). All problems must have the same dimension."""
     (dimension,) = {problem.dimension for problem in problems}
     is_compiled = engine == "compiled"
-    functions = [problem if is_compiled else ioh_problem(problem) for problem in problems]
     by_design = []
     for design_seed in range(seed, seed + repeats):
         points, design = _design(dimension, points_factor * dimension, design_seed, ic_start)
-        values = _scaled(np.array([function(points) for function in functions]), y_scaling)
+        values = _scaled(sampled_values(problems, points, engine), y_scaling)
         by_design.append(
             design_features(design, values)
             if is_compiled

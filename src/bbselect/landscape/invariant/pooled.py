@@ -1,4 +1,4 @@
-"""The black-box features of MA-BBOB problems, on Sobol designs pooled into one sample."""
+"""The black-box features of problems, on Sobol designs pooled into one sample."""
 
 from collections.abc import Collection, Mapping
 from functools import lru_cache
@@ -10,13 +10,12 @@ import pandas as pd
 from bbselect.arrays import Floats
 from bbselect.landscape.black_box import MOST_POINTS, black_box_design, features_on
 from bbselect.landscape.invariant.design import BlackBoxDesign
-from bbselect.landscape.sampling import sobol_points
-from bbselect.problems.library import ioh_problem
-from bbselect.problems.many_affine import ManyAffine
+from bbselect.landscape.sampling import sampled_values, sobol_points
+from bbselect.problems.protocol import ProblemLike
 
 
 def pooled_feature_table(
-    problems: Mapping[str, ManyAffine], samples: Mapping[str, Mapping[str, Any]]
+    problems: Mapping[str, ProblemLike], samples: Mapping[str, Mapping[str, Any]]
 ) -> pd.DataFrame:
     """Compute the rows of one shard: the features of each named problem on each named sample."""
     dimension, tables = next(iter(problems.values())).dimension, []
@@ -27,13 +26,12 @@ def pooled_feature_table(
 
 
 def pooled_features(
-    problems: Collection[ManyAffine], *, engine: str, points_factor: int, repeats: int, seed: int
+    problems: Collection[ProblemLike], *, engine: str, points_factor: int, repeats: int, seed: int
 ) -> pd.DataFrame:
     """Return a row of features for each problem. All must have the same dimension."""
     (dimension,) = {problem.dimension for problem in problems}
-    functions = problems if engine == "compiled" else map(ioh_problem, problems)
     points, design = _design(dimension, points_factor * dimension, repeats, seed)
-    return features_on(design, np.array([function(points) for function in functions]))
+    return features_on(design, sampled_values(problems, points, engine))
 
 
 @lru_cache(maxsize=4)

@@ -7,55 +7,85 @@ from pathlib import Path
 
 import pandas as pd
 
-from bbselect.assessment.numbered_problems import MA_BBOB, numbered_problems
+from bbselect.assessment.numbered_problems import numbered_problems
 from bbselect.datasets.folders import FolderWriter, write_nothing
 from bbselect.errors import InputError
 from bbselect.formats.benchmark_folders import export_runs, unpack_coco_logs, write_cocopp_pages
 from bbselect.pipelines.benchmarking.parameters import BenchmarkingParameters
 from bbselect.problems.library import spot_check
 from bbselect.problems.outliers import Outliers
+from bbselect.problems.suites.libraries import COCO_SUITES
+from bbselect.problems.table import MA_BBOB
 from bbselect.reports.benchmarking import page
 from bbselect.reports.page import Section
 from bbselect.running.shard_jobs import PACKED_LOG
+from bbselect.running.suite_table import suite_problems
 from bbselect.workflow.coco_shards import coco_shards
 from bbselect.workflow.run_shards import run_shards
 from bbselect.workflow.shard import Shard
+from bbselect.workflow.suite_shards import search_shards
+
+_Plan = partial[list[Shard]]  # takes an optimizer and the conditions of its runs
 
 
-def plan_runs(parameters: BenchmarkingParameters, loaded: pd.DataFrame) -> list[Shard]:
-    """Plan the runs of each optimizer, in each dimension and at each outlier level."""
+def list_problems(parameters: BenchmarkingParameters) -> list[Shard]:
+    """Plan to list the problems of each suite besides MA-BBOB and COCO's."""
+    return [part.listing for part in parameters.listed_parts]
+
+
+def search_benchmark(listed: pd.DataFrame, parameters: BenchmarkingParameters) -> list[Shard]:
+    """Plan a search on each problem whose least value is not known."""
+    return search_shards(listed, parameters.listed_parts)
+
+
+def plan_runs(
+    parameters: BenchmarkingParameters, loaded: pd.DataFrame, listed: pd.DataFrame | None = None
+) -> list[Shard]:
+    """Plan the runs of each optimizer, on each suite, in each dimension and at each level."""
     if not parameters.names:
         if loaded.empty:
             raise InputError("Give benchmarking.algorithms, result_folders, or both.")
         return []
-    return [shard for d in parameters.dimensions for shard in _plan_dimension(parameters, d)]
+    conditions = parameters.runs, parameters.budget_factor, parameters.seed
+    shards = []
+    for suite, plan in _plans(parameters, listed):
+        for level, algorithm in product(parameters.outlier_levels, parameters.resolve()):
+            outliers = Outliers(level, parameters.good_outlier_share if level else 0.0)
+            labels = {"suite": suite, "outlier_level": level}
+            shards += plan(algorithm, *conditions, outliers, labels=labels)
+    return shards
 
 
-def _plan_dimension(parameters: BenchmarkingParameters, dimension: int) -> Iterator[Shard]:
-    suite, functions, instances = (
-        parameters.suite,
-        parameters.chosen_functions,
-        parameters.instances,
-    )
-    runs, budget_factor, seed = parameters.runs, parameters.budget_factor, parameters.seed
-    plan: partial[list[Shard]]
-    if suite == MA_BBOB:
-        problems = numbered_problems(dimension, functions, instances, parameters.mixtures, seed)
-        for problem in list(problems.values())[:: len(instances)]:
-            spot_check(problem)
-        plan = partial(run_shards, problems)
-    else:
-        plan = partial(coco_shards, suite, functions, dimension, instances)
-    for level, algorithm in product(parameters.outlier_levels, parameters.resolve()):
-        outliers = Outliers(level, parameters.good_outlier_share if level else 0.0)
-        labels = {"suite": suite, "outlier_level": level}
-        yield from plan(algorithm, runs, budget_factor, seed, outliers, labels=labels)
+def _plans(
+    parameters: BenchmarkingParameters, listed: pd.DataFrame | None
+) -> Iterator[tuple[str, _Plan]]:
+    """Yield a suite's name with a way to plan runs on it, for each of its dimensions."""
+    for part in parameters.parts:
+        if (suite := part.suite.name) not in (MA_BBOB, *COCO_SUITES):
+            assert listed is not None
+            for _, rows in listed[listed["suite"] == suite].groupby("dimension"):
+                yield suite, partial(run_shards, suite_problems(rows))
+            continue
+        assert part.instances
+        for d in sorted({it.dimension for it in part.chosen()}):
+            functions = sorted({it.function.number for it in part.chosen()})
+            if suite in COCO_SUITES:
+                yield suite, partial(coco_shards, suite, functions, d, part.instances)
+                continue
+            mixtures, seed = parameters.mixtures, parameters.seed
+            problems = numbered_problems(d, functions, part.instances, mixtures, seed)
+            for problem in list(problems.values())[:: len(part.instances)]:
+                spot_check(problem)
+            yield suite, partial(run_shards, problems)
 
 
 def write_sections(
-    runs: pd.DataFrame, parameters: BenchmarkingParameters, versions: Mapping[str, str]
+    runs: pd.DataFrame,
+    parameters: BenchmarkingParameters,
+    versions: Mapping[str, str],
+    listed: pd.DataFrame | None = None,
 ) -> list[Section]:
-    return page.write_sections(runs, parameters.model_dump(), versions)
+    return page.write_sections(runs, parameters.model_dump(), versions, listed)
 
 
 def compose_page(
@@ -66,9 +96,8 @@ def compose_page(
     return page.compose_page(
         sections,
         figures,
-        suite=parameters.suite,
+        suites=parameters.suite_names,
         budget_factor=parameters.budget_factor,
-        instances=len(parameters.instances),
         runs=parameters.runs,
         outlier_levels=len(parameters.outlier_levels),
     )

@@ -1,33 +1,31 @@
-from typing import Annotated, Self
+from dataclasses import replace
+from typing import Annotated, Any, Self
 
-from pydantic import Field, PositiveInt, field_validator, model_validator
+from pydantic import Field, PositiveInt, field_serializer, model_validator
 
 from bbselect.assessment.comparison import target_index
 from bbselect.assessment.function_groups import FIRST_MIXTURE
-from bbselect.assessment.numbered_problems import MA_BBOB
-from bbselect.errors import listing, unknown
+from bbselect.errors import listing
 from bbselect.pipelines.parameters import Runs, Seed, SetOf, Share
 from bbselect.pipelines.solver_parameters import AlgorithmParameters
-from bbselect.problems.coco import SUITES, UNSUPPORTED, Suite
-from bbselect.problems.instances import FUNCTIONS, MAX_DIMENSION, MIN_DIMENSION
+from bbselect.pipelines.suite_parameters import Functions, Instances, Suites, check_parts
+from bbselect.problems.instances import FUNCTIONS
+from bbselect.problems.suites.libraries import COCO_SUITES
+from bbselect.problems.table import MA_BBOB
 from bbselect.running.targets import LARGEST_BUDGET
+from bbselect.workflow.suite_shards import SuitePart
 
-_SUITES = {
-    MA_BBOB: Suite(range(1, FUNCTIONS + 1), tuple(range(MIN_DIMENSION, MAX_DIMENSION + 1))),
-    **SUITES,
-}
 _MOST_INSTANCES = 100
 
 Components = Annotated[int, Field(ge=2, le=FUNCTIONS)]
-Instance = Annotated[int, Field(ge=1, le=9999)]
 
 
 class BenchmarkingParameters(AlgorithmParameters):
     """The parameters under `benchmarking`, which docs/benchmarking.md describes."""
 
-    suite: str
-    functions: SetOf[int] | None
-    instances: Annotated[SetOf[Instance], Field(max_length=_MOST_INSTANCES)]
+    suite: Suites
+    functions: Functions | None
+    instances: Annotated[Instances, Field(max_length=_MOST_INSTANCES)]
     mixtures: dict[Components, Annotated[int, Field(ge=0, lt=FIRST_MIXTURE)]]
     dimensions: SetOf[int]
     runs: Runs
@@ -41,38 +39,41 @@ class BenchmarkingParameters(AlgorithmParameters):
     export: bool
 
     @property
-    def chosen_functions(self) -> list[int]:
-        return sorted(self.functions or _SUITES[self.suite].functions)
+    def suite_names(self) -> list[str]:
+        return [it.name for it in self.suite]
 
-    @field_validator("suite")
-    @classmethod
-    def _is_supported(cls, suite: str) -> str:
-        for part, kind in UNSUPPORTED.items():
-            if part in suite:
-                raise ValueError(
-                    f"{suite} is a {kind} suite, and those are not supported yet. "
-                    f"Choose from {listing(_SUITES)}."
-                )
-        if suite not in _SUITES:
-            raise unknown("suite", suite, _SUITES)
-        return suite
+    @property
+    def parts(self) -> list[SuitePart]:
+        """What is wanted of each suite. COCO evaluates its own, so that it can write its logs."""
+        return [
+            replace(
+                part,
+                suite=COCO_SUITES.get(part.suite.name, part.suite),
+                functions=part.functions or self.functions,
+                instances=part.instances or self.instances,
+            )
+            for part in (it.part(self.dimensions) for it in self.suite)
+        ]
+
+    @property
+    def listed_parts(self) -> list[SuitePart]:
+        """The parts that have to be listed first, since they may be a user's or lack optima."""
+        is_run = bool(self.names)
+        return [it for it in self.parts if is_run and it.suite.name not in (MA_BBOB, *COCO_SUITES)]
+
+    @field_serializer("suite")
+    def _one_suite_as_itself(self, suites: Suites) -> Any:
+        typed = [it.model_dump() for it in suites]
+        return typed[0] if len(typed) == 1 else typed
 
     @model_validator(mode="after")
-    def _fits_the_suite(self) -> Self:
-        """Refuse what the suite lacks, which cocoex would silently replace by something else."""
-        suite = _SUITES[self.suite]
-        for kind, chosen, known in (
-            ("function", self.chosen_functions, suite.functions),
-            ("dimension", self.dimensions, suite.dimensions),
-        ):
-            if absent := [value for value in chosen if value not in known]:
-                has_gaps = len(known) <= known[-1] - known[0]
-                choices = listing(known) if has_gaps else f"{known[0]} to {known[-1]}"
-                raise ValueError(f"{self.suite} has no {kind} {listing(absent)}, only {choices}")
-        if any(self.mixtures.values()) and self.suite != MA_BBOB:
+    def _fits_the_suites(self) -> Self:
+        """Refuse what a suite lacks, which cocoex would silently replace by something else."""
+        check_parts(self.parts, self.dimensions)
+        if any(self.mixtures.values()) and MA_BBOB not in self.suite_names:
             raise ValueError(f"only the suite {MA_BBOB} has `mixtures`")
-        if self.cocopp and (self.suite == MA_BBOB or not self.names):
-            raise ValueError(f"`cocopp` needs runs on one of COCO's suites: {listing(SUITES)}")
+        if self.cocopp and not (self.names and COCO_SUITES.keys() & self.suite_names):
+            raise ValueError(f"`cocopp` needs runs on one of COCO's suites: {listing(COCO_SUITES)}")
         if self.budget_factor * max(self.dimensions) > LARGEST_BUDGET:
             raise ValueError(f"budget_factor times the dimension is at most {LARGEST_BUDGET:,}")
         return self

@@ -6,18 +6,25 @@ import pandas as pd
 from bbselect.assessment.numbered_problems import study_problem_numbers
 from bbselect.datasets.folders import FolderWriter
 from bbselect.formats.aslib import write_aslib
+from bbselect.formats.file_names import file_stem
 from bbselect.formats.iohanalyzer import write_iohanalyzer
 from bbselect.formats.spreadsheets import write_csv
-from bbselect.problems.table import KEY
+from bbselect.problems.table import KEY, suite_names
 
 
 def export_iohanalyzer(runs: pd.DataFrame, problems: pd.DataFrame) -> FolderWriter:
-    """Export the runs, and a `problems.csv` with each problem's function and instance number."""
+    """Export the runs, and a `problems.csv` with each problem's function and instance number.
+
+    If the study has several suites, each gets a folder of its own.
+    """
 
     def write(folder: Path) -> None:
-        numbers = study_problem_numbers(problems)
-        write_iohanalyzer(runs.merge(numbers, on=KEY), "ma-bbob", folder)
-        write_csv(numbers, folder / "problems.csv")
+        suites = problems.groupby(suite_names(problems))
+        for suite, members in suites:
+            home = folder / file_stem(suite) if suites.ngroups > 1 else folder
+            numbers = study_problem_numbers(members)
+            write_iohanalyzer(runs.merge(numbers, on=KEY), suite, home)
+            write_csv(numbers, home / "problems.csv")
 
     return write
 

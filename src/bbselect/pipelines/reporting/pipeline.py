@@ -1,6 +1,7 @@
 from kedro.pipeline import Node, Pipeline
 
 from bbselect.pipelines.reporting import nodes
+from bbselect.pipelines.wiring import PLAIN, Wiring
 from bbselect.reports.page import draw_figures
 from bbselect.reports.study.correlations import relate_features_to_performance
 from bbselect.reports.study.landscapes import describe_landscapes
@@ -10,6 +11,7 @@ from bbselect.reports.study.provenance import describe_feature_audit, describe_r
 from bbselect.reports.study.replication import describe_replication
 from bbselect.reports.study.runtimes import compare_runtimes
 from bbselect.reports.study.selectors import compare_selectors
+from bbselect.reports.study.suites import describe_suites
 from bbselect.reports.study.training_sets import describe_training_sets, tabulate_diversity
 
 # The report from top to bottom.
@@ -28,9 +30,15 @@ _SECTIONS = [
 ]
 
 
-def create_pipeline() -> Pipeline:
+def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
+    on_suites = []
+    if wiring.suites:
+        inputs = ["problems", "performance", "runs"]
+        on_suites.append(Node(describe_suites, inputs, "suites_section", name="describe_suites"))
+    sections = [*(name for node in on_suites for name in node.outputs), *_SECTIONS]
     return Pipeline(
         [
+            *on_suites,
             Node(
                 nodes.find_crowded_sets,
                 ["instance_sets", "selected_features", "params:instance_selection"],
@@ -135,7 +143,7 @@ def create_pipeline() -> Pipeline:
                 "settings_section",
                 name="list_settings",
             ),
-            Node(draw_figures, _SECTIONS, "figures", name="draw_figures"),
+            Node(draw_figures, sections, "figures", name="draw_figures"),
             Node(
                 nodes.compose_report,
                 [
@@ -144,7 +152,7 @@ def create_pipeline() -> Pipeline:
                     "params:performance",
                     "params:measure",
                     "figures",
-                    *_SECTIONS,
+                    *sections,
                 ],
                 "report",
                 name="compose_report",

@@ -4,12 +4,12 @@ from pydantic import Field, PositiveInt, model_validator
 
 from bbselect.errors import unknown
 from bbselect.optimizers.registry import BUILT_IN
-from bbselect.pipelines.generation import GenerationParameters
+from bbselect.pipelines.generation import MixtureParameters
 from bbselect.pipelines.parameters import BudgetFactor, Dimension, Parameters, Runs, Seed, SetOf
 
 
 class ValidationParameters(Parameters):
-    problems: GenerationParameters
+    problems: MixtureParameters
     function_dimensions: SetOf[Dimension]
     feature_problems: PositiveInt
     points_factor: int = Field(ge=10)

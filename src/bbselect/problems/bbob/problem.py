@@ -32,6 +32,10 @@ class BBOB(ProblemLike):
         return Box.standard(self._definition.dimension)
 
     @property
+    def name(self) -> str:
+        return f"f{self.function}"
+
+    @property
     def key(self) -> str:
         return coco_key("bbob", self.function, self.dimension, self.instance)
 

@@ -5,6 +5,7 @@ from functools import partial
 import pandas as pd
 from matplotlib.figure import Figure
 
+from bbselect.assessment.comparison import ALL_FUNCTIONS
 from bbselect.assessment.function_groups import group_of
 from bbselect.assessment.runtimes import Trials, ecdf_table
 from bbselect.reports.benchmarking.outlier_plots import (
@@ -30,11 +31,17 @@ _CHOICE = (
 )
 
 
-def outlier_section(runs: pd.DataFrame) -> Section:
-    """Compare the outlier levels. The section is empty unless there are several."""
-    runs = runs.dropna(subset="outlier_level")
+def outlier_sections(runs: pd.DataFrame) -> list[Section]:
+    """Compare the outlier levels on each suite. With several suites, the titles name them."""
+    suites = runs.dropna(subset="outlier_level").groupby("suite")
+    return [outlier_section(rows, suite if suites.ngroups > 1 else "") for suite, rows in suites]
+
+
+def outlier_section(runs: pd.DataFrame, suite: str = "") -> Section:
+    """Compare the outlier levels on one suite. The section is empty unless there are several."""
+    title, name = (f"{suite}: {_TITLE}", f"{suite}_outliers") if suite else (_TITLE, "outliers")
     if runs["outlier_level"].nunique() < 2:
-        return Section(_TITLE)
+        return Section(title)
     means, wins, findings = {}, {}, []
     details: list[Block] = []
     for d, rows in runs.groupby("dimension"):
@@ -50,15 +57,15 @@ def outlier_section(runs: pd.DataFrame) -> Section:
             Table(
                 _best_by_group(aocc, rows["suite"].iloc[0]), "The best optimizer by function group"
             ),
-            Plot(f"outliers_ecdf_{d}d", _ECDF.format(d), partial(_draw_ecdfs, rows, d)),
+            Plot(f"{name}_ecdf_{d}d", _ECDF.format(d), partial(_draw_ecdfs, rows, d)),
         ]
         findings += [f"In {d}d, {_degradation(mean)}", f"In {d}d, {_change(choices, aocc)}"]
     overview: list[Block] = [
         _MODEL,
-        Plot("outliers_aocc", _DEGRADATION, partial(degradation_figure, means)),
-        Plot("outliers_wins", _WINS, partial(wins_figure, wins)),
+        Plot(f"{name}_aocc", _DEGRADATION, partial(degradation_figure, means)),
+        Plot(f"{name}_wins", _WINS, partial(wins_figure, wins)),
     ]
-    return Section(_TITLE, overview + details, findings)
+    return Section(title, overview + details, findings)
 
 
 def best_choices(aocc: pd.DataFrame) -> pd.DataFrame:
@@ -95,7 +102,9 @@ def _aocc_table(mean: pd.DataFrame) -> Table:
 
 
 def _best_by_group(aocc: pd.DataFrame, suite: str) -> pd.DataFrame:
-    groups = aocc.index.get_level_values("function").map(partial(group_of, suite))
+    groups = aocc.index.get_level_values("function").map(
+        lambda function: group_of(suite, function) or ALL_FUNCTIONS
+    )
     best = aocc.groupby(["outlier_level", groups]).mean().idxmax(axis=1).unstack()
     return best[groups.unique()].rename_axis("level").reset_index()
 

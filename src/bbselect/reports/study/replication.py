@@ -3,6 +3,7 @@
 import pandas as pd
 
 from bbselect.optimizers.registry import PORTFOLIO
+from bbselect.problems.table import is_from_suite
 from bbselect.reports.page import Section, Table
 from bbselect.reports.study import claims
 from bbselect.reports.study.crowding import without_crowded
@@ -30,11 +31,12 @@ def check_claims(
     budget_factor: int,
     outlier_level: float,
 ) -> pd.DataFrame:
-    """Check the claims that this run has data for. Its runs must be like the paper's."""
+    """Check the claims that this run has data for. It must be set up like the paper's."""
     rows: list[claims.Claim] = []
     is_alike = budget_factor == _PAPER_BUDGET_FACTOR and not outlier_level
     is_alike &= "measure" not in performance  # the paper's claims are about AOCC
-    if is_alike and "components" in problems and set(PORTFOLIO) <= set(performance["algorithm"]):
+    is_alike &= "components" in problems and not is_from_suite(problems).any()
+    if is_alike and set(PORTFOLIO) <= set(performance["algorithm"]):
         for dimension, results in performance.groupby("dimension"):
             aocc = results.pivot(index="problem", columns="algorithm", values="aocc")
             bbob = problems.loc[problems["kind"] == "bbob", "problem"]

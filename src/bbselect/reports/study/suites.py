@@ -1,0 +1,50 @@
+"""The section on the suites that a study's problems come from."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from bbselect.problems.table import KEY
+from bbselect.reports.least_values import on_least_values
+from bbselect.reports.page import Section, Table
+from bbselect.reports.study import views
+from bbselect.reports.wording import AOCC_FORMAT, joined
+from bbselect.selection.splits import group_of
+
+_CAPTION = (
+    "Each suite in each of the study's dimensions that it has. The instances of a function count "
+    "as one function, and so do the problems of a family. The SBS is the best optimizer on that "
+    "suite, among all that ran on the whole of it."
+)
+
+
+def describe_suites(
+    problems: pd.DataFrame, performance: pd.DataFrame, runs: pd.DataFrame
+) -> Section:
+    table = pd.DataFrame(_rows(problems, performance))
+    notes = on_least_values(problems, runs, KEY)
+    findings = [
+        f"The best optimizer in {dimension}d is "
+        + joined(f"{name} on {joined(part['suite'])}" for name, part in rows.groupby("SBS"))
+        + "."
+        for dimension, rows in table.dropna().groupby("dimension")
+    ]
+    formats = {"problems": ",", "functions": ",", "SBS mean": AOCC_FORMAT, "VBS mean": AOCC_FORMAT}
+    return Section("The suites", [Table(table, _CAPTION, formats), *notes], [*findings, *notes])
+
+
+def _rows(problems: pd.DataFrame, performance: pd.DataFrame) -> Iterator[dict[str, object]]:
+    for dimension, results in views.aocc_tables(performance):
+        for suite, rows in problems[problems["dimension"] == dimension].groupby(
+            "suite", sort=False
+        ):
+            aocc = results.reindex(rows["problem"]).dropna(axis=1)
+            yield {
+                "dimension": dimension,
+                "suite": suite,
+                "problems": len(rows),
+                "functions": len(set(group_of(rows))),
+                "SBS": None if aocc.empty else aocc.mean().idxmax(),
+                "SBS mean": aocc.mean().max(),
+                "VBS mean": aocc.max(axis=1).mean(),
+            }
