@@ -78,6 +78,8 @@ def run_shard(
 
 
 def _check_options_suit(algorithm: Algorithm | OwnSolver, problem: ProblemLike) -> None:
+    if isinstance(problem, SuiteProblem):
+        return  # Its box is known only once it is built, so its first shard makes this check.
     if isinstance(algorithm, CompiledAlgorithm) and algorithm.configured:
         try:
             algorithm.configured.for_box(problem.box)

@@ -14,7 +14,7 @@ from bbselect.selection.splits import group_of
 _CAPTION = (
     "Each suite in each of the study's dimensions that it has. The instances of a function count "
     "as one function, and so do the problems of a family. The SBS is the best optimizer on that "
-    "suite, among all that ran on the whole of it."
+    "suite, among all that ran on the whole of it. The means are of the {}."
 )
 
 
@@ -23,6 +23,7 @@ def describe_suites(
 ) -> Section:
     table = pd.DataFrame(_rows(problems, performance))
     notes = on_least_values(problems, runs, KEY)
+    caption = _CAPTION.format(views.measure(performance))
     findings = [
         f"The best optimizer in {dimension}d is "
         + joined(f"{name} on {joined(part['suite'])}" for name, part in rows.groupby("SBS"))
@@ -30,7 +31,7 @@ def describe_suites(
         for dimension, rows in table.dropna().groupby("dimension")
     ]
     formats = {"problems": ",", "functions": ",", "SBS mean": AOCC_FORMAT, "VBS mean": AOCC_FORMAT}
-    return Section("The suites", [Table(table, _CAPTION, formats), *notes], [*findings, *notes])
+    return Section("The suites", [Table(table, caption, formats), *notes], [*findings, *notes])
 
 
 def _rows(problems: pd.DataFrame, performance: pd.DataFrame) -> Iterator[dict[str, object]]:
