@@ -10,6 +10,7 @@ import numba
 from bbselect.arrays import Floats, Ints
 from bbselect.jit.callables import POINTS, VALUES, overload_of, pointer, type_of
 from bbselect.jit.decorators import lean_kernel
+from bbselect.jit.lookups import with_fast_lookup
 from bbselect.optimizers.protocol import CompiledOptimizer
 from bbselect.problems.protocol import Kernel
 from bbselect.running.evaluation import Workspace, has_room, measure, observe
@@ -68,7 +69,7 @@ def _step_kernel(ask: Any, tell: Any) -> Callable[..., int]:
             size += counts[run]
         return size
 
-    return lean_kernel(step)
+    return with_fast_lookup(lean_kernel(step))
 
 
 def _loop(
