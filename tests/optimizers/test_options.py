@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import bbselect as bb
 from bbselect.errors import InputError
+from bbselect.optimizers.de.modules import choices as de
 from bbselect.optimizers.registry import BUILT_IN, built_in, on_engine
 from bbselect.problems.box import Box
 from bbselect.running.driver import run
@@ -25,12 +26,34 @@ def edges(*values):
 
 
 STEP_SIZES, SIZES = edges(1e-12, 1, 1e3), st.integers(1, 13)
-MODDE = {"lambda_": SIZES, "F": edges(0, 2), "CR": edges(0, 1)}
+FLAGS = st.booleans()
+MODDE = {
+    "lambda_": SIZES,
+    "F": edges(0, 2),
+    "CR": edges(0, 1),
+    "oppositional_initialization": FLAGS,
+    "mutation_base": st.sampled_from(de.BASES),
+    "mutation_reference": st.sampled_from(de.REFERENCES),
+    "pbest_value": edges(0, 1),
+    "mutation_n_comps": st.integers(1, 2),
+    "mutation_use_weighted_F": FLAGS,
+    "use_archive": FLAGS,
+    "crossover": st.sampled_from(de.CROSSOVERS),
+    "eigenvalue_crossover": FLAGS,
+    "adaptation_method_F": st.sampled_from(de.F_ADAPTATIONS),
+    "adaptation_method_CR": st.sampled_from(de.CR_ADAPTATIONS),
+    "memory_size": SIZES,
+    "use_jso_caps": FLAGS,
+    "lpsr": FLAGS,
+    # The values that are left out can leave the box, as they do in modde.
+    "base_sampler": st.sampled_from([it for it in de.SAMPLERS if it != "gaussian"]),
+    "bound_correction": st.sampled_from([it for it in de.CORRECTIONS if it not in (None, "COTN")]),
+}
 OPTIONS = {
     bb.ModularCMA: {"sigma0": STEP_SIZES, "lambda_": SIZES, "mu": SIZES},
     bb.DiagonalCMA: {"sigma0": STEP_SIZES, "popsize": st.integers(5, 60)},
     bb.ModularDE: MODDE,
-    bb.LSHADE: MODDE | {"memory_size": SIZES},
+    bb.LSHADE: MODDE,
     bb.DifferentialEvolution: {
         "popsize": SIZES,
         "F1": edges(0, 2),
@@ -50,8 +73,8 @@ OPTIONS = {
 CHANGED = [
     bb.ModularCMA(x0=[1, 2], sigma0=1, lambda_=9, mu=2),
     bb.DiagonalCMA(x0=[1, 2], sigma0=1, popsize=9),
-    bb.ModularDE(x0=[1, 2], lambda_=4, F=1, CR=[0, 1, 1, 0]),
-    bb.LSHADE(population=np.eye(4, 2, dtype=int), F=1, CR=1, memory_size=2),
+    bb.ModularDE(x0=[1, 2], lambda_=4, F=1, CR=[0, 1, 1, 0], base_sampler="LHC", use_archive=True),
+    bb.LSHADE(population=np.eye(4, 2, dtype=int), pbest_value=1, eigenvalue_crossover=np.True_),
     bb.DifferentialEvolution(population=np.eye(2, dtype=np.float32), F1=1, F2=1, crossover=1),
     bb.ParticleSwarm(x0=1, popsize=np.int32(5), omega=1, phip=2, phig=2),
     bb.GOMEA(x0=[1, 2], sigma0=1, base_population_size=7.0),
@@ -82,7 +105,8 @@ def test_each_named_optimizer_is_a_public_class_with_its_defaults():
 def test_every_option_is_documented_and_tested(kind):
     names = {option.name for option in dataclasses.fields(kind)}
     assert names - {"name", "x0", "population"} == set(OPTIONS[kind])
-    assert all(f"\n{name}: " in kind.__doc__.replace("    ", "") for name in names)
+    text = "".join(it.__doc__ for it in kind.__mro__ if it in OPTIONS).replace("    ", "")
+    assert all(f"\n{name}: " in text for name in names)
 
 
 @pytest.mark.parametrize("kind", OPTIONS)
@@ -148,11 +172,16 @@ def test_the_given_population_is_evaluated_first(kind, engine):
 
 
 @pytest.mark.parametrize(
-    "kind", [pytest.param(it, marks=needs_modcma if it is bb.ModularCMA else ()) for it in OPTIONS]
+    "kind",
+    [
+        pytest.param(it, marks=needs_modcma if it is bb.ModularCMA else ())
+        for it in OPTIONS
+        if not issubclass(it, bb.ModularDE)  # test_modular_de.py covers its many options
+    ],
 )
 def test_each_option_reaches_the_library_or_is_refused(kind):
     values = {"x0": [70, 0.5], "population": np.eye(7, 2), "lambda_": 7, "popsize": 7, "mu": 2}
-    values |= {"base_population_size": 7, "memory_size": 2}
+    values |= {"base_population_size": 7}
     usual = visited_in_box(kind(), "libraries", 120)
     for name in {option.name for option in dataclasses.fields(kind)} - {"name"}:
         optimizer = kind(**{name: values.get(name, 0.25)})
@@ -207,6 +236,8 @@ def test_names_show_the_changed_options():
         (bb.ModularCMA, {"name": " "}, "not empty"),
         (bb.ModularDE, {"CR": [0.5, 1.5]}, "CR must be a number from 0 to 1"),
         (bb.ModularDE, {"population": [[1, 2], [3]]}, "differ in length"),
+        (bb.ModularDE, {"crossover": "exponential"}, "crossover must be one of 'bin', 'exp'"),
+        (bb.ModularDE, {"lpsr": "yes"}, "lpsr must be true or false"),
         (bb.ModularDE, {"population": 30}, "one point in each row"),
         (bb.ModularDE, {"population": np.eye(2)}, "number of points in population"),
         (bb.ModularDE, {"population": np.eye(4), "lambda_": 5}, "4 points, but lambda_ is 5"),

@@ -26,7 +26,6 @@ _LSHADE = {
     "bound_correction": "saturate",
     "crossover": "bin",
     "lpsr": True,
-    "lambda_per_dimension": 18,
     "use_archive": True,
     "adaptation_method_F": "shade",
     "adaptation_method_CR": "shade",
