@@ -14,3 +14,20 @@ selector_features:
   type: MemoryDataset
   copy_mode: assign
   metadata: {kedro-viz: {layer: training data}}
+
+own_feature_shards: # if `modeling.features` names a function of the user's
+  type: bbselect.datasets.shards.ShardDataset
+  filepath: ${_data}/05_model_input/own_feature_shards
+  workers: ${_workers}
+  scheduler: ${_scheduler}
+  metadata: {kedro-viz: {layer: training data}}
+
+feature_importances: # this and the next, if `modeling.explain` is set
+  type: bbselect.datasets.tables.TableDataset
+  filepath: ${_data}/07_model_output/feature_importances.parquet
+  metadata: {kedro-viz: {layer: evaluation}}
+
+explanations:
+  type: bbselect.datasets.tables.TableDataset
+  filepath: ${_data}/07_model_output/explanations.parquet
+  metadata: {kedro-viz: {layer: evaluation}}

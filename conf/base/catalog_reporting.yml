@@ -20,7 +20,7 @@ replication:
 figures:
   type: bbselect.datasets.figures.FiguresDataset
   filepath: ${_data}/08_reporting/figures
-  names: ["fig[1-8]_*", "runtime_e*", "solver_*"]
+  names: ["fig[1-8]_*", "runtime_e*", "solver_*", "importances_*"]
   metadata: {kedro-viz: {layer: report}}
 
 report:

@@ -1,8 +1,10 @@
 modeling:
-  # `classifier` is the paper's. Others are regression, pairwise, and scikit-learn names such as SVR.
+  # `classifier` is the paper's. Others are regression, pairwise, an estimator of scikit-learn or
+  # XGBoost such as SVR or XGBRegressor, and a class of your own as module:Class.
   selector: classifier
-  settings: {} # the arguments of the scikit-learn estimator, such as {C: 0.1}
+  settings: {} # the arguments of the estimator or class, such as {C: 0.1}
   # ela, black_box, black_box_small or both. Null means ela for `classifier`, and else black_box.
+  # Add functions of your own in a list, such as [ela, "my_features:describe"], or name only those.
   features: null
   portfolio: null # the optimizers to select from; null means all that ran, except modcma
   # When optimizers tie on a problem, its label is the one with the better mean on the training
@@ -11,4 +13,7 @@ modeling:
   # Where the single best solver is determined: all_problems, training_set or test_set. Null means
   # all_problems for `classifier`, and else training_set.
   sbs: null
+  # True adds feature importances to the report, and {problems: [f08-i1]} also the reasons for the
+  # choice on these problems.
+  explain: null
   seed: 0

@@ -29,10 +29,10 @@ def share_closed(selector):
 def test_weights_and_errors_equal_those_of_refitting_with_scikit_learn():
     random = np.random.default_rng(0)
     points, targets = random.random((12, 3)), random.random((12, 2))
-    kernel = regression._kernel(regression.distances(points, points))
+    kernel = regression.kernel_of(regression.distances(points, points))
     weights, errors = regression._regress(kernel, targets, np.r_[0, np.arange(11) % 3 + 1])
     oracle = GaussianProcessRegressor(
-        Matern(regression._LENGTH, nu=0.5), alpha=regression._NOISE, optimizer=None
+        Matern(regression._LENGTH, nu=0.5), alpha=regression.NOISE, optimizer=None
     )
     assert weights == pytest.approx(oracle.fit(points, targets).alpha_, abs=1e-5)
     left_out = targets[0] - oracle.fit(points[1:], targets[1:]).predict(points[:1])[0]

@@ -19,6 +19,9 @@ SETTINGS = {
     "ExtraTreesRegressor": {"n_estimators": 10},
     "SVR": {"epsilon": 0.01},  # predicts one target only
     "LogisticRegression": {},
+    "XGBRegressor": {"n_estimators": 10},
+    "XGBClassifier": {"n_estimators": 10},
+    "sklearn.linear_model:RidgeClassifier": {},  # gives no probabilities
 }
 
 
@@ -31,6 +34,16 @@ def test_it_learns_and_chooses_the_same_after_storage(name, tmp_path):
     dataset.save({label: selector})
     asked = problems(200, seed=2)[0]
     assert dataset.load()[label].select(asked).equals(selector.select(asked))
+
+
+@pytest.mark.parametrize("name", SETTINGS)
+def test_it_names_the_feature_that_decides(name):
+    features, aocc = problems(60)
+    selector = fit_selector(name, features, aocc, SETTINGS[name])
+    assert selector.importances(features).index[0] == "x"
+    why = selector.explain(features.loc[features["x"].idxmin()], features[:20])
+    assert (why.chosen, why.contributions.index[0]) == ("left", "x")
+    assert why.contributions["contribution"].sum() == pytest.approx(why.lead - why.usual_lead)
 
 
 @pytest.mark.parametrize("name", SETTINGS)

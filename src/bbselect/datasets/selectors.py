@@ -10,11 +10,13 @@ import pandas as pd
 
 from bbselect.datasets.previews import PREVIEW_ROWS, TablePreview, if_stored, table_preview
 from bbselect.datasets.tables import TableDataset
+from bbselect.selection.base import Selector
 from bbselect.selection.classifier import ClassifierSelector
 from bbselect.selection.estimators import EstimatorSelector
 from bbselect.selection.instances import SET_KEY, SetLabel
+from bbselect.selection.own_selector import OwnSelector
 from bbselect.selection.regression import RegressionSelector
-from bbselect.selection.selectors import CLASSIFIER, REGRESSION, Selector
+from bbselect.selection.selectors import CLASSIFIER, REGRESSION
 
 Selectors = Mapping[SetLabel, Selector]
 """Selectors by the dimension, method, size and repetition of their training set."""
@@ -40,10 +42,11 @@ class SelectorsDataset(TableDataset):
 def _to_row(selector: Selector) -> dict[str, Any]:
     if isinstance(selector, ClassifierSelector):
         return {"selector": CLASSIFIER, **asdict(selector)}
+    assert isinstance(selector, RegressionSelector | EstimatorSelector | OwnSelector)
     archive, arrays = BytesIO(), selector.to_arrays()
     np.savez(archive, allow_pickle=False, **arrays)
     return {
-        "selector": selector.name if isinstance(selector, EstimatorSelector) else REGRESSION,
+        "selector": REGRESSION if isinstance(selector, RegressionSelector) else selector.name,
         "features": arrays["features"].tolist(),
         "algorithms": selector.algorithms,
         "model": archive.getvalue(),
@@ -55,4 +58,7 @@ def _from_row(row: pd.Series) -> Selector:
     if name == CLASSIFIER:
         return ClassifierSelector(list(row["features"]), list(row["algorithms"]), row["model"])
     arrays = np.load(BytesIO(row["model"]), allow_pickle=False)
-    return (RegressionSelector if name == REGRESSION else EstimatorSelector).from_arrays(arrays)
+    if name == REGRESSION:
+        return RegressionSelector.from_arrays(arrays)
+    # The arrays tell the two apart, so that loading imports none of the user's code.
+    return (EstimatorSelector if "points" in arrays else OwnSelector).from_arrays(arrays)

@@ -8,6 +8,7 @@ from kedro.pipeline import Pipeline
 
 from bbselect.errors import InputError
 from bbselect.formats.extras import require
+from bbselect.hooks.modeling_checks import check_against_problems, check_own_features
 from bbselect.hooks.optimizer_checks import check_optimizers
 from bbselect.hooks.suites import check_suites_are_as_listed, count_problems
 from bbselect.landscape.ela.design import MAX_POINTS
@@ -19,7 +20,13 @@ from bbselect.problems.sampling import FUNCTIONS
 from bbselect.running.capacity import check_fits_in_memory
 from bbselect.selection.instance_sets import bbob_set_counts
 
-_MADE_BY_EVALUATING = {"runs", "feature_shards", "unscaled_runs", "policy_training"}
+_MADE_BY_EVALUATING = {
+    "runs",
+    "feature_shards",
+    "own_feature_shards",
+    "unscaled_runs",
+    "policy_training",
+}
 # These datasets are made from the paper's measure only, for the reason given.
 _NEED_AOCC = {
     "added_runs": "the shipped results hold no hitting times",
@@ -53,6 +60,12 @@ def check_study_is_possible(pipeline: Pipeline, catalog: DataCatalog) -> None:
         _check_only_on(made, catalog)
     if {"instance_sets", "policy_training"} <= made:
         _check_policy_sets(made, catalog)
+    if "explanations" in made and runs_optimizers:
+        _check_explained_set(made, catalog)
+    if "explanations" in made and "problems" in pipeline.inputs():
+        check_against_problems(catalog.load("problems"), pipeline, catalog)
+    if "own_feature_shards" in made and "features_file" not in pipeline.inputs():
+        check_own_features(catalog, min(_dimensions(made, catalog)))
     _check_optional_packages(made, catalog)
     if "feature_shards" in made:
         _check_features(catalog.load("params:features"), _dimensions(made, catalog))
@@ -168,6 +181,15 @@ def _check_only_on(made: Collection[str], catalog: DataCatalog) -> None:
             design.check_has(bbob_counts, **chosen.model_dump())
         except InputError as error:
             raise InputError(f"The `only_on` of {name} cannot be met. {error}") from None
+
+
+def _check_explained_set(made: Collection[str], catalog: DataCatalog) -> None:
+    if "instance_sets" in made and (chosen := catalog.load("params:modeling").explain.trained_on):
+        design = catalog.load("params:instance_selection").design
+        try:
+            design.check_has(_bbob_set_counts(made, catalog), **chosen.model_dump())
+        except InputError as error:
+            raise InputError(f"modeling.explain.trained_on cannot be met. {error}") from None
 
 
 def _check_optional_packages(made: Collection[str], catalog: DataCatalog) -> None:

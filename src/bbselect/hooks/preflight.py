@@ -14,6 +14,7 @@ from bbselect.datasets.catalog_files import configured_path
 from bbselect.errors import InputError, did_you_mean, listing, unknown
 from bbselect.hooks.configured import parameter_models
 from bbselect.hooks.limits import check_study_is_possible
+from bbselect.hooks.modeling_checks import check_against_problems
 from bbselect.hooks.suites import check_suites_fit
 from bbselect.pipeline_registry import ON_REQUEST, STUDY
 
@@ -28,6 +29,12 @@ class PreflightHooks:
         check_suites_fit(pipeline, catalog)
         _check_inputs_exist(pipeline, catalog)
         check_study_is_possible(pipeline, catalog)
+        self._pipeline = pipeline
+
+    @hook_impl
+    def after_node_run(self, catalog: DataCatalog, outputs: dict[str, Any]) -> None:
+        if "problems" in outputs:
+            check_against_problems(outputs["problems"], self._pipeline, catalog)
 
 
 def _check_parameters(parameters: dict[str, Any], global_settings: dict[str, Any]) -> None:

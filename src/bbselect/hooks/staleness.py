@@ -20,6 +20,7 @@ from bbselect.hooks.configured import parameter_models, run_settings
 from bbselect.pipeline_registry import STUDY
 from bbselect.pipelines.benchmarking import BenchmarkingParameters
 from bbselect.pipelines.generation import GenerationParameters
+from bbselect.pipelines.modeling import ModelingParameters
 from bbselect.pipelines.solver_parameters import AlgorithmParameters
 from bbselect.problems.suites.own import OwnSuite
 from bbselect.workflow.provenance import SHIPPED_PREFIX, Origin, Provenance, Settings, StaleReason
@@ -149,7 +150,7 @@ def _parameters_among(names: Collection[str]) -> list[str]:
 def _settings(parameters: dict[str, Any], root: str) -> Settings:
     """Return the values under one top-level parameter, by their dotted names.
 
-    An own solver or suite is represented by a fingerprint of its code and settings.
+    An own solver, suite, selector or feature function is represented by a fingerprint of its code.
     """
     given = dict(_leaves("", parameters, until=root)).get(root)
     model = parameter_models().get(root)
@@ -160,6 +161,8 @@ def _settings(parameters: dict[str, Any], root: str) -> Settings:
         for suite in (part.suite for part in parts)
         if isinstance(suite, OwnSuite)
     }
+    for code in value.own_code if isinstance(value, ModelingParameters) else []:
+        settings[f"the code of {code.reference}"] = {"fingerprint": code.version}
     if not isinstance(value, AlgorithmParameters):
         return settings | dict(_leaves(root, to_jsonable_python(value)))
     settings |= _leaves(root, value.model_dump(exclude={"solvers"}))

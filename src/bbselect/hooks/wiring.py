@@ -22,7 +22,9 @@ class WiringHooks:
         generation = GenerationParameters.model_validate(parameters["generation"])
         wiring = Wiring(
             only_on=bool(performance.only_on),
-            black_box_features=modeling.features != "ela",
+            black_box_features=modeling.source not in ("ela", None),
+            own_features=bool(modeling.own_features),
+            explanations=modeling.explain is not None,
             suites=bool(generation.parts),
         )
         project.pipelines.update(register_pipelines(wiring))

@@ -43,3 +43,10 @@ def normalise(Y: ArrayLike) -> Floats:
     heights = halves - halves.min(axis=-1, keepdims=True)
     span = heights.max(axis=-1, keepdims=True)
     return heights / np.where(span == 0, 1.0, span)
+
+
+def scaled(values: Floats, scaling: str) -> Floats:
+    """Scale each sample as the parameter `features.y_scaling` says."""
+    if scaling == "none":
+        return values
+    return normalise(-values if scaling == "flipped" else values)

@@ -29,7 +29,7 @@ from bbselect.optimizers.registry import (
     on_engine,
 )
 from bbselect.pipelines.parameters import Parameters, Seed, SetOf
-from bbselect.running.own_code import OwnCode
+from bbselect.running.own_code import OwnCode, is_reference
 from bbselect.running.own_solver import OwnSolver
 
 Settings = dict[str, JsonValue]
@@ -115,10 +115,8 @@ class SolverParameters(Parameters):
             raise ValueError(f"give exactly one of {', '.join(_KINDS)}")
         if self.settings and (self.function, self.scipy, self.optimizer) == (None, None, None):
             raise ValueError("only `function`, `scipy` and `optimizer` take `settings`")
-        if self.function is not None:
-            module, _, function = self.function.partition(":")
-            if not all(map(str.isidentifier, f"{module}.{function}".split("."))):
-                raise ValueError(f"write the function as module:function, not {self.function!r}")
+        if self.function is not None and not is_reference(self.function):
+            raise ValueError(f"write the function as module:function, not {self.function!r}")
         return self
 
     @model_validator(mode="after")

@@ -21,7 +21,7 @@ from bbselect.pipelines.parameters import BudgetFactor, ListOf, Parameters, SetO
 from bbselect.problems.suites.own import OwnSuite
 from bbselect.problems.suites.registry import SUITES, built_in_suite
 from bbselect.problems.suites.suite import Suite
-from bbselect.running.own_code import OwnCode
+from bbselect.running.own_code import OwnCode, is_reference
 from bbselect.running.suite_table import UNSCALED_BBOB
 from bbselect.workflow.suite_shards import SuitePart
 
@@ -93,8 +93,7 @@ class SuiteParameters(Parameters):
             if self.settings:
                 raise ValueError(f"{self.name} is built in, and takes no `settings`")
             return self
-        module, _, function = self.source.partition(":")
-        if not all(map(str.isidentifier, f"{module}.{function}".split("."))):
+        if not is_reference(self.source):
             raise ValueError(f"write the source as module:function, not {self.source!r}")
         if self.name in (*SUITES, *_RESERVED):
             raise ValueError(f"the name {self.name} is built in; give your suite another")

@@ -13,12 +13,16 @@ class Wiring:
     Attributes:
         only_on: A solver runs on one instance set only, which must be drawn before it runs.
         black_box_features: The selector learns from the black-box features.
+        own_features: The selector learns from features that the user's functions compute.
+        explanations: The report says why a selector chooses as it does.
         suites: The study has problems from other suites than MA-BBOB.
     """
 
     only_on: bool = False
     black_box_features: bool = False
     suites: bool = False
+    own_features: bool = False
+    explanations: bool = False
 
 
 PLAIN = Wiring()

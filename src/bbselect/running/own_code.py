@@ -1,20 +1,32 @@
-"""Reads a user's solver as source text, so that the same bytes are hashed, sent and run."""
+"""Reads a user's code as source text, so that the same bytes are hashed, sent and run."""
 
 import ast
+import importlib
+import os
+import pkgutil
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import abc, util
 from importlib.machinery import ModuleSpec
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from bbselect.code_versions import code_version, imported_names, with_parents, without_docstrings
 from bbselect.errors import InputError
 from bbselect.fingerprints import fingerprint
 from bbselect.running.own_files import INSTALLED, releases, watch_files
+
+# Frames of bbselect, and of the machinery that imports a module, tell its author nothing.
+_INTERNAL_FRAMES = (
+    f"{Path(__file__).parents[1]}{os.sep}",
+    "<frozen",
+    importlib.__file__,
+    pkgutil.__file__,
+)
 
 
 @dataclass(frozen=True)
@@ -46,10 +58,13 @@ class OwnCode:
         """A fingerprint of the code, which ignores comments, docstrings and layout."""
         return self._source.version
 
+    @property
+    def module(self) -> str:
+        return self.reference.partition(":")[0]
+
     @cached_property
     def _source(self) -> _Source:
-        reference = self.reference
-        first = reference.partition(":")[0]
+        reference, first = self.reference, self.module
         modules, statements, installed = {}, {}, set()
         texts: list[str] = []
         pending = list(with_parents(first))
@@ -86,7 +101,52 @@ class OwnCode:
         """
         watch_files([*self._source.texts, *settings])
         _IMPORTER.serve(self._source.modules)
-        return resolve_name(self.reference)
+        return pkgutil.resolve_name(self.reference)
+
+    def import_here(self) -> Any:
+        """Import the function or class from the source that `version` stands for.
+
+        This is for code that has to run in the present process. The files that it reads are not
+        recorded, because they could not be told from those that bbselect reads.
+        """
+        # A notebook may have imported these modules itself, before they were edited.
+        for name in self._source.modules.keys() - _IMPORTER.served:
+            sys.modules.pop(name, None)
+        _IMPORTER.serve(self._source.modules)
+        return pkgutil.resolve_name(self.reference)
+
+
+def is_reference(name: str) -> bool:
+    """Tell whether a name has the form `module:function` or `module:Class`."""
+    module, _, attribute = name.partition(":")
+    return all(map(str.isidentifier, f"{module}.{attribute}".split(".")))
+
+
+def imported(reference: str) -> Any:
+    """Return what a reference names. Its source is read only if it is not imported yet."""
+    if reference.partition(":")[0] in sys.modules:
+        return pkgutil.resolve_name(reference)
+    return OwnCode(reference).import_here()
+
+
+def describe_error(error: BaseException, with_calls: bool = True) -> str:
+    """Describe an error and its line, and then the calls outside bbselect that led there."""
+    if isinstance(error, InputError):
+        return str(error)
+    frames = traceback.extract_tb(error.__traceback__)
+    user_frames = [frame for frame in frames if not frame.filename.startswith(_INTERNAL_FRAMES)]
+    place = f" ({user_frames[-1].filename}, line {user_frames[-1].lineno})" if user_frames else ""
+    calls = traceback.format_list(user_frames) if with_calls else []
+    return f"{type(error).__name__}: {error}{place}\n{''.join(calls)}".rstrip()
+
+
+@contextmanager
+def naming_the_users_errors(subject: str) -> Iterator[None]:
+    """Turn whatever the user's code raises in this block into a message about `subject`."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{subject} failed: {describe_error(error)}") from error
 
 
 def _local_root(package: str) -> Path | None:
@@ -126,6 +186,10 @@ class _Importer(abc.MetaPathFinder, abc.SourceLoader):  # type: ignore[misc]
 
     def __init__(self) -> None:
         self._modules: Mapping[str, _Module] = {}
+
+    @property
+    def served(self) -> set[str]:
+        return set(self._modules)
 
     def serve(self, modules: Mapping[str, _Module]) -> None:
         if self not in sys.meta_path:

@@ -1,17 +1,12 @@
 """Wraps a user's solver, so that a failure raises an error and never becomes a score."""
 
-import importlib
 import math
-import os
-import pkgutil
-import traceback
 import warnings
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from inspect import signature
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -26,16 +21,9 @@ from bbselect.problems.box import LOWER, UPPER
 from bbselect.problems.function import Problem
 from bbselect.running.driver import run
 from bbselect.running.objective import CountingObjective
-from bbselect.running.own_code import OwnCode
+from bbselect.running.own_code import OwnCode, describe_error
 from bbselect.subprocesses import time_limit
 
-# Frames of bbselect, and of the machinery that imports a solver, tell its author nothing.
-_INTERNAL_FRAMES = (
-    f"{Path(__file__).parents[1]}{os.sep}",
-    "<frozen",
-    importlib.__file__,
-    pkgutil.__file__,
-)
 _IMPORT_SECONDS = 60  # the least that loading a solver may take, whatever its runs may
 _TRIAL_EVALUATIONS = 100  # a few generations, since a setting may be read late
 
@@ -92,7 +80,7 @@ class OwnSolver:
 
         Each module of the user's gets its own, so that each file read can be traced to one module.
         """
-        return self.code.reference.partition(":")[0] if isinstance(self.code, OwnCode) else ""
+        return self.code.module if isinstance(self.code, OwnCode) else ""
 
     def load(self) -> Solver:
         return partial(self._guarded, self._function())
@@ -172,17 +160,7 @@ class OwnSolver:
 
     def _describe(self, error: BaseException) -> str:
         """Describe an error and its line. For a user's function, add the calls that led there."""
-        if isinstance(error, InputError):
-            return str(error)
-        frames = traceback.extract_tb(error.__traceback__)
-        user_frames = [frame for frame in frames if not frame.filename.startswith(_INTERNAL_FRAMES)]
-        place = (
-            f" ({user_frames[-1].filename}, line {user_frames[-1].lineno})" if user_frames else ""
-        )
-        calls = (
-            [] if isinstance(self.code, LibraryAlgorithm) else traceback.format_list(user_frames)
-        )
-        return f"{type(error).__name__}: {error}{place}\n{''.join(calls)}".rstrip()
+        return describe_error(error, with_calls=not isinstance(self.code, LibraryAlgorithm))
 
 
 def _with_arrays(settings: Mapping[str, Any]) -> dict[str, Any]:

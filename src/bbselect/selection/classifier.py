@@ -3,17 +3,21 @@
 from dataclasses import dataclass
 from typing import Literal, Self
 
-import numpy as np
 import pandas as pd
+
+from bbselect.selection.base import Selector
+from bbselect.selection.explanation import Scorer
 
 TieRule = Literal["better_mean", "first"]
 
 
 @dataclass(frozen=True)
-class ClassifierSelector:
+class ClassifierSelector(Selector):
     features: list[str]
     algorithms: list[str]  # those that won on some training problem
     model: bytes  # in XGBoost's own format; empty if one optimizer always won
+
+    score_name = "chance to be best"
 
     @classmethod
     def fit(
@@ -36,13 +40,16 @@ class ClassifierSelector:
             model = bytes(classifier.get_booster().save_raw())
         return cls(list(features.columns), list(winners), model)
 
-    def select(self, features: pd.DataFrame) -> pd.Series:
-        """Name the optimizer to use on each problem."""
+    def scorer(self) -> Scorer:
         from xgboost import XGBClassifier
 
-        labels = np.zeros(len(features), int)
+        classifier = XGBClassifier()
         if self.model:
-            classifier = XGBClassifier()
             classifier.load_model(bytearray(self.model))
-            labels = classifier.predict(features[self.features].to_numpy())
-        return pd.Series(np.array(self.algorithms)[labels], features.index)
+
+        def score(features: pd.DataFrame) -> pd.DataFrame:
+            points = features[self.features].to_numpy()
+            chances = classifier.predict_proba(points) if self.model else 1.0
+            return pd.DataFrame(chances, features.index, self.algorithms)
+
+        return score

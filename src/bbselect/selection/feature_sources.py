@@ -4,6 +4,7 @@ from typing import Literal
 
 import pandas as pd
 
+from bbselect.errors import InputError, listing
 from bbselect.problems.table import KEY
 
 Source = Literal["ela", "black_box", "black_box_small", "both"]
@@ -22,3 +23,14 @@ def feature_table(
     is_chosen = black_box["sample"] == ("small" if source == "black_box_small" else "full")
     table = black_box[is_chosen].drop(columns="sample")
     return table.merge(ela, on=KEY) if source == "both" else table
+
+
+def with_own_features(table: pd.DataFrame, own: pd.DataFrame) -> pd.DataFrame:
+    """Add a column for each of the user's features. `own` has a row per problem and feature."""
+    is_repeated = own.duplicated([*KEY, "feature"]) | own["feature"].isin(table.columns)
+    if is_repeated.any():
+        raise InputError(
+            f"Two features are named {listing(own['feature'][is_repeated].unique())}. "
+            "Give your function another name."
+        )
+    return table.join(own.pivot(index=KEY, columns="feature", values="value"), on=KEY)

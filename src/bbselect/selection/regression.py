@@ -15,10 +15,12 @@ import pandas as pd
 from bbselect.arrays import Bools, Floats, Ints
 from bbselect.errors import InputError, listing, unknown
 from bbselect.landscape.distances import distances
+from bbselect.selection.base import Selector
+from bbselect.selection.explanation import Scorer
 from bbselect.selection.scaling import Scaling
 
 _LENGTH = 3.0  # of the exponential kernel, in root mean square standard scores
-_NOISE = 0.04  # the variance of the noise, relative to the kernel's
+NOISE = 0.04  # the variance of the noise, relative to the kernel's
 _MARGIN = 0.05  # keeps the logits of 0 and 1 finite
 _LEAST_RELEVANCE = 0.3  # is added to each feature's relevance, whose mean is 1
 _MOST_PROBLEMS_FOR_RELEVANCE = 1500
@@ -28,7 +30,7 @@ _ARRAYS = ("span", "stretch", "points", "means", "weights", "variances", "errors
 
 
 @dataclass(frozen=True)
-class RegressionSelector:
+class RegressionSelector(Selector):
     """Predicts each optimizer's AOCC from a problem's features. Make one with `fit`."""
 
     scaling: Scaling
@@ -40,6 +42,8 @@ class RegressionSelector:
     weights: Floats  # (problems, algorithms)
     variances: Floats  # (algorithms,) of the cross-validated errors in logits
     errors: Floats  # (problems, algorithms) of cross-validated predictions; NaN where not run
+
+    score_name = "predicted performance"
 
     @classmethod
     def fit(
@@ -78,19 +82,19 @@ class RegressionSelector:
         codes = (np.arange(len(aocc)) if groups is None else pd.factorize(groups)[0])[has_result]
         scaling = Scaling.fit(features)
         points = scaling(features)
-        span = np.array([min(np.nanmin(scores), 0), max(np.nanmax(scores), 1)])
-        shares = (scores - span[0]) / np.ptp(span)
-        logits = np.log((shares + _MARGIN) / (1 + _MARGIN - shares))
-        stretch = _stretch(points, logits, np.random.default_rng(seed))
+        logits, span = to_logits(scores)
+        stretch = feature_stretch(points, logits, np.random.default_rng(seed))
         points = points * stretch
         means, weights, misses = _solve(points, logits, codes)
         variances = np.nanmean(np.square(misses), axis=0)
-        errors = scores - _expected(logits - misses, variances, span)
+        errors = scores - expected_scores(logits - misses, variances, span)
         # Gaps are filled in, or an optimizer that ran on easy problems would pass for the best.
         gaps = np.isnan(scores).any(axis=1)
-        guesses = means + _kernel(distances(points[gaps], points)) @ weights
+        guesses = means + kernel_of(distances(points[gaps], points)) @ weights
         totals = np.nansum(scores, axis=0)
-        totals += _expected(guesses, variances, span).sum(axis=0, where=np.isnan(scores[gaps]))
+        totals += expected_scores(guesses, variances, span).sum(
+            axis=0, where=np.isnan(scores[gaps])
+        )
         order = np.argsort(-totals, kind="stable")
         parts = (part[..., order] for part in (means, weights, variances, errors))
         return cls(scaling, list(aocc.columns[order]), span, stretch, points, *parts)
@@ -117,25 +121,13 @@ class RegressionSelector:
             >>> expected.loc[0, ["global", "local"]].round(1).to_dict()
             {'global': 0.5, 'local': 0.7}
         """
-        logits = self.means + _kernel(self.distances(features)) @ self.weights
+        logits = self.means + kernel_of(self.distances(features)) @ self.weights
         return pd.DataFrame(
-            _expected(logits, self.variances, self.span), features.index, self.algorithms
+            expected_scores(logits, self.variances, self.span), features.index, self.algorithms
         )
 
-    def select(self, features: pd.DataFrame) -> pd.Series:
-        """Name the optimizer with the best predicted AOCC on each problem.
-
-        Args:
-            features: Has a row per problem, and the columns that the selector was trained on.
-
-        Example:
-            >>> features = pd.DataFrame({"ruggedness": np.linspace(0, 1, 20)})
-            >>> aocc = pd.DataFrame({"local": np.linspace(0.9, 0.1, 20), "global": 0.5})
-            >>> selector = RegressionSelector.fit(features, aocc)
-            >>> selector.select(features.tail(1)).item()
-            'global'
-        """
-        return self.predict(features).idxmax(axis=1)
+    def scorer(self) -> Scorer:
+        return self.predict
 
     def uncertainty(self, features: pd.DataFrame, relative_to: str | None = None) -> pd.DataFrame:
         """Estimate the root mean square error of `predict`, from the most similar problems.
@@ -177,7 +169,14 @@ class RegressionSelector:
         return cls(Scaling.from_arrays(arrays), arrays["algorithms"].tolist(), *own)
 
 
-def _expected(logits: Floats, variances: Floats, span: Floats) -> Floats:
+def to_logits(scores: Floats) -> tuple[Floats, Floats]:
+    """Return the logits of the scores, and the span of scores that they stand for."""
+    span = np.array([min(np.nanmin(scores), 0), max(np.nanmax(scores), 1)])
+    shares = (scores - span[0]) / np.ptp(span)
+    return np.log((shares + _MARGIN) / (1 + _MARGIN - shares)), span
+
+
+def expected_scores(logits: Floats, variances: Floats, span: Floats) -> Floats:
     """Compute the mean AOCC when the logit is normal, by the probit approximation."""
     shrunk = logits / np.sqrt(1 + np.pi / 8 * variances)
     return np.interp(0.5 + (0.5 + _MARGIN) * np.tanh(shrunk / 2), [0, 1], span)
@@ -185,7 +184,7 @@ def _expected(logits: Floats, variances: Floats, span: Floats) -> Floats:
 
 def _solve(points: Floats, scores: Floats, groups: Ints) -> tuple[Floats, Floats, Floats]:
     """Return the means, the kernel weights, and the errors when each group is left out."""
-    kernel = _kernel(distances(points, points))
+    kernel = kernel_of(distances(points, points))
     means = np.nanmean(scores, axis=0)
     centred = scores - means
     is_complete = ~np.isnan(scores).any(axis=0)
@@ -217,14 +216,14 @@ def _solve(points: Floats, scores: Floats, groups: Ints) -> tuple[Floats, Floats
     return means, weights, errors
 
 
-def _stretch(points: Floats, scores: Floats, random: np.random.Generator) -> Floats:
+def feature_stretch(points: Floats, scores: Floats, random: np.random.Generator) -> Floats:
     """Weigh each feature by how steeply the advantages change along it in a first fit."""
     count = max(points.shape[1], 1)
     rows = random.permutation(len(points))[:_MOST_PROBLEMS_FOR_RELEVANCE]
     points, scores = points[rows] / np.sqrt(count), scores[rows]
     weights = _solve(points, scores[:, ~np.isnan(scores).all(axis=0)], groups=rows)[1]
     apart = distances(points, points)
-    pull = _kernel(apart) / np.maximum(apart, _LEAST_DISTANCE)
+    pull = kernel_of(apart) / np.maximum(apart, _LEAST_DISTANCE)
     np.fill_diagonal(pull, 0)
     steepness = np.zeros(points.shape[1])
     for column in (weights - weights.mean(axis=1, keepdims=True)).T:
@@ -242,7 +241,7 @@ def _regress(kernel: Floats, targets: Floats, groups: Ints) -> tuple[Floats, Flo
     """
     from scipy.linalg import cholesky, lapack  # here, since predicting needs no SciPy
 
-    factor = cholesky(kernel + _NOISE * np.eye(len(kernel)), lower=True)
+    factor = cholesky(kernel + NOISE * np.eye(len(kernel)), lower=True)
     inverse, _ = lapack.dtrtri(factor, lower=True)
     weights = inverse.T @ (inverse @ targets)
     errors = weights / np.square(inverse).sum(axis=0)[:, None]
@@ -268,5 +267,5 @@ def _local_rms(errors: Floats, nearest_first: np.ndarray) -> Floats:
     return spread
 
 
-def _kernel(apart: Floats) -> Floats:
+def kernel_of(apart: Floats) -> Floats:
     return np.exp(apart / -_LENGTH)

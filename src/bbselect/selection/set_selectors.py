@@ -8,8 +8,9 @@ from threadpoolctl import threadpool_limits
 
 from bbselect.errors import InputError, listing
 from bbselect.problems.table import KEY, named
+from bbselect.selection.base import Selector
 from bbselect.selection.instances import SET_KEY, SetLabel
-from bbselect.selection.selectors import REGRESSION, Selector
+from bbselect.selection.selectors import REGRESSION
 from bbselect.selection.set_tests import SbsRule, score_on_sets
 from bbselect.selection.splits import group_of
 

@@ -9,10 +9,12 @@ import pandas as pd
 
 from bbselect.landscape.ela.averaged import mean_feature_table
 from bbselect.landscape.invariant.pooled import pooled_feature_table
+from bbselect.landscape.own_features import own_feature_table
 from bbselect.optimizers.registry import Algorithm
 from bbselect.problems.outliers import Outliers
 from bbselect.problems.spot_check import spot_check_problems
 from bbselect.problems.table import KEY
+from bbselect.running.own_code import OwnCode
 from bbselect.running.own_solver import OwnSolver
 from bbselect.running.suite_table import families
 from bbselect.selection.feature_sources import SMALL_POINTS_FACTOR
@@ -22,6 +24,7 @@ from bbselect.workflow.shard import Shard, chunks
 _ELA_PROBLEMS_PER_SHARD = {"compiled": 250, "libraries": 2}
 _ELA_PACKAGES = {"compiled": ("scipy",), "libraries": ("ioh", "pflacco", "scikit-learn", "scipy")}
 _BLACK_BOX_PROBLEMS_PER_SHARD = 250
+_OWN_PROBLEMS_PER_SHARD = 50
 _BLACK_BOX_PACKAGES = {"compiled": ("scipy",), "libraries": ("ioh", "scipy")}
 
 
@@ -93,5 +96,19 @@ def black_box_shards(problems: pd.DataFrame, settings: Mapping[str, Any]) -> lis
             warm_up = partial(example, [0.0] * dimension) if engine == "compiled" else None
             cost, packages = dimension * len(chunk), _BLACK_BOX_PACKAGES[engine]
             shard = Shard("black-box features", job, cost, warm_up, packages)
+            shards.append(shard.evaluating(chunk))
+    return shards
+
+
+def own_feature_shards(
+    problems: pd.DataFrame, code: OwnCode, settings: Mapping[str, Any]
+) -> list[Shard]:
+    """Plan the features of a user's function. `settings` holds the parameters under `features`."""
+    sampling = {name: value for name, value in settings.items() if name != "ic_start"}
+    packages, shards = _BLACK_BOX_PACKAGES[settings["engine"]], []
+    for dimension, _, family in families(problems):
+        for chunk in chunks(family, _OWN_PROBLEMS_PER_SHARD):
+            job, cost = partial(own_feature_table, chunk, code, **sampling), dimension * len(chunk)
+            shard = Shard(code.reference, job, cost, packages=packages, owner=code.module)
             shards.append(shard.evaluating(chunk))
     return shards

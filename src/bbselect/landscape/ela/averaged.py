@@ -11,7 +11,7 @@ from bbselect.arrays import Floats
 from bbselect.landscape.ela.design import Design
 from bbselect.landscape.ela.features import FEATURE_NAMES, design_features
 from bbselect.landscape.ela.library import library_features
-from bbselect.landscape.sampling import normalise, sampled_values, sobol_points
+from bbselect.landscape.sampling import sampled_values, scaled, sobol_points
 from bbselect.problems.protocol import ProblemLike
 
 
@@ -39,7 +39,7 @@ def mean_features(
     by_design = []
     for design_seed in range(seed, seed + repeats):
         points, design = _design(dimension, points_factor * dimension, design_seed, ic_start)
-        values = _scaled(sampled_values(problems, points, engine), y_scaling)
+        values = scaled(sampled_values(problems, points, engine), y_scaling)
         by_design.append(
             design_features(design, values)
             if is_compiled
@@ -53,9 +53,3 @@ def _design(dimension: int, count: int, seed: int, ic_start: int) -> tuple[Float
     """Each worker caches the designs, because all problems of a dimension share them."""
     points = sobol_points(dimension, count, seed)
     return points, Design(points, ic_start=ic_start)
-
-
-def _scaled(values: Floats, scaling: str) -> Floats:
-    if scaling == "none":
-        return values
-    return normalise(-values if scaling == "flipped" else values)

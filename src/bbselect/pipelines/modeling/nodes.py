@@ -8,28 +8,45 @@ from bbselect.errors import InputError
 from bbselect.pipelines.features import FeatureParameters
 from bbselect.pipelines.modeling.parameters import ModelingParameters
 from bbselect.problems.table import IMPORTED, KEY
-from bbselect.selection.feature_sources import feature_table
+from bbselect.selection.feature_sources import feature_table, with_own_features
 from bbselect.selection.pruning import with_gaps_filled
 from bbselect.selection.selectors import CLASSIFIER, REGRESSION, fit_selector
+from bbselect.selection.set_explanations import Explainer
 from bbselect.selection.set_selectors import (
     check_results_suffice,
     fit_on_each_set,
     score_each_selector,
 )
 from bbselect.workflow.shard import Shard
-from bbselect.workflow.table_shards import black_box_shards
+from bbselect.workflow.table_shards import black_box_shards, own_feature_shards
 
 _log = logging.getLogger(__name__)
 
 
 def sample_for_selector(problems: pd.DataFrame, sampling: FeatureParameters) -> list[Shard]:
     """Plan the black-box features of every problem."""
+    _check_can_be_sampled(problems)
+    return black_box_shards(problems, sampling.model_dump())
+
+
+def sample_for_own_features(
+    problems: pd.DataFrame, sampling: FeatureParameters, parameters: ModelingParameters
+) -> list[Shard]:
+    """Plan the features that the user's functions compute of every problem."""
+    _check_can_be_sampled(problems)
+    return [
+        shard
+        for code in parameters.own_features
+        for shard in own_feature_shards(problems, code, sampling.model_dump())
+    ]
+
+
+def _check_can_be_sampled(problems: pd.DataFrame) -> None:
     if "components" not in problems:
         raise InputError(
             "Imported problems cannot be sampled. Set modeling.features to ela, which stands "
             "for the imported features."
         )
-    return black_box_shards(problems, sampling.model_dump())
 
 
 def gather_features(
@@ -37,6 +54,7 @@ def gather_features(
     unpruned: pd.DataFrame,
     parameters: ModelingParameters,
     black_box: pd.DataFrame | None = None,
+    own: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     """Put together the features that the selector learns from.
 
@@ -44,7 +62,8 @@ def gather_features(
     selectors prune and scale on their training set.
     """
     ela = selected if parameters.selector == CLASSIFIER else with_gaps_filled(unpruned)
-    return feature_table(parameters.features, ela, black_box)
+    table = feature_table(parameters.source, ela, black_box) if parameters.source else ela[KEY]
+    return table if own is None else with_own_features(table, own)
 
 
 def tabulate_portfolio(performance: pd.DataFrame, parameters: ModelingParameters) -> pd.DataFrame:
@@ -93,3 +112,17 @@ def evaluate_selectors(
 ) -> pd.DataFrame:
     """Score each selector on every set of its dimension, and on the problems new to it."""
     return score_each_selector(selectors, problems, instance_sets, features, aocc, parameters.sbs)
+
+
+def explain_selectors(
+    selectors: Selectors,
+    instance_sets: pd.DataFrame,
+    features: pd.DataFrame,
+    parameters: ModelingParameters,
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Rank the features of one selector in each dimension, and explain its choices as asked."""
+    assert parameters.explain is not None
+    chosen = parameters.explain.trained_on
+    label = None if chosen is None else (chosen.method, chosen.size, chosen.repetition)
+    explainer = Explainer(selectors, instance_sets, features, label, parameters.seed)
+    return explainer.importances(), explainer.explanations(parameters.explain.names)

@@ -1,27 +1,76 @@
 from collections.abc import Collection
-from typing import Any, Self
+from typing import Any, Self, get_args
 
-from pydantic import Field, JsonValue, model_validator
+from pydantic import Field, JsonValue, PositiveInt, field_validator, model_validator
 
 from bbselect.errors import InputError, unknown
 from bbselect.pipelines.parameters import Parameters, Seed, SetOf
+from bbselect.running.own_code import OwnCode, is_reference
 from bbselect.selection.classifier import TieRule
-from bbselect.selection.estimators import new_estimator
 from bbselect.selection.feature_sources import Source
-from bbselect.selection.selectors import CLASSIFIER, REGRESSION
+from bbselect.selection.selectors import CLASSIFIER, check_selector
 from bbselect.selection.set_tests import SbsRule
 
 _TOO_DOMINANT = "modcma"  # the paper leaves it out, because it wins on most problems
 
 
+class TrainingSet(Parameters):
+    method: str
+    size: PositiveInt
+    repetition: PositiveInt = 1
+
+
+class ExplainParameters(Parameters):
+    problems: SetOf[str] | None = None
+    trained_on: TrainingSet | None = None
+
+    @property
+    def names(self) -> list[str]:
+        return self.problems or []
+
+
 class ModelingParameters(Parameters):
     selector: str = CLASSIFIER
     settings: dict[str, JsonValue] = Field(default_factory=dict)
-    features: Source
+    features: str  # a `Source`, functions as `module:function`, or both, with spaces between
     portfolio: SetOf[str] | None
     ties: TieRule
     sbs: SbsRule
+    explain: ExplainParameters | None = None
     seed: Seed
+
+    @property
+    def source(self) -> Source | None:
+        """The built-in features that the selector learns from, if any."""
+        return next((name for name in get_args(Source) if name in self.features.split()), None)
+
+    @property
+    def own_features(self) -> list[OwnCode]:
+        return [OwnCode(name) for name in self.features.split() if is_reference(name)]
+
+    @property
+    def own_code(self) -> list[OwnCode]:
+        """All code of the user's that the selectors depend on."""
+        return self.own_features + [OwnCode(self.selector)] * is_reference(self.selector)
+
+    @field_validator("features", mode="before")
+    @classmethod
+    def _features_are_known(cls, given: Any) -> str:
+        names = list(
+            dict.fromkeys(map(str, given if isinstance(given, list) else str(given).split()))
+        )
+        built_in = [name for name in names if not is_reference(name)]
+        for name in set(built_in).difference(get_args(Source)):
+            error = unknown("features", name, get_args(Source))
+            raise InputError(f"{error} Name a function of your own as module:function.")
+        if len(built_in) > 1:
+            raise InputError("list one built-in set at most; `both` has `ela` and `black_box`")
+        return " ".join(names)
+
+    @field_validator("explain", mode="before")
+    @classmethod
+    def _true_is_enough(cls, given: Any) -> Any:
+        return ({} if given else None) if isinstance(given, bool) else given
 
     @model_validator(mode="before")
     @classmethod
@@ -37,10 +86,7 @@ class ModelingParameters(Parameters):
 
     @model_validator(mode="after")
     def _selector_can_be_built(self) -> Self:
-        if self.selector not in (CLASSIFIER, REGRESSION):
-            new_estimator(self.selector, self.settings, self.seed)
-        elif self.settings:
-            raise ValueError(f"the selector `{self.selector}` takes no settings")
+        check_selector(self.selector, self.settings, self.seed)
         return self
 
     def portfolio_among(self, algorithms: Collection[str]) -> list[str]:

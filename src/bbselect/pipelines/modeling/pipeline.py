@@ -2,7 +2,9 @@ from kedro.pipeline import Node, Pipeline
 
 from bbselect.pipelines.modeling.nodes import (
     evaluate_selectors,
+    explain_selectors,
     gather_features,
+    sample_for_own_features,
     sample_for_selector,
     tabulate_portfolio,
     train_selectors,
@@ -11,24 +13,47 @@ from bbselect.pipelines.wiring import PLAIN, Wiring
 
 
 def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
-    sampling = Pipeline([])
+    optional, sampled = [], {}
     if wiring.black_box_features:
-        sampling = Pipeline(
-            [
-                Node(
-                    sample_for_selector,
-                    inputs=["problems", "params:features"],
-                    outputs="selector_feature_shards",
-                    name="sample_for_selector",
-                ),
-            ]
+        sampled["black_box"] = "selector_feature_shards"
+        optional.append(
+            Node(
+                sample_for_selector,
+                inputs=["problems", "params:features"],
+                outputs="selector_feature_shards",
+                name="sample_for_selector",
+            )
+        )
+    if wiring.own_features:
+        sampled["own"] = "own_feature_shards"
+        optional.append(
+            Node(
+                sample_for_own_features,
+                inputs=["problems", "params:features", "params:modeling"],
+                outputs="own_feature_shards",
+                name="sample_for_own_features",
+            )
+        )
+    if wiring.explanations:
+        optional.append(
+            Node(
+                explain_selectors,
+                inputs=["selectors", "instance_sets", "selector_features", "params:modeling"],
+                outputs=["feature_importances", "explanations"],
+                name="explain_selectors",
+            )
         )
     return Pipeline(
         [
-            sampling,
+            *optional,
             Node(
                 gather_features,
-                inputs=["selected_features", "features", "params:modeling", *sampling.outputs()],
+                inputs={
+                    "selected": "selected_features",
+                    "unpruned": "features",
+                    "parameters": "params:modeling",
+                    **sampled,
+                },
                 outputs="selector_features",
                 name="gather_features",
             ),

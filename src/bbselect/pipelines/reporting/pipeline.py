@@ -4,6 +4,7 @@ from bbselect.pipelines.reporting import nodes
 from bbselect.pipelines.wiring import PLAIN, Wiring
 from bbselect.reports.page import draw_figures
 from bbselect.reports.study.correlations import relate_features_to_performance
+from bbselect.reports.study.explanations import describe_reasons
 from bbselect.reports.study.landscapes import describe_landscapes
 from bbselect.reports.study.optimizers import compare_optimizers
 from bbselect.reports.study.own_solvers import assess_own_solvers
@@ -36,8 +37,16 @@ def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
         inputs = ["problems", "performance", "runs"]
         on_suites.append(Node(describe_suites, inputs, "suites_section", name="describe_suites"))
     sections = [*(name for node in on_suites for name in node.outputs), *_SECTIONS]
+    on_reasons = []
+    if wiring.explanations:
+        inputs = ["feature_importances", "explanations"]
+        on_reasons.append(
+            Node(describe_reasons, inputs, "reasons_section", name="describe_reasons")
+        )
+        sections.insert(sections.index("replication_section"), "reasons_section")
     return Pipeline(
         [
+            *on_reasons,
             *on_suites,
             Node(
                 nodes.find_crowded_sets,

@@ -15,7 +15,7 @@ _MEASURING_PIPELINES = ("generation", "performance", "measure", "features")
 def describe_feature_audit(audit: pd.DataFrame) -> Section:
     counts = audit["status"].value_counts()
     dropped = [f"{count} as {status}" for status, count in counts.items() if status != "kept"]
-    summary = f"The selectors use {counts.get('kept', 0)} of {counted(len(audit), 'feature')}."
+    summary = f"Pruning keeps {counts.get('kept', 0)} of {counted(len(audit), 'feature')}."
     if dropped:
         summary += f" Dropped: {joined(dropped)}."
     every = Table(audit, "Every feature, and what became of it", folded=True)
