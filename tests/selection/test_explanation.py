@@ -21,7 +21,7 @@ class Formula(Selector):
         self.lead = lead
 
     def scorer(self):
-        return lambda x: pd.DataFrame({"a": self.lead(x) + x["level"], "b": x["level"], "c": -99})
+        return lambda x: pd.DataFrame({"a": self.lead(x), "b": 0, "c": -99}).add(x["level"], axis=0)
 
 
 @given(st.integers(0, 1000))
