@@ -19,6 +19,7 @@ validation:
     - modcma
     - modde-lshade
     - modde
+  solvers: {} # settings or grids of built-in optimizers, as in `performance`
   library_runs: 1
   compiled_runs: 64
   budget_factor: 2000

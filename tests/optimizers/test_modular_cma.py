@@ -1,60 +1,11 @@
-from types import SimpleNamespace
-from unittest import mock
-
-import ioh
 import numpy as np
 import pytest
-import scipy.linalg
+
+pytest.importorskip("modcma")
 
 from bbselect.optimizers.cma.modular import ModularCMA
-from tests.optimizers.replay import Stream, visited
-
-modcma = pytest.importorskip("modcma")
-
-SEED = 5
-TOLERANCE = 1e-7  # on a coordinate: eigenvectors magnify rounding errors
-
-
-def eigh_with_our_signs(matrix):
-    values, vectors = scipy.linalg.eigh(matrix)
-    return values, vectors if len(matrix) == 2 else vectors * np.copysign(1, vectors[0])
-
-
-def library_run(function, d, budget, **options):
-    """The points that modcma visits, and how often it restarted."""
-    stream, points = Stream(SEED), []
-
-    def column(draw):
-        return np.array([[draw()] for _ in range(d)])
-
-    def objective(x):
-        points.append(x)
-        return function(x)
-
-    restart = mock.Mock(
-        side_effect=lambda low, high, _: low + (high - low) * column(stream.uniform)
-    )
-    with (
-        mock.patch("numpy.random.normal", side_effect=lambda size: column(stream.normal)),
-        mock.patch("numpy.random.uniform", restart),
-        mock.patch("modcma.parameters.linalg", SimpleNamespace(eigh=eigh_with_our_signs)),
-    ):
-        settings = {"x0": np.zeros((d, 1)), "bound_correction": "saturate"} | options
-        modcma.ModularCMAES(objective, d, budget=budget, **settings).run()
-    return np.array(points[:budget]), restart.call_count
-
-
-def bbob(function_id, d):
-    """With a least value of 1, so that no run ends early."""
-    problem = ioh.get_problem(function_id, 1, d)
-    return lambda x: problem(x) - problem.optimum.y + 1
-
-
-def assert_same_points(function, d, budget, **options):
-    expected, restarts = library_run(function, d, budget, **options)
-    points = visited(ModularCMA(**options), function, d, budget, SEED)
-    np.testing.assert_allclose(points, expected, rtol=0, atol=TOLERANCE)
-    return restarts
+from tests.optimizers.modcma_replay import SEED, assert_same_points, bbob, library_run
+from tests.optimizers.replay import visited
 
 
 # Once values differ by rounding alone, their ranks are chance, so the runs end before that.
@@ -66,7 +17,7 @@ def test_it_visits_modcmas_points(function_id, d, budget):
 
 @pytest.mark.parametrize("d", [2, 5])
 def test_it_restarts_with_modcma_after_settling_in_a_corner(d):
-    assert assert_same_points(bbob(5, d), d, 4000) >= 2
+    assert assert_same_points(bbob(5, d), d, 4000).restarts >= 2
 
 
 @pytest.mark.parametrize("d", [2, 5])
@@ -82,13 +33,12 @@ def test_it_learns_a_rotated_ellipsoid_where_eigenvalues_are_tied_at_first():
     def effort(points):
         return np.flatnonzero([function(x) < 1 + 1e-6 for x in points])[0]
 
-    expected = effort(library_run(function, d, budget)[0])
+    expected = effort(library_run(function, d, budget).points)
     assert effort(visited(ModularCMA(), function, d, budget, SEED)) == pytest.approx(
         expected, rel=0.2
     )
 
 
-@pytest.mark.filterwarnings("ignore")  # modcma divides by zero in weights that it does not use
 @pytest.mark.parametrize(
     ("d", "options"),
     [
@@ -105,4 +55,4 @@ def test_it_visits_modcmas_points_with_other_options(d, options):
 
 
 def test_it_restarts_with_the_given_step_size():
-    assert assert_same_points(bbob(5, 2), 2, 4000, x0=np.ones((2, 1)), sigma0=0.7) >= 2
+    assert assert_same_points(bbob(5, 2), 2, 4000, x0=np.ones((2, 1)), sigma0=0.7).restarts >= 2

@@ -40,6 +40,18 @@ def test_a_grid_spans_every_combination_and_names_what_differs_from_the_defaults
     assert {it.engine for it in parameters.resolve()} == {"compiled"}
 
 
+def test_a_text_stands_alone_in_a_name_unless_another_option_takes_it_too():
+    assert study("""
+        cma:
+          modcma: {}
+          grid: {mirrored: [mirrored pairwise], active: [true], bound_correction: [null]}
+        de: {modde: {}, grid: {crossover: [exp], adaptation_method_F: [shade]}}
+    """).names == [
+        "cma-active-mirrored_pairwise-bound_correction=null",
+        "de-exp-adaptation_method_F=shade",
+    ]
+
+
 def test_a_setting_keeps_its_stored_runs_when_the_grid_grows_or_is_reordered():
     small = study("cma: {modcma: {}, grid: {sigma0: [1, 3], lambda_: [8]}}")
     large = study("cma: {modcma: {}, grid: {mu: [2, null], lambda_: [20, 8], sigma0: [3.0, 1]}}")

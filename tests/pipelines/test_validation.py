@@ -49,6 +49,34 @@ def test_the_library_agrees_and_its_detuned_twin_is_caught(placed):
     assert quantiles["modde (detuned)"] < 0.3 < quantiles["modde"] < 0.7
 
 
+def with_solvers(**solvers):
+    return ValidationParameters(**PARAMETERS.model_dump() | {"solvers": solvers, "detuned": {}})
+
+
+def test_each_configured_setting_is_compared_with_its_library():
+    parameters = with_solvers(de={"modde": {}, "grid": {"crossover": ["bin", "exp"]}})
+    parameters = parameters.model_copy(update={"budget_factor": 30})
+    problems = nodes.choose_problems(parameters, None)[:3]
+    library = computed(nodes.run_libraries(problems, parameters))
+    compiled = computed(nodes.run_compiled(problems, parameters))
+    assert ({*library["engine"]}, {*compiled["engine"]}) == ({"libraries"}, {"compiled"})
+    placed = nodes.place_library_runs(library, compiled, parameters)
+    assert {*placed["algorithm"]} == {"modde", "de-defaults", "de-exp"}
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [
+        ({"scipy": "Powell"}, "only one engine"),
+        ({"modcma": {"ps_factor": 2.0}}, "lacks ps_factor"),
+        ({"optimizer": "RCobyla", "settings": {"sigma0": 2}}, "nevergrad cannot set sigma0"),
+    ],
+)
+def test_a_setting_that_one_engine_lacks_is_refused(entry, message):
+    with pytest.raises(ValueError, match=message):
+        with_solvers(mine=entry)
+
+
 @pytest.mark.parametrize(
     ("distort", "agrees"),
     [(lambda a: a + 0.015, True), (lambda a: a + 0.025, False), (lambda a: a[::-1], False)],

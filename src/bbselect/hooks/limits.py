@@ -9,7 +9,7 @@ from kedro.pipeline import Pipeline
 from bbselect.errors import InputError
 from bbselect.formats.extras import require
 from bbselect.hooks.modeling_checks import check_against_problems, check_own_features
-from bbselect.hooks.optimizer_checks import check_optimizers
+from bbselect.hooks.optimizer_checks import check_optimizers, check_settings
 from bbselect.hooks.suites import check_suites_are_as_listed, count_problems
 from bbselect.landscape.ela.design import MAX_POINTS
 from bbselect.pipelines.benchmarking import BenchmarkingParameters
@@ -72,6 +72,9 @@ def check_study_is_possible(pipeline: Pipeline, catalog: DataCatalog) -> None:
     if runs_optimizers:
         parameters = catalog.load("params:performance")
         check_optimizers(parameters, _dimensions(made, catalog), parameters.budget_factor)
+    if "validation.library_runs" in made:
+        parameters = catalog.load("params:validation")
+        check_settings(parameters.solvers, parameters.problems.dimensions)
     if "benchmark_shards" in made:
         parameters = catalog.load("params:benchmarking")
         check_optimizers(parameters, parameters.dimensions, parameters.budget_factor)

@@ -49,6 +49,20 @@ def decompose(matrix: Floats, values: Floats, vectors: Floats, work: Workspace) 
 
 
 @inline
+def decompose_like_lapack(matrix: Floats, values: Floats, vectors: Floats, work: Workspace) -> None:
+    """Do as `decompose`, but choose the signs of the vectors by LAPACK's rule in any dimension.
+
+    The signs matter to a sampler that is not symmetric around 0. LAPACK's `dsyevr` makes the matrix
+    tridiagonal from its first row on, and gives each eigenvector of that form a positive entry
+    where it estimates the largest one to be. Here the largest one itself is positive.
+    """
+    if len(values) == 2:
+        _decompose_2x2(matrix, values, vectors)
+    else:
+        _decompose_from_first_row(matrix, values, vectors, work)
+
+
+@inline
 def _decompose_2x2(matrix: Floats, values: Floats, vectors: Floats) -> None:
     scale = _scale(matrix)
     a, b, c = matrix[0, 0] / scale, matrix[1, 0] / scale, matrix[1, 1] / scale
@@ -95,6 +109,40 @@ def _decompose_by_qr(matrix: Floats, values: Floats, vectors: Floats, work: Work
         sign = math.copysign(1.0, work.basis[source, 0])
         for i in range(d):
             vectors[k, i] = sign * work.basis[source, i]
+
+
+@routine
+def _decompose_from_first_row(
+    matrix: Floats, values: Floats, vectors: Floats, work: Workspace
+) -> None:
+    d, last = len(values), len(values) - 1
+    scale = _scale(matrix)
+    for i in range(d):
+        for j in range(i + 1):
+            entry = matrix[i, j] / scale
+            work.matrix[last - i, last - j] = work.matrix[last - j, last - i] = entry
+            work.basis[i, j] = work.basis[j, i] = 1.0 if i == j else 0.0
+    _tridiagonalise(work, d)
+    reflections = work.matrix
+    for i in range(d):
+        for j in range(d):
+            reflections[i, last - j] = work.basis[i, j]
+            work.basis[i, j] = 1.0 if i == j else 0.0
+    _diagonalise(work, d)
+    argsort_into(work.diagonal, d, work.order)
+    for k in range(d):
+        source, largest = work.order[k], 0.0
+        values[k] = scale * work.diagonal[source]
+        for i in range(d):
+            largest = (
+                work.basis[source, i] if abs(work.basis[source, i]) > abs(largest) else largest
+            )
+        sign = math.copysign(1.0, largest)
+        for j in range(d):
+            total = 0.0
+            for i in range(d):
+                total += work.basis[source, i] * reflections[i, j]
+            vectors[k, j] = sign * total
 
 
 @inline

@@ -1,253 +1,203 @@
-"""modcma's `ModularCMAES` with its default modules and saturated bounds.
-
-This is the (μ/μ_w, λ)-CMA-ES without negative weights. It has no stopping rule, but starts afresh
-at a uniform point once σ or C has degenerated. The equation numbers are explained in
-`recombination`.
-"""
+"""The options of modcma's `ModularCMAES`, and the compiled runs that they describe."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, NamedTuple
+from functools import cached_property
+from typing import Annotated
 
 import numpy as np
 
-from bbselect.arrays import Floats, Ints
 from bbselect.errors import InputError
-from bbselect.jit.decorators import inline
-from bbselect.jit.streams import Streams, normal, uniform
-from bbselect.optimizers.cma import eigen
-from bbselect.optimizers.cma.recombination import (
-    default_population_size,
-    rank_weights,
-    selection_mass,
-)
-from bbselect.optimizers.options import StepSize, whole_number
+from bbselect.jit.streams import Streams
+from bbselect.optimizers.cma import plain
+from bbselect.optimizers.cma.distribution import Rates, new_distribution
+from bbselect.optimizers.cma.modules import generation, restarts, stopping
+from bbselect.optimizers.cma.modules.bounds import CORRECTIONS
+from bbselect.optimizers.cma.modules.sampling import BASE_SAMPLERS, new_sampler
+from bbselect.optimizers.cma.modules.selection import new_population
+from bbselect.optimizers.cma.modules.state import RUN, Modules, State
+from bbselect.optimizers.cma.modules.step_size import RULES
+from bbselect.optimizers.cma.modules.weights import WEIGHTS_OPTIONS
+from bbselect.optimizers.cma.recombination import default_population_size
+from bbselect.optimizers.options import Flag, StepSize, number, one_of, whole_number
 from bbselect.optimizers.protocol import CompiledOptimizer
-from bbselect.optimizers.ranking import argsort_into
 from bbselect.problems.box import LOWER, UPPER
 
-_SMALLEST_SIGMA, _LARGEST_SIGMA = 1e-16, 1e6
+_PAIRWISE = "mirrored pairwise"
+_PLAIN_OPTIONS = {"x0", "sigma0", "lambda_", "mu"}
 
-
-class Rates(NamedTuple):
-    """The strategy parameters, which stay the same throughout a run."""
-
-    mu_eff: float
-    c_sigma: float
-    d_sigma: float
-    c_c: float
-    c_1: float
-    c_mu: float
-    chi: float  # E‖N(0, I)‖
-
-
-class State(NamedTuple):
-    streams: Streams
-    rates: Rates
-    first_sigma: float
-    weights: Floats  # (μ,)
-    mean: Floats  # (runs, d)
-    sigma: Floats  # (runs,)
-    p_sigma: Floats  # (runs, d)
-    p_sigma_variance: Floats  # (runs,) 1 - (1 - c_σ)^2g; modcma keeps counting over restarts
-    p_c: Floats  # (runs, d)
-    C: Floats  # (runs, d, d), the lower triangle
-    B: Floats  # (runs, d, d), the eigenvectors of C as rows
-    D: Floats  # (runs, d), the roots of its eigenvalues
-    y: Floats  # (runs, λ, d), the steps as drawn, before saturation
-    order: Ints  # (λ,) scratch: the candidates, best first
-    y_w: Floats  # (d,) scratch: the step of the mean, in units of σ
-    in_eigenbasis: Floats  # (d,) scratch
-    eigen_workspace: eigen.Workspace
-
-
-def _rates(d: int, mu_eff: float) -> Rates:
-    c_sigma = (mu_eff + 2) / (d + mu_eff + 5)  # (55)
-    c_1 = 2 / ((d + 1.3) ** 2 + mu_eff)  # (57)
-    return Rates(
-        mu_eff=mu_eff,
-        c_sigma=c_sigma,
-        d_sigma=1 + 2 * max(0.0, math.sqrt(max(0.0, mu_eff - 1) / (d + 1)) - 1) + c_sigma,  # (55)
-        c_c=(4 + mu_eff / d) / (d + 4 + 2 * mu_eff / d),  # (56)
-        c_1=c_1,
-        c_mu=min(1 - c_1, 2 * (mu_eff - 2 + 1 / mu_eff) / ((d + 2) ** 2 + mu_eff)),  # (58)
-        chi=math.sqrt(d) * (1 - 1 / (4 * d) + 1 / (21 * d**2)),
-    )
-
-
-@inline
-def _ask(state: State, run: int, points: Floats) -> int:
-    B, D, y, Dz = state.B[run], state.D[run], state.y[run], state.in_eigenbasis
-    lam, d = y.shape
-    for k in range(lam):
-        for j in range(d):
-            Dz[j] = D[j] * normal(state.streams, run)  # (38)
-        for i in range(d):
-            step = 0.0
-            for j in range(d):
-                step += B[j, i] * Dz[j]  # (39)
-            y[k, i] = step
-            points[k, i] = _coordinate(state.mean[run, i], state.sigma[run], step)
-    return lam
-
-
-@inline
-def _coordinate(mean: float, sigma: float, step: float) -> float:
-    return min(max(mean + sigma * step, LOWER), UPPER)  # (40), saturated
-
-
-@inline
-def _tell(state: State, run: int, values: Floats) -> None:
-    argsort_into(values, len(values), state.order)
-    _move_mean(state, run)
-    h_sigma = _adapt_sigma(state, run)
-    _adapt_covariance(state, run, h_sigma)
-    if not (_SMALLEST_SIGMA < state.sigma[run] < _LARGEST_SIGMA and _factorise(state, run)):
-        _restart(state, run)
-
-
-@inline
-def _move_mean(state: State, run: int) -> None:
-    """Move the mean. It and both paths follow the points as clipped to the box."""
-    mean, sigma, y = state.mean[run], state.sigma[run], state.y[run]
-    for i in range(len(mean)):
-        old, shift = mean[i], 0.0
-        for k in range(len(state.weights)):
-            shift += state.weights[k] * (_coordinate(old, sigma, y[state.order[k], i]) - old)
-        mean[i] = old + shift  # (42)
-        # A shift that is lost to rounding counts as 0. That is what drives σ down to a restart.
-        state.y_w[i] = (mean[i] - old) / sigma
-
-
-@inline
-def _adapt_sigma(state: State, run: int) -> bool:
-    """Update p_σ and σ, and return h_σ: whether the path is short enough for p_c to grow."""
-    rates, B, p_sigma, whitened = state.rates, state.B[run], state.p_sigma[run], state.in_eigenbasis
-    d, c_sigma = len(p_sigma), rates.c_sigma
-    for j in range(d):
-        along_axis = 0.0
-        for i in range(d):
-            along_axis += B[j, i] * state.y_w[i]
-        whitened[j] = along_axis / state.D[run, j]
-    gain = math.sqrt(c_sigma * (2 - c_sigma) * rates.mu_eff)
-    squared_length = 0.0
-    for i in range(d):
-        step = 0.0
-        for j in range(d):
-            step += B[j, i] * whitened[j]
-        p_sigma[i] = (1 - c_sigma) * p_sigma[i] + gain * step  # (43)
-        squared_length += p_sigma[i] ** 2
-    relative_length = math.sqrt(squared_length) / rates.chi
-    state.sigma[run] *= math.exp(c_sigma / rates.d_sigma * (relative_length - 1))  # (44)
-    state.p_sigma_variance[run] += c_sigma * (2 - c_sigma) * (1 - state.p_sigma_variance[run])
-    return relative_length < (1.4 + 2 / (d + 1)) * math.sqrt(state.p_sigma_variance[run])
-
-
-@inline
-def _adapt_covariance(state: State, run: int, h_sigma: bool) -> None:
-    rates, C, p_c, y = state.rates, state.C[run], state.p_c[run], state.y[run]
-    c_c, c_1, c_mu = rates.c_c, rates.c_1, rates.c_mu
-    gain = h_sigma * math.sqrt(c_c * (2 - c_c) * rates.mu_eff)
-    # The tutorial adds the term for a stalled path; modcma subtracts it.
-    decay = 1 - c_1 * (1 - h_sigma) * c_c * (2 - c_c) - c_1 - c_mu
-    for i in range(len(p_c)):
-        p_c[i] = (1 - c_c) * p_c[i] + gain * state.y_w[i]  # (45)
-        for j in range(i + 1):
-            rank_mu = 0.0
-            for k in range(len(state.weights)):
-                parent = state.order[k]
-                rank_mu += state.weights[k] * y[parent, i] * y[parent, j]
-            C[i, j] = decay * C[i, j] + c_1 * p_c[i] * p_c[j] + c_mu * rank_mu  # (47)
-
-
-@inline
-def _factorise(state: State, run: int) -> bool:
-    """Update B and D, and say whether C is still finite and positive definite."""
-    C, D = state.C[run], state.D[run]
-    for i in range(len(D)):
-        if not math.isfinite(C[i, i]):  # the diagonal bounds the other entries
-            return False
-    eigen.decompose(C, D, state.B[run], state.eigen_workspace)
-    for i in range(len(D)):
-        if not D[i] > 0.0:
-            return False
-        D[i] = math.sqrt(D[i])
-    return True
-
-
-@inline
-def _restart(state: State, run: int) -> None:
-    d = state.mean.shape[1]
-    state.sigma[run] = state.first_sigma
-    for i in range(d):
-        state.mean[run, i] = LOWER + (UPPER - LOWER) * uniform(state.streams, run)
-        state.p_sigma[run, i] = state.p_c[run, i] = 0.0
-        state.D[run, i] = 1.0
-        for j in range(d):
-            state.C[run, i, j] = state.B[run, i, j] = 1.0 if i == j else 0.0
+_Rate = Annotated[float | None, number(1e-9, 1)]
 
 
 @dataclass(frozen=True, kw_only=True)
 class ModularCMA(CompiledOptimizer):
-    """The CMA-ES with saturated bounds, under the argument names of modcma's `ModularCMAES`.
+    """The modular CMA-ES, with the argument names and values of modcma's `ModularCMAES`.
 
-    With its defaults, this is the study's `modcma`.
+    With its defaults, this is the study's `modcma`. Those are modcma's own, except that it starts
+    at the centre of the box and saturates at the bounds.
 
     Args:
-        x0: The first mean, in the problem's own coordinates. The default is the centre of the box.
-            A restart begins at a random point.
+        x0: The first mean, in the problem's own coordinates. A restart begins at a random point.
+        active: Also learn from the worst candidates, with negative weights.
+        elitist: Let the parents compete with their offspring.
+        orthogonal: Make the samples of a generation orthogonal.
+        sequential: End a generation early when a candidate improves on the best value.
+        threshold_convergence: Keep samples longer than a threshold that falls over the budget.
+        sample_sigma: Draw a step size for each candidate.
+        step_size_adaptation: `csa`, `tpa`, `msr`, `xnes`, `m-xnes`, `lp-xnes` or `psr`.
+        mirrored: None, `mirrored`, or `mirrored pairwise`, which selects the better of each pair.
+        base_sampler: `gaussian`, `sobol` or `halton`.
+        weights_option: `default`, `equal` or `1/2^lambda`.
+        local_restart: What follows when a stopping criterion is met: `restart`, `IPOP`, `BIPOP` or
+            `STOP`. With None, the criteria are not checked.
+        bound_correction: None, `saturate`, `unif_resample`, `COTN`, `toroidal` or `mirror`.
         sigma0: The first step size, in tenths of the box's width.
         lambda_: The number of candidates in a generation. The default is 4 + ⌊3 ln d⌋.
         mu: The number of candidates that become parents. The default is half of `lambda_`.
+        cs: The learning rate of the step size. By default it follows from `mu` and the dimension.
+        cc: Likewise for the evolution path of the covariance matrix.
+        c1: Likewise for the rank-one update.
+        cmu: Likewise for the rank-μ update.
+        a_tpa: How strongly `tpa` changes the step size.
+        b_tpa: What `tpa` adds to that when it raises the step size.
+        seq_cutoff_factor: A `sequential` generation has at least `mu` times this many candidates.
+        init_threshold: The first threshold, as a share of the box's diagonal.
+        decay_factor: The threshold follows the share of the budget that is left, to this power.
+        ipop_factor: The factor by which `IPOP` enlarges the population.
+        tolx: The stopping criterion on small steps.
+        tolup_sigma: The stopping criterion on the growth of the step size.
+        condition_cov: The stopping criterion on the condition of the covariance matrix.
         name: The name in results. By default it shows the options that were changed.
 
     Examples:
         >>> bowl = bb.Problem(lambda x: x @ x, -10, 10, optimum=0, dimension=2)
-        >>> runs = bb.benchmark(bowl, bb.ModularCMA(x0=[3, 4], sigma0=0.5), runs=1)
+        >>> runs = bb.benchmark(bowl, bb.ModularCMA(active=True, local_restart="IPOP"), runs=1)
         >>> runs["algorithm"][0], bool(runs["precision"][0] < 1e-6)
-        ('ModularCMA(x0=[3, 4], sigma0=0.5)', True)
+        ("ModularCMA(active=True, local_restart='IPOP')", True)
     """
 
+    active: Flag = False
+    elitist: Flag = False
+    orthogonal: Flag = False
+    sequential: Flag = False
+    threshold_convergence: Flag = False
+    sample_sigma: Flag = False
+    step_size_adaptation: Annotated[str, one_of(*RULES)] = "csa"
+    mirrored: Annotated[str | None, one_of(None, "mirrored", _PAIRWISE)] = None
+    base_sampler: Annotated[str, one_of(*BASE_SAMPLERS)] = "gaussian"
+    weights_option: Annotated[str, one_of(*WEIGHTS_OPTIONS)] = "default"
+    local_restart: Annotated[str | None, one_of(*restarts.STRATEGIES)] = None
+    bound_correction: Annotated[str | None, one_of(*CORRECTIONS)] = "saturate"
     sigma0: StepSize = 2.0
     lambda_: Annotated[int | None, whole_number(2)] = None
     mu: Annotated[int | None, whole_number(1)] = None
+    cs: _Rate = None
+    cc: _Rate = None
+    c1: _Rate = None
+    cmu: _Rate = None
+    a_tpa: Annotated[float, number(0, 10)] = 0.5
+    b_tpa: Annotated[float, number(-10, 10)] = 0.0
+    seq_cutoff_factor: Annotated[int, whole_number(1)] = 1
+    init_threshold: Annotated[float, number(0, 10)] = 0.1
+    decay_factor: Annotated[float, number(0, 100)] = 0.995
+    ipop_factor: Annotated[int, whole_number(1, 100)] = 2
+    tolx: Annotated[float, number(0, math.inf)] = 1e-12
+    tolup_sigma: Annotated[float, number(0, math.inf)] = 1e20
+    condition_cov: Annotated[float, number(1, math.inf)] = 1e14
 
-    ask = staticmethod(_ask)
-    tell = staticmethod(_tell)
+    @property
+    def ask(self) -> Callable[..., int]:  # type: ignore[override]
+        return plain.ask if self._is_plain else generation.ask
+
+    @property
+    def tell(self) -> Callable[..., None]:  # type: ignore[override]
+        return plain.tell if self._is_plain else generation.tell
 
     def check_dimension(self, dimension: int) -> None:
-        if self.mu and self.mu > (lam := self._size(dimension)):
+        lam, mu = self._sizes(dimension)
+        size = f"lambda_, which is {lam}" + f" in {dimension} dimensions" * (not self.lambda_)
+        if mu > lam:
             raise InputError(
-                f"mu is {self.mu}, but it cannot exceed lambda_, which is {lam} in {dimension} "
-                "dimensions. Lower mu, or raise lambda_."
+                f"mu is {mu}, but it cannot exceed {size}. Lower mu, or raise lambda_."
             )
+        if self.mirrored == _PAIRWISE and mu > lam // 2:
+            raise InputError(
+                f"mu is {mu}, but pairwise selection leaves only half of {size}. Lower mu, or "
+                "raise lambda_."
+            )
+        if self.step_size_adaptation == "tpa" and lam < 3:
+            raise InputError("tpa takes two candidates of a generation, so lambda_ must exceed 2.")
+        if self.step_size_adaptation in ("msr", "psr") and dimension == 1:
+            raise InputError(f"{self.step_size_adaptation} needs at least two dimensions.")
 
     def largest_batch(self, dimension: int, budget: int) -> int:
-        return self._size(dimension)
+        lam, mu = self._sizes(dimension)
+        samples = self._most_samples(dimension, budget)
+        return restarts.largest_lambda(
+            dimension, self.local_restart, lam, mu, self.ipop_factor, samples
+        )
 
-    def _size(self, dimension: int) -> int:
-        return self.lambda_ or default_population_size(dimension)
-
-    def start(self, streams: Streams, dimension: int, budget: int) -> State:
-        runs, d, lam = len(streams), dimension, self._size(dimension)
-        weights, _ = rank_weights(lam, self.mu or lam // 2)
-        identities = np.tile(np.eye(d), (runs, 1, 1))
+    def start(self, streams: Streams, dimension: int, budget: int) -> plain.State | State:
+        runs, d, (lam, mu) = len(streams), dimension, self._sizes(dimension)
+        search = new_distribution(runs, self.first_point(d), self.sigma0)
+        if self._is_plain:
+            return plain.start(streams, search, lam, mu)
+        largest, samples = self.largest_batch(d, budget), self._most_samples(d, budget)
         return State(
             streams=streams,
-            rates=_rates(d, selection_mass(weights)),
-            first_sigma=self.sigma0,
-            weights=weights,
-            mean=np.tile(self.first_point(d), (runs, 1)),
-            sigma=np.full(runs, self.sigma0),
-            p_sigma=np.zeros((runs, d)),
-            p_sigma_variance=np.zeros(runs),
-            p_c=np.zeros((runs, d)),
-            C=identities,
-            B=identities.copy(),
-            D=np.ones((runs, d)),
-            y=np.zeros((runs, lam, d)),
-            order=np.zeros(lam, np.int64),
-            y_w=np.zeros(d),
-            in_eigenbasis=np.zeros(d),
-            eigen_workspace=eigen.workspace(d),
+            modules=self._modules(d, budget),
+            runs=np.zeros(runs, RUN),
+            weights=np.empty((runs, largest)),
+            last_mean=np.zeros((runs, d)),
+            search=search,
+            sampler=new_sampler(
+                streams,
+                d,
+                self.base_sampler,
+                bool(self.mirrored),
+                self.orthogonal,
+                largest,
+                samples + largest,
+            ),
+            population=new_population(runs, d, largest, self.mirrored == _PAIRWISE, self.elitist),
+            restarts=restarts.new_restarts(
+                runs, d, self.local_restart, lam, mu, self.ipop_factor, largest
+            ),
+            history=stopping.new_history(runs, d, lam, budget if self.local_restart else 0),
+        )
+
+    @cached_property
+    def _is_plain(self) -> bool:
+        return self.changed_options.keys() <= _PLAIN_OPTIONS
+
+    def _sizes(self, dimension: int) -> tuple[int, int]:
+        """Return the first λ and μ. Pairwise selection makes λ even."""
+        lam = self.lambda_ or default_population_size(dimension)
+        lam += lam % 2 * (self.mirrored == _PAIRWISE)
+        return lam, self.mu or lam // 2
+
+    def _most_samples(self, dimension: int, budget: int) -> int:
+        """Bound the samples of a run's finished generations. `sequential` evaluates only some."""
+        lam, mu = self._sizes(dimension)
+        return budget * (math.ceil(lam / mu) if self.sequential else 1)
+
+    def _modules(self, d: int, budget: int) -> Modules:
+        has_own_sigmas = self.sample_sigma or self.step_size_adaptation == "lp-xnes"
+        least_cutoff_factor = 2 if self.mirrored == _PAIRWISE else 1
+        diagonal = (UPPER - LOWER) * math.sqrt(d)
+        return Modules(
+            budget=int(budget),
+            is_active=self.active,
+            weights_option=WEIGHTS_OPTIONS.index(self.weights_option),
+            bound_correction=CORRECTIONS.index(self.bound_correction),
+            rule=RULES.index(self.step_size_adaptation),
+            a_tpa=self.a_tpa,
+            b_tpa=self.b_tpa,
+            sigma_spread=math.log(2) / max(math.sqrt(d) * math.log(d), 1) * has_own_sigmas,
+            cutoff_factor=max(self.seq_cutoff_factor, least_cutoff_factor) * self.sequential,
+            first_threshold=self.init_threshold * diagonal * self.threshold_convergence,
+            threshold_decay=self.decay_factor,
+            rates=Rates(self.cs or 0.0, self.cc or 0.0, self.c1 or 0.0, self.cmu or 0.0),
+            tolerances=stopping.Tolerances(self.tolx, self.tolup_sigma, self.condition_cov),
         )

@@ -11,7 +11,7 @@ from bbselect.assessment.agreement import (
 from bbselect.assessment.function_errors import function_errors
 from bbselect.formats.published import Published
 from bbselect.landscape.ela.features import FEATURE_NAMES
-from bbselect.optimizers.registry import built_in
+from bbselect.optimizers.registry import Algorithm, built_in
 from bbselect.pipelines.validation.parameters import ValidationParameters
 from bbselect.problems.table import KEY, with_bbob_instances
 from bbselect.workflow.shard import Shard
@@ -76,19 +76,20 @@ def run_libraries(problems: pd.DataFrame, parameters: ValidationParameters) -> l
         variants = library_variants(name, parameters.detuned.get(name))
         python = parameters.cobyla_python if name == "RCobyla" else None
         shards += optimizer_shards(problems, variants, *conditions, python)
-    return shards
+    return shards + optimizer_shards(problems, parameters.configured("libraries"), *conditions)
 
 
 def run_compiled(problems: pd.DataFrame, parameters: ValidationParameters) -> list[Shard]:
-    return _compiled_shards(problems, parameters.algorithms, parameters.budget_factor, parameters)
+    optimizers = [*map(built_in, parameters.algorithms), *parameters.configured("compiled")]
+    return _compiled_shards(problems, optimizers, parameters.budget_factor, parameters)
 
 
 def run_as_published(
     problems: pd.DataFrame, published: Published | None, parameters: ValidationParameters
 ) -> list[Shard]:
     known = set(published.performance["algorithm"]) if published else set()
-    names = [name for name in parameters.algorithms if name in known]
-    return _compiled_shards(problems, names, PUBLISHED_BUDGET_FACTOR, parameters)
+    optimizers = [built_in(name) for name in parameters.algorithms if name in known]
+    return _compiled_shards(problems, optimizers, PUBLISHED_BUDGET_FACTOR, parameters)
 
 
 def place_library_runs(
@@ -114,10 +115,13 @@ def judge_against_published(paired: pd.DataFrame, placed: pd.DataFrame) -> pd.Da
 
 
 def _compiled_shards(
-    problems: pd.DataFrame, names: list[str], budget_factor: int, parameters: ValidationParameters
+    problems: pd.DataFrame,
+    optimizers: list[Algorithm],
+    budget_factor: int,
+    parameters: ValidationParameters,
 ) -> list[Shard]:
     runs, seed = parameters.compiled_runs, parameters.seed
-    return optimizer_shards(problems, map(built_in, names), runs, budget_factor, seed)
+    return optimizer_shards(problems, optimizers, runs, budget_factor, seed)
 
 
 def _feature_values(table: pd.DataFrame) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """The sections and figures that compare the compiled engine with the libraries."""
 
+import textwrap
 from functools import partial
 
 import numpy as np
@@ -28,6 +29,7 @@ from bbselect.reports.page import (
 from bbselect.reports.style import BLUE, GREY, VERMILION, new_figure
 
 _EXACT = 1e-16  # where an error of 0 is drawn
+_TITLE_WIDTH = 26  # characters in a line of a panel's title
 _COLUMNS = 4
 _BINS = 10
 
@@ -166,9 +168,11 @@ def _panels(table: pd.DataFrame) -> tuple[Figure, list[tuple[Axes, pd.DataFrame]
     """Make a panel for each optimizer, and pair it with that optimizer's rows."""
     groups = table.groupby("algorithm")
     height = -(-groups.ngroups // _COLUMNS)
-    figure = new_figure(1.75 * height + 0.3)
+    titles = {name: textwrap.fill(name, _TITLE_WIDTH) for name in groups.groups}
+    extra_lines = max(title.count("\n") for title in titles.values())
+    figure = new_figure((1.75 + 0.14 * extra_lines) * height + 0.3)
     return figure, [
-        (figure.add_subplot(height, _COLUMNS, place, title=name), rows)
+        (figure.add_subplot(height, _COLUMNS, place, title=titles[name]), rows)
         for place, (name, rows) in enumerate(groups, 1)
     ]
 
