@@ -4,9 +4,12 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from bbselect.optimizers.registry import built_in
 from bbselect.pipelines.generation.nodes import generate_problems
 from bbselect.pipelines.generation.parameters import GenerationParameters
+from bbselect.problems.outliers import NO_OUTLIERS
 from bbselect.problems.table import INSTANCES, KEY, WEIGHTS, from_table
+from bbselect.workflow.table_shards import RunPlan
 
 
 def generate(few, many, dimensions=(2, 5), bbob=2, seed=0):
@@ -54,3 +57,13 @@ def test_a_rescaled_bbob_instance_orders_points_as_bbob_does(problems):
         np.argsort(rescaled(points)).tolist()
         == np.argsort(ioh.get_problem(15, 2, 5)(points)).tolist()
     )
+
+
+def test_a_larger_study_keeps_the_full_shards_of_a_smaller_one():
+    def run_shards(few, many):
+        plan = RunPlan([built_in("modde")], 5, 5, 2000, 0, NO_OUTLIERS)
+        return [shard.key() for shard in plan.shards(generate(few, many, [2], bbob=0))]
+
+    smaller, larger = run_shards(20, 10), run_shards(40, 10)
+    assert len(smaller) == len(larger) == 2  # and not one for each number of components
+    assert smaller[0] == larger[0]

@@ -20,11 +20,14 @@ def summarize_runtimes(
         return pd.DataFrame(), pd.DataFrame()
     ecdfs, erts = {}, {}
     positions = runs.groupby(["dimension", "algorithm"]).indices
+    # Taking rows from a column of text copies all of it, so the loop sees numbers only.
+    codes, names = pd.factorize(runs["problem"], sort=True)
+    numbers = runs[["evaluations", *HITTING_TIME_COLUMNS]].assign(problem=codes)
     for (dimension, kind), family in problems.groupby(["dimension", "kind"]):
+        is_of_kind = names.isin(family["problem"])
         for algorithm in sorted(name for d, name in positions if d == dimension):
             rows = positions[dimension, algorithm]
-            rows = rows[runs["problem"].iloc[rows].isin(family["problem"])]
-            trials = Trials.of(runs.iloc[rows], pool="problem")
+            trials = Trials.of(numbers.iloc[rows[is_of_kind[codes[rows]]]], pool="problem")
             if len(trials.sizes) == len(family):
                 ecdfs[dimension, kind, algorithm] = ecdf_table(trials, dimension)
                 erts[dimension, kind, algorithm] = ert_table(trials)

@@ -103,11 +103,18 @@ def suite_problems(rows: pd.DataFrame) -> dict[str, SuiteProblem]:
     }
 
 
-def families(table: pd.DataFrame) -> Iterator[tuple[int, str, Mapping[str, ProblemLike]]]:
+def families(
+    table: pd.DataFrame, merged: bool = False
+) -> Iterator[tuple[int, str, Mapping[str, ProblemLike]]]:
     """Yield the problems of a study in families of one dimension, kind and number of components.
 
     Shards are cut within a family, so that adding problems to one leaves the others' shards valid.
+    If `merged`, all numbers of components form one family, for work that is too quick to be worth
+    a shard for each. They take turns in it, so that added problems still come after the others.
     """
-    for (dimension, kind, _), rows in table.groupby(["dimension", "kind", "components"]):
+    labels = ["dimension", "kind", "components"]
+    if merged:
+        table = table.iloc[table.groupby(labels).cumcount().argsort(kind="stable")]
+    for (dimension, kind, *_), rows in table.groupby(labels[:2] if merged else labels):
         build = suite_problems if is_from_suite(rows).any() else from_table
         yield int(dimension), kind, build(rows)

@@ -18,6 +18,7 @@ from bbselect.workflow.shard import Shard, chunks
 # A shard takes a few seconds. An interrupted run then loses little, and Dask's overhead is small.
 _EVALUATIONS_PER_SHARD = {"compiled": 30_000_000, "libraries": 40_000}
 _PYTHON_EVALUATIONS_PER_SHARD = 1_000_000  # of a compiled optimizer, on a problem in Python
+_MOST_PROBLEMS_PER_SHARD = 250  # so that a small study still keeps all workers busy
 _PACKAGES = {"compiled": [], "libraries": ["ioh", "numpy"]}
 
 
@@ -53,7 +54,7 @@ def run_shards(
             warm_up=warm_up,
             python=python,
         ).evaluating(chunk)
-        for chunk in chunks(problems, max(1, int(1 / share)))
+        for chunk in chunks(problems, max(1, min(int(1 / share), _MOST_PROBLEMS_PER_SHARD)))
     ]
 
 

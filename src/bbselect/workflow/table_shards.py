@@ -49,10 +49,11 @@ class RunPlan:
             name: set(pd.MultiIndex.from_frame(rows[KEY])) for name, rows in (only_on or {}).items()
         }
         shards: list[Shard] = []
-        for dimension, kind, family in families(problems):
-            runs = self.bbob_runs if kind == "bbob" else self.runs
-            for optimizer in self.optimizers:
-                part = family
+        engines = {optimizer.engine for optimizer in self.optimizers}
+        grouped = {it: list(families(problems, merged=it == "compiled")) for it in engines}
+        for optimizer in self.optimizers:
+            for dimension, kind, family in grouped[optimizer.engine]:
+                part, runs = family, self.bbob_runs if kind == "bbob" else self.runs
                 if wanted := listed.get(optimizer.name):
                     part = {name: f for name, f in family.items() if (dimension, name) in wanted}
                 if part:
