@@ -6,7 +6,10 @@ modeling:
   # ela, black_box, black_box_small or both. Null means ela for `classifier`, and else black_box.
   # Add functions of your own in a list, such as [ela, "my_features:describe"], or name only those.
   features: null
-  portfolio: null # the optimizers to select from; null means all that ran, except modcma
+  # The optimizers to select from. Null means all that ran except modcma, or the best portfolio of
+  # five if more than 20 ran.
+  portfolio: null
+  portfolio_size: null # select from the best portfolio of this size instead, from 2 to 10
   # When optimizers tie on a problem, its label is the one with the better mean on the training
   # set, or with `first` the first by name.
   ties: better_mean

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from bbselect.optimizers.registry import PORTFOLIO
 from bbselect.selection.complementarity import portfolio_gaps
 
 
@@ -13,6 +14,8 @@ def test_gaps_of_a_table_worked_out_on_paper():
     assert gaps.loc["a + b + c + d"].tolist() == pytest.approx([4, "d", 0.8, 0.85, 0.05])
 
 
-def test_many_algorithms_keep_the_smallest_and_largest_portfolios():
-    aocc = pd.DataFrame(np.random.default_rng(0).random((3, 30))).rename(columns=str)
-    assert set(portfolio_gaps(aocc)["size"]) == {3, 27, 28, 29, 30}
+def test_among_many_optimizers_only_the_papers_are_enumerated():
+    names = [*PORTFOLIO, *map(str, range(1000))]
+    aocc = pd.DataFrame(np.random.default_rng(0).random((3, len(names))), columns=names)
+    pd.testing.assert_frame_equal(portfolio_gaps(aocc), portfolio_gaps(aocc[list(PORTFOLIO)]))
+    assert portfolio_gaps(aocc.drop(columns=list(PORTFOLIO))).empty

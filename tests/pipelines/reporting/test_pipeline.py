@@ -27,7 +27,7 @@ def test_the_study_gives_eight_figures_and_a_page_that_holds_them(tmp_path):
     page = report(made_up_study(ma_bbob_problems()), tmp_path)
     for kind in ("png", "pdf"):
         assert figure_numbers(tmp_path, f"fig*_2d.{kind}") == list(range(1, 9))
-    assert page.count("data:image/png") == 8
+    assert page.count("data:image/png") == 9  # and the one of the best portfolios
     assert "Table 1 (2d)" in page
     assert "<td>modeling.sbs</td><td>all_problems</td>" in page
     assert not re.search(r"\bnan\b", re.sub(r'src=".*?"', "", page))
@@ -62,7 +62,7 @@ def test_each_figure_is_drawn_or_explained(problems, settings, omitted):
     catalog = run_reporting(made_up_study(problems, **settings))
     sections = [catalog.load(name) for name in catalog.filter("_section$")]
     blocks = [block for section in sections for block in section.blocks]
-    plots = [block for block in blocks if isinstance(block, Plot)]
+    plots = [block for block in blocks if isinstance(block, Plot) and block.name.startswith("fig")]
     excuses = [block for block in blocks if isinstance(block, str) and "not drawn" in block]
     assert [int(excuse.split()[1]) for excuse in excuses] == omitted
     assert len(plots) + len(excuses) == 8 * problems["dimension"].nunique()

@@ -69,6 +69,9 @@ def gather_features(
 def tabulate_portfolio(performance: pd.DataFrame, parameters: ModelingParameters) -> pd.DataFrame:
     """Tabulate the mean AOCC, with a row per problem and a column per optimizer to select from."""
     aocc = performance.pivot(index=KEY, columns="algorithm", values="aocc")
+    if found := parameters.searched_portfolio(performance):
+        _log.info("The selectors choose among the best portfolio: %s", ", ".join(found))
+        return aocc[found].rename_axis(columns=None).reset_index()
     is_imported = "engine" in performance and (performance["engine"] == IMPORTED).all()
     if not (parameters.portfolio or parameters.selector == REGRESSION or is_imported):
         # In a study, a solver lacks results only because `only_on` asked for that.

@@ -1,13 +1,21 @@
 from collections.abc import Collection
-from typing import Any, Self, get_args
+from typing import Annotated, Any, Self, get_args
 
+import pandas as pd
 from pydantic import Field, JsonValue, PositiveInt, field_validator, model_validator
 
 from bbselect.errors import InputError, unknown
 from bbselect.pipelines.parameters import Parameters, Seed, SetOf
+from bbselect.problems.table import IMPORTED
 from bbselect.running.own_code import OwnCode, is_reference
 from bbselect.selection.classifier import TieRule
 from bbselect.selection.feature_sources import Source
+from bbselect.selection.portfolios.tables import (
+    FEW_OPTIMIZERS,
+    LARGEST_SIZE,
+    USUAL_SIZE,
+    best_over_dimensions,
+)
 from bbselect.selection.selectors import CLASSIFIER, check_selector
 from bbselect.selection.set_tests import SbsRule
 
@@ -34,6 +42,7 @@ class ModelingParameters(Parameters):
     settings: dict[str, JsonValue] = Field(default_factory=dict)
     features: str  # a `Source`, functions as `module:function`, or both, with spaces between
     portfolio: SetOf[str] | None
+    portfolio_size: Annotated[int, Field(ge=2, le=LARGEST_SIZE)] | None = None
     ties: TieRule
     sbs: SbsRule
     explain: ExplainParameters | None = None
@@ -89,8 +98,35 @@ class ModelingParameters(Parameters):
         check_selector(self.selector, self.settings, self.seed)
         return self
 
+    @model_validator(mode="after")
+    def _portfolio_is_given_once(self) -> Self:
+        if self.portfolio and self.portfolio_size:
+            raise ValueError("give `portfolio` or `portfolio_size`, not both")
+        return self
+
+    def searched_portfolio(self, performance: pd.DataFrame) -> list[str] | None:
+        """Return the best portfolio if its size is given, or if a study ran many optimizers."""
+        is_imported = "engine" in performance and (performance["engine"] == IMPORTED).all()
+        are_many = performance["algorithm"].nunique() > FEW_OPTIMIZERS and not is_imported
+        if self.portfolio or not (self.portfolio_size or are_many):
+            return None
+        found = best_over_dimensions(performance, self.portfolio_size or USUAL_SIZE)
+        if self.portfolio_size and len(found) < self.portfolio_size:
+            raise InputError(
+                f"modeling.portfolio_size is {self.portfolio_size}, but only {len(found)} "
+                "optimizers have a result on every problem."
+            )
+        return found if len(found) > 1 else None
+
     def portfolio_among(self, algorithms: Collection[str]) -> list[str]:
-        """Return the optimizers to select from, given those that were run."""
+        """Return the optimizers to select from without a search, given those that were run."""
+        if self.portfolio_size:
+            if self.portfolio_size > len(algorithms):
+                raise InputError(
+                    f"modeling.portfolio_size is {self.portfolio_size}, but only "
+                    f"{len(algorithms)} optimizers run."
+                )
+            return sorted(algorithms)
         portfolio = self.portfolio or [name for name in algorithms if name != _TOO_DOMINANT]
         for name in portfolio:
             if name not in algorithms:

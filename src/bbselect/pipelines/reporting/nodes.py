@@ -5,11 +5,15 @@ from collections.abc import Mapping
 import pandas as pd
 from pydantic_core import to_jsonable_python
 
+from bbselect.optimizers.grids import as_text
+from bbselect.optimizers.registry import BUILT_IN, compiled_class
 from bbselect.pipelines.instance_selection import InstanceSelectionParameters
 from bbselect.pipelines.measure_parameters import MeasureParameters
 from bbselect.pipelines.performance import PerformanceParameters
 from bbselect.reports.page import Section
 from bbselect.reports.study import crowding, page, provenance, replication
+from bbselect.reports.study.shortlist import Shortlist, make_shortlist
+from bbselect.selection.portfolios.module_effects import module_effects
 
 
 def find_crowded_sets(
@@ -18,6 +22,25 @@ def find_crowded_sets(
     names, has_matched_sets = features["problem"], (instance_sets["method"] == "matched").any()
     matched_to = names[parameters.design.matches(names)] if has_matched_sets else []
     return crowding.find_crowded_sets(instance_sets, features, matched_to)
+
+
+def estimate_module_effects(
+    performance: pd.DataFrame, parameters: PerformanceParameters
+) -> pd.DataFrame:
+    """Estimate the effect of each option in which the settings of an optimizer differ."""
+    settings = parameters.settings_table()
+    defaults = {
+        (family, option): as_text(value)
+        for family in BUILT_IN.keys() & set(settings["family"])
+        for option, value in compiled_class(family).defaults().items()
+    }
+    return module_effects(performance, settings, defaults)
+
+
+def shortlist_optimizers(
+    performance: pd.DataFrame, members: pd.DataFrame, parameters: PerformanceParameters
+) -> Shortlist:
+    return make_shortlist(performance, members, parameters.settings_table())
 
 
 def check_claims(

@@ -6,20 +6,25 @@ from bbselect.reports.page import draw_figures
 from bbselect.reports.study.correlations import relate_features_to_performance
 from bbselect.reports.study.explanations import describe_reasons
 from bbselect.reports.study.landscapes import describe_landscapes
+from bbselect.reports.study.modules import describe_modules
 from bbselect.reports.study.optimizers import compare_optimizers
 from bbselect.reports.study.own_solvers import assess_own_solvers
+from bbselect.reports.study.portfolios import describe_portfolios
 from bbselect.reports.study.provenance import describe_feature_audit, describe_run
 from bbselect.reports.study.replication import describe_replication
 from bbselect.reports.study.runtimes import compare_runtimes
 from bbselect.reports.study.selectors import compare_selectors
 from bbselect.reports.study.suites import describe_suites
 from bbselect.reports.study.training_sets import describe_training_sets, tabulate_diversity
+from bbselect.selection.portfolios.tables import search_portfolios
 
 # The report from top to bottom.
 _SECTIONS = [
     "landscapes_section",
     "training_sets_section",
     "solvers_section",
+    "portfolios_section",
+    "modules_section",
     "own_solvers_section",
     "runtimes_section",
     "correlations_section",
@@ -48,6 +53,24 @@ def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
         [
             *on_reasons,
             *on_suites,
+            Node(
+                search_portfolios,
+                "performance",
+                ["best_portfolios", "portfolio_members"],
+                name="search_portfolios",
+            ),
+            Node(
+                nodes.estimate_module_effects,
+                ["performance", "params:performance"],
+                "module_effects",
+                name="estimate_module_effects",
+            ),
+            Node(
+                nodes.shortlist_optimizers,
+                ["performance", "portfolio_members", "params:performance"],
+                "shortlist",
+                name="shortlist_optimizers",
+            ),
             Node(
                 nodes.find_crowded_sets,
                 ["instance_sets", "selected_features", "params:instance_selection"],
@@ -95,25 +118,37 @@ def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
             ),
             Node(
                 compare_optimizers,
-                ["problems", "performance", "portfolios", "portfolio_aocc"],
+                ["problems", "performance", "portfolios", "portfolio_aocc", "shortlist"],
                 "solvers_section",
                 name="compare_solvers",
             ),
             Node(
+                describe_portfolios,
+                ["best_portfolios", "portfolio_members", "performance", "shortlist"],
+                "portfolios_section",
+                name="describe_portfolios",
+            ),
+            Node(
+                describe_modules,
+                ["module_effects", "performance"],
+                "modules_section",
+                name="describe_modules",
+            ),
+            Node(
                 assess_own_solvers,
-                ["problems", "performance"],
+                ["problems", "performance", "shortlist"],
                 "own_solvers_section",
                 name="assess_own_solvers",
             ),
             Node(
                 compare_runtimes,
-                ["runtime_ecdf", "runtime_ert"],
+                ["runtime_ecdf", "runtime_ert", "shortlist"],
                 "runtimes_section",
                 name="compare_runtimes",
             ),
             Node(
                 relate_features_to_performance,
-                ["selected_features", "performance"],
+                ["selected_features", "performance", "shortlist"],
                 "correlations_section",
                 name="relate_features_to_performance",
             ),

@@ -32,7 +32,8 @@ def hold_out_problems(
 ) -> list[Split]:
     """Split the problems of each dimension into a training pool and test problems."""
     counts = performance["algorithm"].value_counts()
-    portfolio = modeling.portfolio_among(list(counts.index[counts == counts.max()]))
+    complete = list(counts.index[counts == counts.max()])
+    portfolio = modeling.searched_portfolio(performance) or modeling.portfolio_among(complete)
     splits = list(
         split_problems(problems, selected_features, performance, portfolio, parameters.score_on)
     )

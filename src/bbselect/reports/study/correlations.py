@@ -9,14 +9,20 @@ from matplotlib.figure import Figure
 from bbselect.reports.page import Section
 from bbselect.reports.study import panels, views
 from bbselect.reports.study.paper_figure import PaperFigure
+from bbselect.reports.study.shortlist import EVERYONE, Shortlist
 from bbselect.reports.style import new_figure, safe_label
 from bbselect.reports.wording import counted, dimension_name
 
 _CORRELATIONS = PaperFigure(6, "correlations")
 
 
-def relate_features_to_performance(features: pd.DataFrame, performance: pd.DataFrame) -> Section:
-    scores = dict(views.aocc_tables(performance))
+def relate_features_to_performance(
+    features: pd.DataFrame, performance: pd.DataFrame, shortlist: Shortlist = EVERYONE
+) -> Section:
+    scores = {
+        dimension: aocc[shortlist.drawn(dimension, aocc.columns)]
+        for dimension, aocc in views.aocc_tables(shortlist.renamed(performance))
+    }
     measure = views.measure(performance)
     blocks, findings = [], []
     for dimension, values in views.feature_tables(features):
@@ -33,23 +39,27 @@ def relate_features_to_performance(features: pd.DataFrame, performance: pd.DataF
                 f"the optimizers' {measure}, over {counted(len(both), 'problem')}. For an "
                 "optimizer, only the problems that it ran on count."
                 f"{grey if matrix.isna().any(axis=None) else ''}"
-                f"{views.features_left_out(values.shape[1])}",
+                f"{views.features_left_out(values.shape[1])}{shortlist.note}",
             )
         )
         # An optimizer that ran on a handful of problems would correlate strongly by chance.
         complete = scores[dimension].dropna(axis=1).columns
-        findings += _finding(dimension, matrix.loc["feature", "optimizer"][complete], measure)
+        correlations = matrix.loc["feature", "optimizer"][complete]
+        findings += _finding(dimension, correlations, measure, bool(shortlist.shown))
     return Section("Features and performance", blocks, findings)
 
 
-def _finding(dimension: int, correlations: pd.DataFrame, measure: str) -> list[str]:
+def _finding(
+    dimension: int, correlations: pd.DataFrame, measure: str, are_few_shown: bool
+) -> list[str]:
     pairs = correlations.stack().dropna()
     if pairs.empty:
         return []
     feature, optimizer = pairs.abs().idxmax()
     strongest = pairs[feature, optimizer]
+    whose = "a leading" if are_few_shown else "an"
     return [
-        f"In {dimension_name(dimension)} the strongest correlation of a feature with an "
+        f"In {dimension_name(dimension)} the strongest correlation of a feature with {whose} "
         f"optimizer's {measure} is that of {feature} with {optimizer}: r = {strongest:.2f}, "
         f"or {strongest**2:.0%} of the variance."
     ]

@@ -13,12 +13,15 @@ from bbselect.problems.table import KEY
 from bbselect.reports.page import Block, Section, Table
 from bbselect.reports.study import panels, views
 from bbselect.reports.study.paper_figure import PaperFigure
+from bbselect.reports.study.shortlist import EVERYONE, Shortlist
 from bbselect.reports.style import BLUE, MARKERS, VERMILION, new_figure, safe_label
 from bbselect.reports.wording import AOCC_FORMAT, PERCENT_FORMAT, counted, dimension_name, percent
-from bbselect.selection.complementarity import SEPARATOR, SMALLEST_PORTFOLIO
+from bbselect.selection.complementarity import MOST_ENUMERATED, SEPARATOR, SMALLEST_PORTFOLIO
+from bbselect.selection.portfolios.tables import FEW_OPTIMIZERS
 
 _AGAINST_SBS = PaperFigure(4, "solvers_against_sbs")
 _PORTFOLIOS = PaperFigure(5, "portfolio_gaps")
+_LEADING_ROWS = 10
 
 
 def compare_optimizers(
@@ -26,28 +29,41 @@ def compare_optimizers(
     performance: pd.DataFrame,
     portfolios: pd.DataFrame,
     portfolio_aocc: pd.DataFrame,
+    shortlist: Shortlist = EVERYONE,
 ) -> Section:
-    used = list(portfolio_aocc.columns.drop(KEY))
+    used = [shortlist.name(name) for name in portfolio_aocc.columns.drop(KEY)]
+    portfolios = _with_short_names(portfolios, shortlist)
     measure = views.measure(performance)
     rankings: list[Block] = []
     against_sbs: list[Block] = []
     gaps: list[Block] = []
     findings: list[str] = []
-    for dimension, aocc in views.aocc_tables(performance):
+    for dimension, aocc in views.aocc_tables(shortlist.renamed(performance)):
         aocc = aocc[aocc.mean().sort_values(ascending=False, kind="stable").index]
         candidates = portfolios[portfolios["dimension"] == dimension]
-        gaps.append(_portfolios_block(dimension, candidates, used, measure))
         complete = aocc.dropna(axis=1)
+        gaps.append(_portfolios_block(dimension, candidates, used, measure, complete.shape[1]))
         if complete.empty:
             against_sbs.append(_AGAINST_SBS.omitted(dimension, "no optimizer ran on every problem"))
             continue
         traits = views.traits(problems, dimension).loc[aocc.index]
-        rankings.append(_ranking_block(dimension, aocc, complete.columns[0], traits, measure))
-        against_sbs.append(
-            _against_sbs_block(dimension, aocc, complete.columns[0], traits, measure)
-        )
+        sbs = complete.columns[0]
+        rankings += _ranking_blocks(dimension, aocc, sbs, traits, measure, shortlist)
+        against_sbs.append(_against_sbs_block(dimension, aocc, sbs, traits, measure, shortlist))
         findings.append(" ".join(_sentences(dimension, complete, candidates, used, measure)))
-    return Section("The optimizers", [*rankings, *against_sbs, *gaps], findings)
+    return Section(
+        "The optimizers", [*rankings, *against_sbs, *gaps], [*findings, *shortlist.naming]
+    )
+
+
+def _with_short_names(portfolios: pd.DataFrame, shortlist: Shortlist) -> pd.DataFrame:
+    if not shortlist.short_names:
+        return portfolios
+    labels = [
+        SEPARATOR.join(sorted(map(shortlist.name, label.split(SEPARATOR))))
+        for label in portfolios["portfolio"]
+    ]
+    return portfolios.assign(portfolio=labels, sbs=portfolios["sbs"].map(shortlist.name))
 
 
 def _sentences(
@@ -70,8 +86,9 @@ def _sentences(
         )
     if len(portfolios) > 1:
         widest = portfolios.iloc[portfolios["gap"].argmax()]
+        which = "of the paper's optimizers" if aocc.shape[1] > MOST_ENUMERATED else "compared"
         yield (
-            f"Of {len(portfolios):,} portfolios compared, {widest['portfolio']} has the widest "
+            f"Of {len(portfolios):,} portfolios {which}, {widest['portfolio']} has the widest "
             f"gap, {widest['gap']:{AOCC_FORMAT}}."
         )
 
@@ -81,9 +98,15 @@ def _share_better(aocc: pd.DataFrame, sbs: str) -> pd.Series:
     return aocc.gt(aocc[sbs], axis=0).sum() / aocc.count()
 
 
-def _ranking_block(
-    dimension: int, aocc: pd.DataFrame, sbs: str, traits: pd.DataFrame, measure: str
-) -> Table:
+def _ranking_blocks(
+    dimension: int,
+    aocc: pd.DataFrame,
+    sbs: str,
+    traits: pd.DataFrame,
+    measure: str,
+    shortlist: Shortlist,
+) -> list[Table]:
+    """Tabulate the optimizers. Of many, only the best are listed outside a folded table."""
     is_bbob = traits["kind"] == "bbob"
     shares = {
         "best or tied on": aocc.ge(aocc.max(axis=1), axis=0).sum() / aocc.count(),
@@ -93,25 +116,42 @@ def _ranking_block(
         shares["beats it on BBOB"] = _share_better(aocc[is_bbob], sbs)
         shares["beats it on the others"] = _share_better(aocc[~is_bbob], sbs)
     table = pd.DataFrame({"problems": aocc.count(), f"mean {measure}": aocc.mean(), **shares})
-    return Table(
-        table.rename_axis("optimizer").reset_index(),
-        f"The optimizers in {dimension_name(dimension)}, each on the problems that it ran on. "
-        f"The SBS is {sbs}.",
-        {"problems": ",", f"mean {measure}": AOCC_FORMAT, **dict.fromkeys(shares, PERCENT_FORMAT)},
-    )
+    table = table.rename_axis("optimizer").reset_index()
+    formats = {"problems": ",", f"mean {measure}": AOCC_FORMAT}
+    formats |= dict.fromkeys(shares, PERCENT_FORMAT)
+    where = dimension_name(dimension)
+    caption = f"The optimizers in {where}, each on the problems that it ran on. The SBS is {sbs}."
+    if len(table) > FEW_OPTIMIZERS:
+        caption += f" These are the best {_LEADING_ROWS} of {len(table):,}."
+    leading = table if len(table) <= FEW_OPTIMIZERS else table[:_LEADING_ROWS]
+    tables = [Table(leading, caption, formats)]
+    if shortlist.short_names:
+        full_names = {short: name for name, short in shortlist.short_names.items()}
+        table = table.assign(**{"full name": table["optimizer"].map(full_names).fillna("")})
+    if table is not leading:
+        every = f"All {len(table):,} optimizers in {where}"
+        named = ", and what their short names stand for" if shortlist.short_names else ""
+        tables.append(Table(table, every + named, formats, folded=True))
+    return tables
 
 
 def _against_sbs_block(
-    dimension: int, aocc: pd.DataFrame, sbs: str, traits: pd.DataFrame, measure: str
+    dimension: int,
+    aocc: pd.DataFrame,
+    sbs: str,
+    traits: pd.DataFrame,
+    measure: str,
+    shortlist: Shortlist,
 ) -> Block:
-    if aocc.shape[1] < 2:
+    drawn = aocc[list(dict.fromkeys([sbs, *shortlist.drawn(dimension, aocc.columns)]))]
+    if drawn.shape[1] < 2:
         return _AGAINST_SBS.omitted(dimension, "only one optimizer ran")
     return _AGAINST_SBS.plot(
         dimension,
-        partial(_draw_against_sbs, aocc, sbs, traits, measure),
+        partial(_draw_against_sbs, drawn, sbs, traits, measure),
         f"Each optimizer against the single best solver, {sbs}, with a mark for each problem. "
         "Above the diagonal the optimizer is the better one. Some optimizer beats the SBS on "
-        f"{percent((aocc.max(axis=1) > aocc[sbs]).mean())} of the problems.",
+        f"{percent((aocc.max(axis=1) > aocc[sbs]).mean())} of the problems.{shortlist.note}",
     )
 
 
@@ -131,17 +171,21 @@ def _draw_against_sbs(aocc: pd.DataFrame, sbs: str, traits: pd.DataFrame, measur
 
 
 def _portfolios_block(
-    dimension: int, portfolios: pd.DataFrame, used: list[str], measure: str
+    dimension: int, portfolios: pd.DataFrame, used: list[str], measure: str, optimizers: int
 ) -> Block:
+    are_many = optimizers > MOST_ENUMERATED
     if portfolios.empty:
         reason = f"it needs {SMALLEST_PORTFOLIO} optimizers that ran on every problem"
+        if are_many:
+            reason = f"{optimizers:,} optimizers have too many subsets. See the next section"
         return _PORTFOLIOS.omitted(dimension, reason)
+    whose = "of the paper's " if are_many else ""
     return _PORTFOLIOS.plot(
         dimension,
         partial(_draw_portfolios, portfolios, SEPARATOR.join(sorted(used)), measure),
         f"What a perfect selector would gain in {counted(len(portfolios), 'portfolio')} of "
-        f"{SMALLEST_PORTFOLIO} or more optimizers, grouped by each portfolio's single best solver. "
-        "The higher a mark, the better its optimizers complement each other.",
+        f"{SMALLEST_PORTFOLIO} or more {whose}optimizers, grouped by each portfolio's single best "
+        "solver. The higher a mark, the better its optimizers complement each other.",
     )
 
 

@@ -10,6 +10,7 @@ from bbselect.assessment.function_groups import GROUPS, group_of
 from bbselect.optimizers.registry import PORTFOLIO
 from bbselect.reports.page import Block, Heading, Plot, Section, Table
 from bbselect.reports.study import panels, views
+from bbselect.reports.study.shortlist import EVERYONE, Shortlist
 from bbselect.reports.style import BLUE, safe_label
 from bbselect.reports.wording import (
     AOCC_FORMAT,
@@ -19,6 +20,7 @@ from bbselect.reports.wording import (
     joined,
     percent,
 )
+from bbselect.selection.portfolios.tables import FEW_OPTIMIZERS
 
 _GAIN = ".4f"
 _WINS_LISTED = 10
@@ -44,13 +46,17 @@ class _Contest:
         return self.own - self.best_rival
 
 
-def assess_own_solvers(problems: pd.DataFrame, performance: pd.DataFrame) -> Section:
+def assess_own_solvers(
+    problems: pd.DataFrame, performance: pd.DataFrame, shortlist: Shortlist = EVERYONE
+) -> Section:
+    performance = shortlist.renamed(performance)
     tables = {} if views.is_imported(performance) else dict(views.aocc_tables(performance))
     traits = {dimension: views.traits(problems, dimension) for dimension in tables}
     measure = views.measure(performance)
     blocks: list[Block] = []
     findings = []
-    for name in sorted({name for aocc in tables.values() for name in aocc} - set(PORTFOLIO)):
+    outsiders = {name for aocc in tables.values() for name in aocc} - set(PORTFOLIO)
+    for name in sorted(filter(shortlist.has_section, outsiders)):
         entered = [
             _contest(name, d, aocc, traits[d], measure)
             for d, aocc in tables.items()
@@ -61,6 +67,10 @@ def assess_own_solvers(problems: pd.DataFrame, performance: pd.DataFrame) -> Sec
         if contests:
             blocks += [_plot(name, contests), _groups_table(contests), *_wins_table(contests)]
             findings.append(_finding(name, contests))
+    if blocks and shortlist.shown:
+        blocks.insert(
+            0, "Of the many optimizers, only the best that are part of no grid are shown."
+        )
     return Section("Optimizers from outside the study", blocks, findings)
 
 
@@ -93,8 +103,9 @@ def _summary(contest: _Contest) -> str:
     if contest.rivals.empty:
         return f"{own} No other optimizer ran on all of them, so there is no comparison."
     means, vbs = contest.rivals.mean(), contest.best_rival.mean()
+    rivals = joined(means.index) if len(means) <= FEW_OPTIMIZERS else f"{len(means):,} others"
     return (
-        f"{own} It is compared with {joined(means.index)}. On the same problems the best of them "
+        f"{own} It is compared with {rivals}. On the same problems the best of them "
         f"is {means.idxmax()} with {means.max():{AOCC_FORMAT}}, and their VBS has {vbs:{_GAIN}} "
         f"without it and {vbs + contest.lead.clip(lower=0).mean():{_GAIN}} with it."
     )

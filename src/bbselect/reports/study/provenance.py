@@ -8,6 +8,7 @@ import pandas as pd
 from bbselect.reports.page import Section, Table, settings_section
 from bbselect.reports.study import views
 from bbselect.reports.wording import counted, joined
+from bbselect.selection.portfolios.tables import FEW_OPTIMIZERS
 
 _MEASURING_PIPELINES = ("generation", "performance", "measure", "features")
 
@@ -47,6 +48,7 @@ def describe_run(performance: pd.DataFrame, features: pd.DataFrame) -> Section:
                 table.rename(columns={"algorithm": "optimizer"}),
                 "The engine behind each optimizer's results, over all dimensions.",
                 {"problems": ",", "runs": ",.0f"},
+                folded=len(table) > FEW_OPTIMIZERS,
                 missing="not recorded",
             ),
         ],

@@ -7,6 +7,7 @@ import pandas as pd
 
 from bbselect.reports.page import Block, Plot, Section, Table
 from bbselect.reports.runtime_plots import ecdf_figure, ert_figure
+from bbselect.reports.study.shortlist import EVERYONE, Shortlist
 from bbselect.reports.wording import RUNTIME_DEFINITION, display_name, percent, runtime
 
 _TITLE = "Runtimes to fixed targets"
@@ -22,21 +23,29 @@ _ERT = (
 )
 
 
-def compare_runtimes(ecdf: pd.DataFrame, ert: pd.DataFrame) -> Section:
+def compare_runtimes(
+    ecdf: pd.DataFrame, ert: pd.DataFrame, shortlist: Shortlist = EVERYONE
+) -> Section:
     """Write the section, which is empty for results that come without hitting times."""
     if ecdf.empty or ert.empty:
         return Section(_TITLE)
     blocks: list[Block] = [RUNTIME_DEFINITION]
     findings = []
-    for d, rows in ert.groupby("dimension"):
-        curves = _by_panel(ecdf[ecdf["dimension"] == d])
+    ecdf, ert = shortlist.renamed(ecdf), shortlist.renamed(ert)
+    for d, every in ert.groupby("dimension"):
+        names = every["algorithm"].unique()
+        # On top of the shipped results, only the paper's optimizers have runtimes.
+        drawn = shortlist.drawn(d, names) or names
+        rows = every[every["algorithm"].isin(drawn)]
+        curves = _by_panel(ecdf[(ecdf["dimension"] == d) & ecdf["algorithm"].isin(drawn)])
         erts = _by_panel(rows, "ert")
+        on_ecdf, on_ert = (caption.format(d) + shortlist.note for caption in (_ECDF, _ERT))
         blocks += [
-            Plot(f"runtime_ecdf_{d}d", _ECDF.format(d), partial(ecdf_figure, curves)),
-            Plot(f"runtime_ert_{d}d", _ERT.format(d), partial(ert_figure, erts, d, "median ERT")),
+            Plot(f"runtime_ecdf_{d}d", on_ecdf, partial(ecdf_figure, curves)),
+            Plot(f"runtime_ert_{d}d", on_ert, partial(ert_figure, erts, d, "median ERT")),
             Table(_table(rows), f"Median ERT and success rate by target ({d}d)", folded=True),
         ]
-        findings.append(f"In {d}d, {_most_successful(rows)}.")
+        findings.append(f"In {d}d, {_most_successful(every)}.")
     return Section(_TITLE, blocks, findings)
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 from bbselect.arrays import Bools, Floats, Ints
 from bbselect.errors import InputError
 from bbselect.selection.instances import greedy
+from bbselect.selection.portfolios.tables import FEW_OPTIMIZERS
 from bbselect.selection.scoring import single_best
 from bbselect.selection.splits import bbob_function, fold_of, fold_weights, group_of
 
@@ -100,7 +101,9 @@ def split_problems(
         pool, test = np.flatnonzero(folds > scored), np.flatnonzero(folds == scored)
         if min(len(pool), len(test)) < FEWEST_PROBLEMS:
             raise InputError(f"{len(folds)} problems in {dimension}d are too few to split.")
-        portfolios = {len(portfolio): portfolio, len(complete): complete}
+        portfolios = {len(portfolio): portfolio}
+        if len(complete) <= FEW_OPTIMIZERS:  # each optimizer costs the selectors a model
+            portfolios[len(complete)] = complete
         points = of_dimension(ela, dimension, definitions.index)
         yield Split(int(dimension), definitions, points, results, portfolios, pool, test)
 

@@ -1,0 +1,156 @@
+"""The section on the best portfolio of each size, and on what its members contribute."""
+
+from functools import partial
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from bbselect.problems.table import NO_DIMENSION
+from bbselect.reports.page import Block, Plot, Section, Table
+from bbselect.reports.study import views
+from bbselect.reports.study.shortlist import Shortlist
+from bbselect.reports.style import BLUE, GREY, ORANGE, new_figure, safe_label
+from bbselect.reports.wording import (
+    AOCC_FORMAT,
+    PERCENT_FORMAT,
+    dimension_name,
+    dimension_suffix,
+    joined,
+)
+from bbselect.selection.complementarity import SEPARATOR
+from bbselect.selection.portfolios.tables import EVERY_OPTIMIZER, USUAL_SIZE
+
+_GAIN = "z.4f"
+_METHOD = (
+    "A portfolio is good if, on each problem, one of its members is. But the best of many "
+    "optimizers on a problem is often only the luckiest. So the portfolios, and the member to use "
+    "on each problem, are chosen on the even-numbered runs, and the held-out score comes from the "
+    "odd-numbered ones. A perfect selector can expect at least the held-out score, and at most "
+    "the VBS, which includes luck."
+)
+_NOTHING_HELD_OUT = (
+    "A portfolio is good if, on each problem, one of its members is. These results have no "
+    "repeated runs to hold out, so the portfolios are scored on the results that they were chosen "
+    "on. If the optimizers are random, part of each gain is luck."
+)
+
+
+def describe_portfolios(
+    portfolios: pd.DataFrame, members: pd.DataFrame, performance: pd.DataFrame, shortlist: Shortlist
+) -> Section:
+    measure = views.measure(performance)
+    blocks: list[Block] = []
+    findings = []
+    for dimension, rows in portfolios.groupby("dimension"):
+        if len(rows) < 3:  # two optimizers leave nothing to search
+            continue
+        of_dimension = members[members["dimension"] == dimension]
+        size = min(USUAL_SIZE, len(rows) - 1)
+        featured = of_dimension[of_dimension["size"] == size]
+        blocks += [
+            _plot(dimension, rows, measure),
+            _members_table(dimension, featured, shortlist, measure, rows["held_out"].all()),
+            _sizes_table(dimension, rows, shortlist.renamed(of_dimension), measure),
+        ]
+        findings.append(_finding(dimension, rows, shortlist.renamed(of_dimension), size, measure))
+    if blocks:
+        blocks.insert(0, _METHOD if portfolios["held_out"].any() else _NOTHING_HELD_OUT)
+    return Section("The best portfolios", blocks, findings)
+
+
+def _finding(
+    dimension: int, rows: pd.DataFrame, members: pd.DataFrame, size: int, measure: str
+) -> str:
+    by_size = rows.set_index("size")
+    found, alone = by_size.loc[size], by_size.loc[1]
+    names = members.groupby("size")["algorithm"].agg(joined)
+    text = (
+        f"In {dimension_name(dimension)} the best portfolio of {size} among "
+        f"{rows['size'].max():,} optimizers is {names[size]}. In mean {measure}, its VBS is "
+        f"{found['vbs_aocc'] - alone['vbs_aocc']:{AOCC_FORMAT}} above {names[1]}, the best "
+        "portfolio of one."
+    )
+    if not found["held_out"]:
+        return text
+    text += f" On held-out runs it gains {found['gain']:{AOCC_FORMAT}} ({_interval(found, 3)})"
+    return text + ("." if found["gain_low"] > 0 else ", so its advantage may be luck alone.")
+
+
+def _interval(row: pd.Series, decimals: int = 4) -> str:
+    if pd.isna(row["gain_low"]):
+        return "no interval"
+    return f"{row['gain_low']:z.{decimals}f} to {row['gain_high']:z.{decimals}f}"
+
+
+def _members_table(
+    dimension: int, members: pd.DataFrame, shortlist: Shortlist, measure: str, is_held_out: bool
+) -> Table:
+    names, runs = members["algorithm"], ", on the held-out runs" if is_held_out else ""
+    columns = {
+        "optimizer": names.map(shortlist.name),
+        f"{measure} alone": members["aocc"],
+        "used on": members["share"],
+        "loss without it": members["marginal"],
+        "Shapley value": members["shapley"],
+    }
+    if names.isin(list(shortlist.short_names)).any():
+        columns["full name"] = names
+    return Table(
+        pd.DataFrame(columns),
+        f"The members of the best portfolio of {len(members)}{dimension_suffix(dimension)}{runs}. "
+        "The loss without a member is how far the portfolio's score falls if the next choice takes "
+        "its problems. The Shapley values share out the portfolio's whole score.",
+        {f"{measure} alone": AOCC_FORMAT, "used on": PERCENT_FORMAT}
+        | dict.fromkeys(["loss without it", "Shapley value"], _GAIN),
+    )
+
+
+def _sizes_table(dimension: int, rows: pd.DataFrame, members: pd.DataFrame, measure: str) -> Table:
+    names = members.groupby("size")["algorithm"].agg(SEPARATOR.join)
+    columns = {"size": rows["size"], "VBS": rows["vbs_aocc"]}
+    if rows["held_out"].all():
+        columns["held out"] = rows["aocc"]
+    columns["gain"] = rows["gain"]
+    columns["95% interval"] = rows.apply(_interval, axis=1)
+    columns["members"] = rows["size"].map(names).fillna(EVERY_OPTIMIZER)
+    return Table(
+        pd.DataFrame(columns),
+        f"The best portfolio of each size{dimension_suffix(dimension)}, with its mean {measure} "
+        "and its gain over the best portfolio of one",
+        {"size": ",", "VBS": _GAIN, "held out": _GAIN, "gain": _GAIN},
+        folded=True,
+    )
+
+
+def _plot(dimension: int, rows: pd.DataFrame, measure: str) -> Plot:
+    caption = (
+        f"What the best portfolio of each size gains over that of one{dimension_suffix(dimension)}."
+        " The bars are 95% intervals over the problems."
+    )
+    if rows["held_out"].all():
+        caption += " The wider the two curves part, the more of the usual gap may be luck."
+    suffix = "" if dimension == NO_DIMENSION else f"_{dimension}d"
+    return Plot(f"portfolio_sizes{suffix}", caption, partial(_draw, rows, measure))
+
+
+def _draw(rows: pd.DataFrame, measure: str) -> Figure:
+    figure = new_figure(2.8)
+    panel = figure.subplots()
+    rows = rows.reset_index(drop=True)
+    is_all = rows["portfolio"] == EVERY_OPTIMIZER
+    is_held_out = rows["held_out"].all()
+    vbs = rows["vbs_aocc"] - rows["vbs_aocc"].iloc[0]
+    for part in (~is_all, is_all):  # the last portfolio is far larger, so no line leads to it
+        x, gains = rows.index[part] + is_all[part] / 2, rows["gain"][part]
+        errors = (rows["gain_high"][part] - gains).fillna(0)
+        handles = [panel.errorbar(x, gains, errors, fmt="o-", color=BLUE, ms=4, elinewidth=0.8)]
+        if is_held_out:
+            handles += panel.plot(x, vbs[part], "s--", color=ORANGE, ms=4)
+    labels = ["on held-out runs", "VBS, with its luck"] if is_held_out else ["VBS"]
+    figure.legend(handles, labels, loc="outside upper center", ncols=2)
+    ticks = rows["size"].map("{:,}".format)
+    panel.set_xticks(rows.index + is_all / 2, ticks.mask(is_all, "all " + ticks))
+    panel.axhline(0, color=GREY, linewidth=0.6)
+    panel.grid(axis="y")
+    panel.set(xlabel="Optimizers in the portfolio", ylabel=f"Gain in mean {safe_label(measure)}")
+    return figure
