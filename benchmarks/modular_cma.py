@@ -20,8 +20,7 @@ from benchmarks.problems import paper_mix
 TARGETS = {"modcma's Python": 100, "modcma's C++": 3}
 SETTINGS = 30
 RUNS = 5  # as in the base study; the peers do one, since their runs cost the same each
-BUDGET_FACTOR = 500
-DIMENSIONS = (2, 5, 10, 20)
+BUDGET_FACTORS = {2: 2000, 5: 1000, 10: 500, 20: 250}  # the Python version takes minutes for more
 
 # Each module's name in the C++ version, and the names of its values there.
 _FLAGS = {"sequential": "sequential_selection"} | {
@@ -60,7 +59,7 @@ MODULES = dict.fromkeys(_FLAGS, (False, True)) | {
 
 
 def _on_engine(problem: ManyAffine, optimizer: bb.ModularCMA, runs: int, engine: str) -> int:
-    table = bb.benchmark(problem, optimizer, runs, BUDGET_FACTOR, engine=engine)
+    table = bb.benchmark(problem, optimizer, runs, BUDGET_FACTORS[problem.dimension], engine=engine)
     return int(table["evaluations"].sum())
 
 
@@ -76,7 +75,7 @@ def _cpp_job(problem: ManyAffine, optimizer: bb.ModularCMA) -> Callable[[], int]
         c_maes.utils.set_seed(1)
         function.reset()
         settings = c_maes.parameters.Settings(
-            d, modules, FINAL_TARGET, budget=BUDGET_FACTOR * d, sigma0=2.0, x0=np.zeros(d)
+            d, modules, FINAL_TARGET, budget=BUDGET_FACTORS[d] * d, sigma0=2.0, x0=np.zeros(d)
         )
         c_maes.ModularCMAES(settings).run(function)
         return int(function.state.evaluations)
@@ -104,7 +103,7 @@ def measure() -> list[Comparison]:
     ]
     _times(paper_mix(2, 1)[0], bb.ModularCMA())  # imports the libraries
     comparisons = []
-    for dimension in DIMENSIONS:
+    for dimension in BUDGET_FACTORS:
         ours, *peers = np.transpose([*map(_times, paper_mix(dimension, SETTINGS), optimizers)])
         job = f"{SETTINGS} settings of modcma, {dimension}d, per evaluation"
         for (peer, target), theirs in zip(TARGETS.items(), peers, strict=True):

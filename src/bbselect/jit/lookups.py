@@ -12,7 +12,7 @@ def with_fast_lookup(kernel: Any) -> Any:
     For an optimizer's state, that takes as long as a thousand evaluations. A caller always passes
     the same signature object, so its identity is enough.
     """
-    if not is_jitted(kernel):
+    if not is_jitted(kernel) or "get_compile_result" in vars(kernel):
         return kernel
     look_up = kernel.get_compile_result
     found: dict[int, tuple[Any, Any]] = {}  # holding the signature keeps its id from being reused

@@ -22,7 +22,7 @@ def advance(optimizer: CompiledOptimizer, state: Any, kernel: Kernel, workspace:
     """Advance the runs by many steps, or until the log is full. Return whether all are over."""
     step, data = _step_kernel(optimizer.ask, optimizer.tell), (state, kernel.data, workspace)
     loop = _compiled_loop(*map(type_of, data))
-    return loop(step, kernel.function, observe, *data)
+    return loop(*map(with_fast_lookup, (step, kernel.function, observe)), *data)
 
 
 def compiled_step(optimizer: CompiledOptimizer, state: Any) -> Callable[..., int]:
@@ -69,7 +69,7 @@ def _step_kernel(ask: Any, tell: Any) -> Callable[..., int]:
             size += counts[run]
         return size
 
-    return with_fast_lookup(lean_kernel(step))
+    return lean_kernel(step)
 
 
 def _loop(

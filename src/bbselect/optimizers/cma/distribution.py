@@ -45,11 +45,11 @@ class Distribution(NamedTuple):
 
 def new_distribution(runs: int, mean: Floats, sigma: float) -> Distribution:
     d = len(mean)
-    identities = np.tile(np.eye(d), (runs, 1, 1))
+    identities = np.full((runs, d, d), np.eye(d))
     return Distribution(
         first_sigma=sigma,
         chi=math.sqrt(d) * (1 - 1 / (4 * d) + 1 / (21 * d**2)),
-        mean=np.tile(mean, (runs, 1)),
+        mean=np.full((runs, d), mean),
         sigma=np.full(runs, sigma),
         p_sigma=np.zeros((runs, d)),
         p_c=np.zeros((runs, d)),

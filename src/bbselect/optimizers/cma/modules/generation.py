@@ -13,7 +13,7 @@ from bbselect.optimizers.cma.modules.state import State, begin_descent
 from bbselect.optimizers.cma.modules.step_size import TPA
 
 
-@inline
+@spliced
 def ask(state: State, run: int, points: Floats) -> int:
     now = state.runs[run]
     if now.is_over:
@@ -44,7 +44,7 @@ def ask(state: State, run: int, points: Floats) -> int:
     return int(end - now.told)
 
 
-@inline
+@spliced
 def tell(state: State, run: int, values: Floats) -> None:
     now = state.runs[run]
     for k in range(len(values)):
