@@ -6,4 +6,7 @@ instance_selection:
   repetitions: [10, 3]
   greedy_rule: nearest # maximise the distance to the nearest chosen problem; or sum, to all of them
   match: null # the problems that the method `matched` should resemble, such as ["f*-i1"]
+  # Choose the runs in rounds, in place of the sets above and of running everything. For example,
+  # {budget: 300, count: 6, test_problems: 200} costs what all optimizers on 500 problems would.
+  rounds: null
   seed: 0

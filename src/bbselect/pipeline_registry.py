@@ -27,7 +27,15 @@ ON_REQUEST: tuple[str, ...] = (
     "redraw",
     "own_data",
 )
-_WITH_OPTIONAL_STEPS = ("generation", "performance", "modeling", "reporting", "redraw", "own_data")
+_WITH_OPTIONAL_STEPS = (
+    "generation",
+    "performance",
+    "instance_selection",
+    "modeling",
+    "reporting",
+    "redraw",
+    "own_data",
+)
 # Kedro does not allow a path that leaves a namespace and enters it again. With `only_on`, such
 # paths would start at these nodes in `redraw`, so they get no namespace.
 _OUTSIDE_NAMESPACES = ("restore_results", "choose_solver_problems")
@@ -47,7 +55,8 @@ def register_pipelines(wiring: Wiring = PLAIN) -> dict[str, Pipeline]:
         nodes = (create(wiring) if name in _WITH_OPTIONAL_STEPS else create()).nodes
         grouped |= {node: _in_group(node, name) for node in nodes if node not in grouped}
         pipelines[name] = SliceablePipeline([grouped[node] for node in nodes])
-    return {"__default__": SliceablePipeline([pipelines[name] for name in STUDY]), **pipelines}
+    study = dict.fromkeys(node for name in STUDY for node in pipelines[name].nodes)
+    return {"__default__": SliceablePipeline(list(study)), **pipelines}
 
 
 def _in_group(node: Node, name: str) -> Node:

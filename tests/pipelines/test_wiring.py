@@ -15,3 +15,11 @@ def test_the_graph_has_an_optional_step_only_if_it_is_needed(study, runs, only_o
     # Kedro refuses a sum that has a cycle, or two nodes that make one dataset.
     both = pipelines[study] + pipelines["selector_study"]
     assert len(both.only_nodes_with_outputs("selector_feature_shards").nodes) == 1
+
+
+@pytest.mark.filterwarnings("error")  # Kedro warns of a namespace that is left and entered again
+def test_with_rounds_the_runs_wait_for_the_selectors_features():
+    wiring = Wiring(black_box_features=True, own_features=True, explanations=True, rounds=True)
+    study = register_pipelines(wiring)["__default__"]
+    assert "own_feature_shards" in study.to_outputs("round_runs").datasets()
+    assert "test_problems" in study.to_outputs("runs").datasets()

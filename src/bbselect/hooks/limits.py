@@ -14,6 +14,8 @@ from bbselect.hooks.suites import check_suites_are_as_listed, count_problems
 from bbselect.landscape.ela.design import MAX_POINTS
 from bbselect.pipelines.benchmarking import BenchmarkingParameters
 from bbselect.pipelines.features import FeatureParameters
+from bbselect.pipelines.instance_selection import InstanceSelectionParameters
+from bbselect.pipelines.instance_selection.parameters import RoundParameters
 from bbselect.pipelines.measure_parameters import MeasureParameters
 from bbselect.pipelines.performance import PerformanceParameters
 from bbselect.problems.sampling import FUNCTIONS
@@ -22,6 +24,7 @@ from bbselect.selection.instance_sets import bbob_set_counts
 
 _MADE_BY_EVALUATING = {
     "runs",
+    "round_runs",
     "feature_shards",
     "own_feature_shards",
     "unscaled_runs",
@@ -38,14 +41,15 @@ _NEED_AOCC = {
 def check_study_is_possible(pipeline: Pipeline, catalog: DataCatalog) -> None:
     """Make the checks that apply to this run, which is recognised by the datasets that it makes."""
     made = pipeline.all_outputs()
-    runs_optimizers = bool(made & {"runs", "added_runs"})
+    runs_optimizers = bool(made & {"runs", "added_runs", "round_runs"})
     if made & _MADE_BY_EVALUATING and "problems" in pipeline.inputs():
         _check_problems_are_functions(catalog)
         check_suites_are_as_listed(catalog)
     _check_measure(pipeline, catalog)
-    if runs_optimizers and "selectors" in made:
+    if "round_runs" in made or (runs_optimizers and "selectors" in made):
         catalog.load("params:modeling").portfolio_among(catalog.load("params:performance").names)
-    if "instance_sets" in made and "features_file" not in pipeline.inputs():
+    draws_sets = "instance_sets" in made and "round_performance" not in pipeline.datasets()
+    if draws_sets and "features_file" not in pipeline.inputs():
         smallest = min(sum(kinds) for kinds in _problem_counts(made, catalog))
         catalog.load("params:instance_selection").design.check_fit(smallest)
     if "runs" in made:
@@ -60,7 +64,7 @@ def check_study_is_possible(pipeline: Pipeline, catalog: DataCatalog) -> None:
         _check_only_on(made, catalog)
     if {"instance_sets", "policy_training"} <= made:
         _check_policy_sets(made, catalog)
-    if "explanations" in made and runs_optimizers:
+    if "explanations" in made and runs_optimizers and draws_sets:
         _check_explained_set(made, catalog)
     if "explanations" in made and "problems" in pipeline.inputs():
         check_against_problems(catalog.load("problems"), pipeline, catalog)
@@ -113,6 +117,22 @@ def _check_measure(pipeline: Pipeline, catalog: DataCatalog) -> None:
         )
 
 
+def check_rounds_can_be_followed(pipeline: Pipeline, catalog: DataCatalog) -> None:
+    """Refuse rounds where the results are given, or where all of them are needed."""
+    if not _rounds(catalog):
+        return
+    if pipeline.all_outputs() & _NEED_AOCC.keys() or "features_file" in pipeline.inputs():
+        raise InputError(
+            "instance_selection.rounds decides which runs a study makes. `redraw`, `own_data`, "
+            "`shipping`, `advice` and `selector_study` work on whole tables, so set it to null."
+        )
+
+
+def _rounds(catalog: DataCatalog) -> RoundParameters | None:
+    given = catalog.load("params:instance_selection")
+    return InstanceSelectionParameters.model_validate(given).rounds
+
+
 def _check_problems_are_functions(catalog: DataCatalog) -> None:
     if "components" not in catalog.load("problems"):
         raise InputError(
@@ -124,6 +144,8 @@ def _check_problems_are_functions(catalog: DataCatalog) -> None:
 def _check_study_fits_in_memory(made: Collection[str], catalog: DataCatalog) -> None:
     parameters = catalog.load("params:performance")
     counts = _problem_counts(made, catalog)
+    if rounds := _rounds(catalog):
+        counts = [(0, rounds.budget + rounds.test_problems)] * len(counts)
     each = sum(bbob * parameters.bbob_runs + others * parameters.runs for bbob, others in counts)
     optimizers = len(parameters.names) - len(parameters.only_on)
     _check_fits_in_memory(each * optimizers, "performance.runs or performance.bbob_runs")
@@ -187,7 +209,7 @@ def _check_only_on(made: Collection[str], catalog: DataCatalog) -> None:
 
 
 def _check_explained_set(made: Collection[str], catalog: DataCatalog) -> None:
-    if "instance_sets" in made and (chosen := catalog.load("params:modeling").explain.trained_on):
+    if chosen := catalog.load("params:modeling").explain.trained_on:
         design = catalog.load("params:instance_selection").design
         try:
             design.check_has(_bbob_set_counts(made, catalog), **chosen.model_dump())

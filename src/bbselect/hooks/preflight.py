@@ -13,7 +13,7 @@ from pydantic_core import ErrorDetails
 from bbselect.datasets.catalog_files import configured_path
 from bbselect.errors import InputError, did_you_mean, listing, unknown
 from bbselect.hooks.configured import parameter_models
-from bbselect.hooks.limits import check_study_is_possible
+from bbselect.hooks.limits import check_rounds_can_be_followed, check_study_is_possible
 from bbselect.hooks.modeling_checks import check_against_problems
 from bbselect.hooks.suites import check_suites_fit
 from bbselect.pipeline_registry import ON_REQUEST, STUDY
@@ -27,6 +27,7 @@ class PreflightHooks:
     @hook_impl
     def before_pipeline_run(self, pipeline: Pipeline, catalog: DataCatalog) -> None:
         check_suites_fit(pipeline, catalog)
+        check_rounds_can_be_followed(pipeline, catalog)
         _check_inputs_exist(pipeline, catalog)
         check_study_is_possible(pipeline, catalog)
         self._pipeline = pipeline

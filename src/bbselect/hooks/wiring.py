@@ -4,8 +4,10 @@ from kedro.framework import project
 from kedro.framework.context import KedroContext
 from kedro.framework.hooks import hook_impl
 
+from bbselect.errors import InputError, listing
 from bbselect.pipeline_registry import register_pipelines
 from bbselect.pipelines.generation import GenerationParameters
+from bbselect.pipelines.instance_selection import InstanceSelectionParameters
 from bbselect.pipelines.modeling import ModelingParameters
 from bbselect.pipelines.performance import PerformanceParameters
 from bbselect.pipelines.wiring import Wiring
@@ -20,11 +22,18 @@ class WiringHooks:
         performance = PerformanceParameters.model_validate(parameters["performance"])
         modeling = ModelingParameters.model_validate(parameters["modeling"])
         generation = GenerationParameters.model_validate(parameters["generation"])
+        sets = InstanceSelectionParameters.model_validate(parameters["instance_selection"])
+        if sets.rounds and performance.only_on:
+            raise InputError(
+                "instance_selection.rounds chooses the problems of every optimizer, so no solver "
+                f"can have `only_on`. Remove it from {listing(performance.only_on)}."
+            )
         wiring = Wiring(
             only_on=bool(performance.only_on),
             black_box_features=modeling.source not in ("ela", None),
             own_features=bool(modeling.own_features),
             explanations=modeling.explain is not None,
+            rounds=sets.rounds is not None,
             suites=bool(generation.parts),
         )
         project.pipelines.update(register_pipelines(wiring))

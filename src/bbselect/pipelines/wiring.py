@@ -15,6 +15,7 @@ class Wiring:
         black_box_features: The selector learns from the black-box features.
         own_features: The selector learns from features that the user's functions compute.
         explanations: The report says why a selector chooses as it does.
+        rounds: The runs to train on are chosen in rounds, and only test problems get all runs.
         suites: The study has problems from other suites than MA-BBOB.
     """
 
@@ -23,6 +24,7 @@ class Wiring:
     suites: bool = False
     own_features: bool = False
     explanations: bool = False
+    rounds: bool = False
 
 
 PLAIN = Wiring()

@@ -1,9 +1,9 @@
 """Plan the runs and the features of every problem in a `problems` table as shards."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
 
@@ -38,6 +38,10 @@ class RunPlan:
     budget_factor: int
     seed: int
     outliers: Outliers
+
+    def only(self, names: Collection[str]) -> Self:
+        """Return the plan for some of the optimizers."""
+        return replace(self, optimizers=[it for it in self.optimizers if it.name in names])
 
     def shards(
         self, problems: pd.DataFrame, only_on: Mapping[str, pd.DataFrame] | None = None

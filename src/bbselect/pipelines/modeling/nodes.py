@@ -10,6 +10,7 @@ from bbselect.pipelines.modeling.parameters import ModelingParameters
 from bbselect.problems.table import IMPORTED, KEY
 from bbselect.selection.feature_sources import feature_table, with_own_features
 from bbselect.selection.pruning import with_gaps_filled
+from bbselect.selection.rounds.study import completed_results
 from bbselect.selection.selectors import CLASSIFIER, REGRESSION, fit_selector
 from bbselect.selection.set_explanations import Explainer
 from bbselect.selection.set_selectors import (
@@ -87,6 +88,13 @@ def tabulate_portfolio(performance: pd.DataFrame, parameters: ModelingParameters
     return aocc.rename_axis(columns=None).reset_index()
 
 
+def estimate_missing_results(
+    performance: pd.DataFrame, features: pd.DataFrame, parameters: ModelingParameters
+) -> pd.DataFrame:
+    """Tabulate the results of the rounds. Estimates fill the gaps, so any selector can learn."""
+    return completed_results(performance, features, parameters.seed)
+
+
 def train_selectors(
     instance_sets: pd.DataFrame,
     features: pd.DataFrame,
@@ -115,6 +123,17 @@ def evaluate_selectors(
 ) -> pd.DataFrame:
     """Score each selector on every set of its dimension, and on the problems new to it."""
     return score_each_selector(selectors, problems, instance_sets, features, aocc, parameters.sbs)
+
+
+def evaluate_on_test_problems(
+    selectors: Selectors,
+    problems: pd.DataFrame,
+    instance_sets: pd.DataFrame,
+    features: pd.DataFrame,
+    aocc: pd.DataFrame,
+) -> pd.DataFrame:
+    """Score the selectors of the rounds. Only the test problems can tell which solver is best."""
+    return score_each_selector(selectors, problems, instance_sets, features, aocc, "test_set")
 
 
 def explain_selectors(

@@ -1,6 +1,8 @@
 from kedro.pipeline import Node, Pipeline
 
 from bbselect.pipelines.modeling.nodes import (
+    estimate_missing_results,
+    evaluate_on_test_problems,
     evaluate_selectors,
     explain_selectors,
     gather_features,
@@ -43,6 +45,23 @@ def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
                 name="explain_selectors",
             )
         )
+    tested = ["selectors", "problems", "instance_sets", "selector_features", "portfolio_aocc"]
+    if wiring.rounds:
+        trained_on = "completed_aocc"
+        evaluation = Node(
+            evaluate_on_test_problems, tested, "gap_closed", name="evaluate_selectors"
+        )
+        optional.append(
+            Node(
+                estimate_missing_results,
+                inputs=["round_performance", "selector_features", "params:modeling"],
+                outputs=trained_on,
+                name="estimate_missing_results",
+            )
+        )
+    else:
+        trained_on, inputs = "portfolio_aocc", [*tested, "params:modeling"]
+        evaluation = Node(evaluate_selectors, inputs, "gap_closed", name="evaluate_selectors")
     return Pipeline(
         [
             *optional,
@@ -68,25 +87,13 @@ def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
                 inputs=[
                     "instance_sets",
                     "selector_features",
-                    "portfolio_aocc",
+                    trained_on,
                     "params:modeling",
                     "worker_count",
                 ],
                 outputs="selectors",
                 name="train_selectors",
             ),
-            Node(
-                evaluate_selectors,
-                inputs=[
-                    "selectors",
-                    "problems",
-                    "instance_sets",
-                    "selector_features",
-                    "portfolio_aocc",
-                    "params:modeling",
-                ],
-                outputs="gap_closed",
-                name="evaluate_selectors",
-            ),
+            evaluation,
         ]
     )

@@ -7,6 +7,7 @@ from bbselect.pipelines.performance.nodes import (
     measure_performance,
     run_optimizers,
 )
+from bbselect.pipelines.performance.rounds import steps_for_rounds
 from bbselect.pipelines.wiring import PLAIN, Wiring
 
 
@@ -28,11 +29,13 @@ def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
                 ),
             ]
         )
+    problems = "test_problems" if wiring.rounds else "problems"
     return only_on + Pipeline(
         [
+            steps_for_rounds(wiring) if wiring.rounds else Pipeline([]),
             Node(
                 run_optimizers,
-                inputs=["problems", "params:performance", *only_on.outputs()],
+                inputs=[problems, "params:performance", *only_on.outputs()],
                 outputs="runs",
                 name="run_optimizers",
             ),
@@ -50,7 +53,7 @@ def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
             ),
             Node(
                 summarize_runtimes,
-                inputs=["runs", "problems"],
+                inputs=["runs", problems],
                 outputs=["runtime_ecdf", "runtime_ert"],
                 name="summarize_runtimes",
             ),

@@ -12,6 +12,7 @@ from bbselect.reports.study.own_solvers import assess_own_solvers
 from bbselect.reports.study.portfolios import describe_portfolios
 from bbselect.reports.study.provenance import describe_feature_audit, describe_run
 from bbselect.reports.study.replication import describe_replication
+from bbselect.reports.study.rounds import describe_rounds
 from bbselect.reports.study.runtimes import compare_runtimes
 from bbselect.reports.study.selectors import compare_selectors
 from bbselect.reports.study.suites import describe_suites
@@ -49,8 +50,14 @@ def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
             Node(describe_reasons, inputs, "reasons_section", name="describe_reasons")
         )
         sections.insert(sections.index("replication_section"), "reasons_section")
+    on_rounds = []
+    if wiring.rounds:
+        inputs = ["problems", "round_performance", "performance"]
+        on_rounds.append(Node(describe_rounds, inputs, "rounds_section", name="describe_rounds"))
+        sections.insert(0, "rounds_section")
     return Pipeline(
         [
+            *on_rounds,
             *on_reasons,
             *on_suites,
             Node(

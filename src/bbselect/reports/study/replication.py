@@ -8,6 +8,7 @@ from bbselect.reports.page import Section, Table
 from bbselect.reports.study import claims
 from bbselect.reports.study.crowding import without_crowded
 from bbselect.reports.wording import joined
+from bbselect.selection.rounds.choice import ROUNDS
 
 _PAPER_PROBLEMS = 11_920
 _PAPER_BUDGET_FACTOR = 2000
@@ -35,6 +36,7 @@ def check_claims(
     rows: list[claims.Claim] = []
     is_alike = budget_factor == _PAPER_BUDGET_FACTOR and not outlier_level
     is_alike &= "measure" not in performance  # the paper's claims are about AOCC
+    is_alike &= not (diversity["method"] == ROUNDS).any()  # and about all problems
     is_alike &= "components" in problems and not is_from_suite(problems).any()
     if is_alike and set(PORTFOLIO) <= set(performance["algorithm"]):
         for dimension, results in performance.groupby("dimension"):

@@ -39,8 +39,13 @@ def compare_selectors(gap_closed: pd.DataFrame, crowded: pd.DataFrame) -> Sectio
     findings: list[str] = []
     for dimension, results in without_crowded(gap_closed, crowded).groupby("dimension"):
         grid, unseen = by_size(results), results[results["test_method"] == UNSEEN]
-        sets.append(_by_set_block(dimension, results))
-        sizes.append(_by_size_block(dimension, grid))
+        if len(results) == len(unseen) == 1:
+            reason = "there is only one selector, and one test of it"
+            sets.append(_BY_SET.omitted(dimension, reason))
+            sizes.append(_BY_SIZE.omitted(dimension, reason))
+        else:
+            sets.append(_by_set_block(dimension, results))
+            sizes.append(_by_size_block(dimension, grid))
         if not unseen.empty:
             tables.append(_unseen_block(dimension, unseen))
         findings.append(_unseen_finding(dimension, unseen))
@@ -63,6 +68,12 @@ def _unseen_finding(dimension: int, unseen: pd.DataFrame) -> str:
         )
     means = defined.groupby(["train_method", "train_size"])["gap_closed"].mean()
     method, size = means.idxmax()
+    if len(means) == 1:
+        return (
+            f"In {dimension_name(dimension)}, training on {size:,} problems "
+            f"({display_name(method)}) closes {percent(means.max())} of the portfolio's gap on "
+            "unseen problems."
+        )
     verdict = (
         f"the best training sets are {display_name(method)} ones of {size:,}, whose selectors "
         f"close {percent(means.max())} of their portfolio's gap on unseen problems"

@@ -85,10 +85,11 @@ def _sets_block(dimension: int, sets: pd.DataFrame, projection: Projection | Non
     size = views.featured_size(sets["method"], sets["size"])
     sets = sets[sets["size"] == size]
     repetitions = sorted(set(sets["repetition"]))[:_REPETITIONS_DRAWN]
+    first = f"{len(repetitions)} sets" if len(repetitions) > 1 else "set"
     return _SETS.plot(
         dimension,
         partial(_draw_sets, sets, repetitions, projection),
-        f"The first {counted(len(repetitions), 'set')} of {counted(size, 'problem')} that each "
+        f"The first {first} of {counted(size, 'problem')} that each "
         "method chose, in the plane of Figure 2. All other problems are light grey.",
     )
 
