@@ -52,3 +52,8 @@ def test_only_the_chosen_runs_are_made_and_a_stopped_study_finds_them_again(stud
 def test_impossible_rounds_are_refused(study, pipeline, rounds, solvers, message):
     study.configure(instance_selection={"rounds": rounds}, performance={"solvers": solvers})
     assert message in study.error(pipeline)
+
+
+def test_the_test_problems_may_not_choose_the_portfolio(study):
+    params = "instance_selection.rounds.budget=30,modeling.portfolio_size=2"
+    assert "must not choose the portfolio" in study.error("performance", params)

@@ -28,6 +28,11 @@ class WiringHooks:
                 "instance_selection.rounds chooses the problems of every optimizer, so no solver "
                 f"can have `only_on`. Remove it from {listing(performance.only_on)}."
             )
+        if sets.rounds and modeling.portfolio_size:
+            raise InputError(
+                "With instance_selection.rounds only the test problems have every result, and "
+                "they must not choose the portfolio. Set modeling.portfolio, not portfolio_size."
+            )
         wiring = Wiring(
             only_on=bool(performance.only_on),
             black_box_features=modeling.source not in ("ela", None),

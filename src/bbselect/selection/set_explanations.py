@@ -47,7 +47,8 @@ class Explainer:
                     points.loc[name], points.loc[members], self.seed
                 )
                 facts = asdict(why) | {"problem": name, "is_trained_on": name in set(members)}
-                tables.append(facts.pop("contributions").reset_index().assign(**key, **facts))
+                del facts["contributions"]
+                tables.append(why.contributions.reset_index().assign(**key, **facts))
         return _with_key_first(pd.concat(tables, ignore_index=True)) if tables else pd.DataFrame()
 
     def _by_dimension(self) -> Iterator[tuple[SetLabel, dict[str, object], pd.DataFrame]]:

@@ -36,5 +36,4 @@ class RoundPlan:
         if not wanted:
             return []
         needed = self.problems.merge(pd.concat(wanted.values()).drop_duplicates(), on=KEY)
-        # A round has few problems, which shards by the number of components would scatter.
-        return self.runs.only(wanted).shards(needed.assign(components=0), wanted)
+        return self.runs.only(wanted).shards(needed, wanted)

@@ -88,6 +88,12 @@ def tabulate_portfolio(performance: pd.DataFrame, parameters: ModelingParameters
     return aocc.rename_axis(columns=None).reset_index()
 
 
+def tabulate_test_results(performance: pd.DataFrame, chosen: pd.DataFrame) -> pd.DataFrame:
+    """Tabulate the test problems' results of the optimizers that the rounds chose among."""
+    aocc = performance.pivot(index=KEY, columns="algorithm", values="aocc")
+    return aocc[sorted(set(chosen["algorithm"]))].rename_axis(columns=None).reset_index()
+
+
 def estimate_missing_results(
     performance: pd.DataFrame, features: pd.DataFrame, parameters: ModelingParameters
 ) -> pd.DataFrame:

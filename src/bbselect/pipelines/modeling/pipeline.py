@@ -1,99 +1,93 @@
+from collections.abc import Iterator
+
 from kedro.pipeline import Node, Pipeline
 
-from bbselect.pipelines.modeling.nodes import (
-    estimate_missing_results,
-    evaluate_on_test_problems,
-    evaluate_selectors,
-    explain_selectors,
-    gather_features,
-    sample_for_own_features,
-    sample_for_selector,
-    tabulate_portfolio,
-    train_selectors,
-)
+from bbselect.pipelines.modeling import nodes
 from bbselect.pipelines.wiring import PLAIN, Wiring
+
+_TESTED = ["selectors", "problems", "instance_sets", "selector_features", "portfolio_aocc"]
 
 
 def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
-    optional, sampled = [], {}
-    if wiring.black_box_features:
-        sampled["black_box"] = "selector_feature_shards"
-        optional.append(
-            Node(
-                sample_for_selector,
-                inputs=["problems", "params:features"],
-                outputs="selector_feature_shards",
-                name="sample_for_selector",
-            )
-        )
-    if wiring.own_features:
-        sampled["own"] = "own_feature_shards"
-        optional.append(
-            Node(
-                sample_for_own_features,
-                inputs=["problems", "params:features", "params:modeling"],
-                outputs="own_feature_shards",
-                name="sample_for_own_features",
-            )
-        )
+    steps = [*_features(wiring), *(_after_rounds() if wiring.rounds else _on_all_results())]
     if wiring.explanations:
-        optional.append(
+        steps.append(
             Node(
-                explain_selectors,
+                nodes.explain_selectors,
                 inputs=["selectors", "instance_sets", "selector_features", "params:modeling"],
                 outputs=["feature_importances", "explanations"],
                 name="explain_selectors",
             )
         )
-    tested = ["selectors", "problems", "instance_sets", "selector_features", "portfolio_aocc"]
-    if wiring.rounds:
-        trained_on = "completed_aocc"
-        evaluation = Node(
-            evaluate_on_test_problems, tested, "gap_closed", name="evaluate_selectors"
+    return Pipeline(steps)
+
+
+def _features(wiring: Wiring) -> Iterator[Node]:
+    inputs = {
+        "selected": "selected_features",
+        "unpruned": "features",
+        "parameters": "params:modeling",
+    }
+    if wiring.black_box_features:
+        inputs["black_box"] = "selector_feature_shards"
+        yield Node(
+            nodes.sample_for_selector,
+            inputs=["problems", "params:features"],
+            outputs="selector_feature_shards",
+            name="sample_for_selector",
         )
-        optional.append(
-            Node(
-                estimate_missing_results,
-                inputs=["round_performance", "selector_features", "params:modeling"],
-                outputs=trained_on,
-                name="estimate_missing_results",
-            )
+    if wiring.own_features:
+        inputs["own"] = "own_feature_shards"
+        yield Node(
+            nodes.sample_for_own_features,
+            inputs=["problems", "params:features", "params:modeling"],
+            outputs="own_feature_shards",
+            name="sample_for_own_features",
         )
-    else:
-        trained_on, inputs = "portfolio_aocc", [*tested, "params:modeling"]
-        evaluation = Node(evaluate_selectors, inputs, "gap_closed", name="evaluate_selectors")
-    return Pipeline(
-        [
-            *optional,
-            Node(
-                gather_features,
-                inputs={
-                    "selected": "selected_features",
-                    "unpruned": "features",
-                    "parameters": "params:modeling",
-                    **sampled,
-                },
-                outputs="selector_features",
-                name="gather_features",
-            ),
-            Node(
-                tabulate_portfolio,
-                inputs=["performance", "params:modeling"],
-                outputs="portfolio_aocc",
-                name="tabulate_portfolio",
-            ),
-            Node(
-                train_selectors,
-                inputs=[
-                    "instance_sets",
-                    "selector_features",
-                    trained_on,
-                    "params:modeling",
-                    "worker_count",
-                ],
-                outputs="selectors",
-                name="train_selectors",
-            ),
-            evaluation,
-        ]
+    yield Node(nodes.gather_features, inputs, "selector_features", name="gather_features")
+
+
+def _on_all_results() -> list[Node]:
+    return [
+        Node(
+            nodes.tabulate_portfolio,
+            inputs=["performance", "params:modeling"],
+            outputs="portfolio_aocc",
+            name="tabulate_portfolio",
+        ),
+        _training("portfolio_aocc"),
+        Node(
+            nodes.evaluate_selectors,
+            inputs=[*_TESTED, "params:modeling"],
+            outputs="gap_closed",
+            name="evaluate_selectors",
+        ),
+    ]
+
+
+def _after_rounds() -> list[Node]:
+    return [
+        Node(
+            nodes.tabulate_test_results,
+            inputs=["performance", "round_performance"],
+            outputs="portfolio_aocc",
+            name="tabulate_portfolio",
+        ),
+        Node(
+            nodes.estimate_missing_results,
+            inputs=["round_performance", "selector_features", "params:modeling"],
+            outputs="completed_aocc",
+            name="estimate_missing_results",
+        ),
+        _training("completed_aocc"),
+        Node(nodes.evaluate_on_test_problems, _TESTED, "gap_closed", name="evaluate_selectors"),
+    ]
+
+
+def _training(results: str) -> Node:
+    return Node(
+        nodes.train_selectors,
+        inputs=["instance_sets", "selector_features", results, "params:modeling", "worker_count"],
+        outputs="selectors",
+        name="train_selectors",
     )
