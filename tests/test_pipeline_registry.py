@@ -6,7 +6,7 @@ from bbselect.pipeline_registry import STUDY, register_pipelines
 from bbselect.pipelines.wiring import PLAIN, Wiring
 
 
-@pytest.mark.parametrize("wiring", [PLAIN, Wiring(True, True)])
+@pytest.mark.parametrize("wiring", [PLAIN, Wiring(True, True), Wiring(suites=True, transfer=True)])
 def test_the_study_is_seven_groups_that_no_other_group_interrupts(wiring):
     with warnings.catch_warnings():
         warnings.filterwarnings("error", "Namespace .* is interrupted")

@@ -5,6 +5,20 @@ selector_feature_shards: # the black-box features, if `modeling.features` or `se
   scheduler: ${_scheduler}
   metadata: {kedro-viz: {layer: training data}}
 
+transfer_aocc: # this and the next two are part of the graph only with `transfer.train_on`
+  type: MemoryDataset
+  metadata: {kedro-viz: {layer: training data}}
+
+transfer_choices:
+  type: bbselect.datasets.tables.TableDataset
+  filepath: ${_data}/07_model_output/transfer_choices.parquet
+  metadata: {kedro-viz: {layer: selectors}}
+
+transfer_scores:
+  type: bbselect.datasets.tables.TableDataset
+  filepath: ${_data}/07_model_output/transfer_scores.parquet
+  metadata: {kedro-viz: {layer: evaluation}}
+
 worker_count:
   type: bbselect.datasets.worker_count.WorkerCountDataset
   workers: ${_workers}

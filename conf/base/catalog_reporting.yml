@@ -40,7 +40,8 @@ replication:
 figures:
   type: bbselect.datasets.figures.FiguresDataset
   filepath: ${_data}/08_reporting/figures
-  names: ["fig[1-8]_*", "runtime_e*", "solver_*", "importances_*", "portfolio_sizes*", "modules_*"]
+  names: ["fig[1-8]_*", "runtime_e*", "solver_*", "importances_*", "portfolio_sizes*", "modules_*",
+    "transfer_*"]
   metadata: {kedro-viz: {layer: report}}
 
 report:

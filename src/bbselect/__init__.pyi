@@ -21,3 +21,4 @@ from .problems.many_affine import ManyAffine as ManyAffine
 from .problems.suites.registry import suite as suite
 from .running.benchmark import benchmark as benchmark
 from .running.own_solver import OwnSolver as OwnSolver
+from .workflow.stored_selectors import apply_selector as apply_selector

@@ -30,6 +30,7 @@ ON_REQUEST: tuple[str, ...] = (
 _WITH_OPTIONAL_STEPS = (
     "generation",
     "performance",
+    "features",
     "instance_selection",
     "modeling",
     "reporting",

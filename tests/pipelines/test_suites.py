@@ -110,6 +110,14 @@ def test_the_instances_of_a_function_are_one_group_across_suites():
     assert groups.nunique() == 24 + 4 + 9
 
 
+def test_one_setting_trains_on_one_suite_and_tests_on_the_others(copied):
+    transfer = {"train_on": "ma-bbob", "test_on": ["cec2022", "bbob"]}
+    copied.configure(generation={"suites": SUITES}, transfer=transfer)
+    copied.run("modeling", "", "--to-outputs", "transfer_scores")
+    relations = copied.table("transfer_scores").set_index("tested_on")["relation"].to_dict()
+    assert relations == {"ma-bbob": "training", "cec2022": "unseen", "bbob": "related"}
+
+
 def test_a_changed_function_or_data_file_outdates_only_its_own_shards(copied):
     before = copied.shards()
     (copied.folder / "floor.txt").write_text("9")
@@ -125,11 +133,13 @@ def test_a_changed_function_or_data_file_outdates_only_its_own_shards(copied):
 @pytest.mark.parametrize(
     ("pipelines", "params", "message"),
     [
+        ("modeling", "transfer.train_on=cec2017", "generation.suites lacks"),
+        ("modeling", "transfer.train_on=bbob,transfer.selectors=regresion", "transfer.selectors"),
         ("selector_study", "", "selector_study cannot use generation.suites"),
         ("instance_selection,feature_selection", "instance_selection.methods=weights", "weights"),
     ],
 )
-def test_steps_that_need_mixtures_are_refused_at_once(copied, pipelines, params, message):
+def test_what_the_suites_do_not_allow_is_refused_at_once(copied, pipelines, params, message):
     assert message in copied.error(pipelines, params)
 
 

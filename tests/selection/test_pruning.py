@@ -3,7 +3,7 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bbselect.selection.pruning import audit_features
+from bbselect.selection.pruning import audit_features, with_gaps_of_suites_filled
 
 
 def statuses(table, **options):
@@ -47,3 +47,13 @@ def test_no_strong_pair_is_left_whatever_the_column_order(seed):
 def test_a_feature_that_tells_only_the_dimension_is_constant():
     table = pd.DataFrame({"a": [0.5, 0.5, 0.2, 0.2], "b": [0.5, 0.5, 0.1, 0.9]})
     assert statuses(table, dimensions=pd.Series([2, 2, 5, 5])) == {"a": "constant", "b": "kept"}
+
+
+def test_a_gap_on_another_suite_takes_that_suites_median_and_one_on_a_mixture_stays():
+    suites = ["ma-bbob"] * 3 + ["mine"] * 3 + ["flat"]
+    problems = pd.DataFrame({"dimension": 2, "problem": list("abcdefg"), "suite": suites})
+    features = problems.drop(columns="suite").assign(
+        engine="compiled", x=[1, 2, np.inf, 10, 20, -np.inf, np.nan]
+    )
+    filled = with_gaps_of_suites_filled(features, problems[::-1])
+    assert filled["x"].tolist() == [1, 2, np.inf, 10, 20, 15, 6]

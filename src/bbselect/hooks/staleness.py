@@ -22,6 +22,7 @@ from bbselect.pipelines.benchmarking import BenchmarkingParameters
 from bbselect.pipelines.generation import GenerationParameters
 from bbselect.pipelines.modeling import ModelingParameters
 from bbselect.pipelines.solver_parameters import AlgorithmParameters
+from bbselect.pipelines.transfer_parameters import TransferParameters
 from bbselect.problems.suites.own import OwnSuite
 from bbselect.workflow.provenance import SHIPPED_PREFIX, Origin, Provenance, Settings, StaleReason
 
@@ -161,7 +162,9 @@ def _settings(parameters: dict[str, Any], root: str) -> Settings:
         for suite in (part.suite for part in parts)
         if isinstance(suite, OwnSuite)
     }
-    for code in value.own_code if isinstance(value, ModelingParameters) else []:
+    for code in (
+        value.own_code if isinstance(value, ModelingParameters | TransferParameters) else []
+    ):
         settings[f"the code of {code.reference}"] = {"fingerprint": code.version}
     if not isinstance(value, AlgorithmParameters):
         return settings | dict(_leaves(root, to_jsonable_python(value)))

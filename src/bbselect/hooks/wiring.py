@@ -3,6 +3,7 @@
 from kedro.framework import project
 from kedro.framework.context import KedroContext
 from kedro.framework.hooks import hook_impl
+from pydantic import ValidationError
 
 from bbselect.errors import InputError, listing
 from bbselect.pipeline_registry import register_pipelines
@@ -10,6 +11,7 @@ from bbselect.pipelines.generation import GenerationParameters
 from bbselect.pipelines.instance_selection import InstanceSelectionParameters
 from bbselect.pipelines.modeling import ModelingParameters
 from bbselect.pipelines.performance import PerformanceParameters
+from bbselect.pipelines.transfer_parameters import TransferParameters
 from bbselect.pipelines.wiring import Wiring
 
 
@@ -33,12 +35,33 @@ class WiringHooks:
                 "With instance_selection.rounds only the test problems have every result, and "
                 "they must not choose the portfolio. Set modeling.portfolio, not portfolio_size."
             )
+        transfer = TransferParameters.model_validate(parameters["transfer"])
+        selectors = [modeling]
+        if transfer.train_on and sets.rounds:
+            raise InputError(
+                "transfer.train_on needs every optimizer's result on every problem, so it cannot "
+                "be combined with instance_selection.rounds."
+            )
+        if transfer.train_on:
+            transfer.design(generation.suite_names)  # refuses a suite that the study lacks
+            selectors += _transfer_selectors(modeling, transfer)
         wiring = Wiring(
             only_on=bool(performance.only_on),
-            black_box_features=modeling.source not in ("ela", None),
+            black_box_features=any(it.source not in ("ela", None) for it in selectors),
             own_features=bool(modeling.own_features),
             explanations=modeling.explain is not None,
             rounds=sets.rounds is not None,
             suites=bool(generation.parts),
+            transfer=bool(transfer.train_on),
         )
         project.pipelines.update(register_pipelines(wiring))
+
+
+def _transfer_selectors(
+    modeling: ModelingParameters, transfer: TransferParameters
+) -> list[ModelingParameters]:
+    try:
+        return modeling.for_selectors(transfer.selectors)
+    except ValidationError as error:
+        cause = error.errors()[0]["ctx"]["error"]
+        raise InputError(f"Parameter transfer.selectors: {cause}") from None

@@ -23,9 +23,8 @@ from bbselect.problems.suites.registry import SUITES, built_in_suite
 from bbselect.problems.suites.suite import Suite
 from bbselect.running.own_code import OwnCode, is_reference
 from bbselect.running.suite_table import UNSCALED_BBOB
+from bbselect.selection.transfer.design import TOGETHER
 from bbselect.workflow.suite_shards import SuitePart
-
-TOGETHER = "+"  # joins the names of suites that are taken as one
 
 _RESERVED = ("generated", UNSCALED_BBOB)  # the study's own kinds of problem
 

@@ -17,6 +17,7 @@ class Wiring:
         explanations: The report says why a selector chooses as it does.
         rounds: The runs to train on are chosen in rounds, and only test problems get all runs.
         suites: The study has problems from other suites than MA-BBOB.
+        transfer: Selectors are trained on some of the suites, and tested on the others.
     """
 
     only_on: bool = False
@@ -25,6 +26,7 @@ class Wiring:
     own_features: bool = False
     explanations: bool = False
     rounds: bool = False
+    transfer: bool = False
 
 
 PLAIN = Wiring()

@@ -1,11 +1,8 @@
 """Reads a user's code as source text, so that the same bytes are hashed, sent and run."""
 
 import ast
-import importlib
-import os
 import pkgutil
 import sys
-import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,16 +14,9 @@ from typing import Any, NamedTuple
 
 from bbselect.code_versions import code_version, imported_names, with_parents, without_docstrings
 from bbselect.errors import InputError
+from bbselect.failures import describe_error
 from bbselect.fingerprints import fingerprint
 from bbselect.running.own_files import INSTALLED, releases, watch_files
-
-# Frames of bbselect, and of the machinery that imports a module, tell its author nothing.
-_INTERNAL_FRAMES = (
-    f"{Path(__file__).parents[1]}{os.sep}",
-    "<frozen",
-    importlib.__file__,
-    pkgutil.__file__,
-)
 
 
 @dataclass(frozen=True)
@@ -127,17 +117,6 @@ def imported(reference: str) -> Any:
     if reference.partition(":")[0] in sys.modules:
         return pkgutil.resolve_name(reference)
     return OwnCode(reference).import_here()
-
-
-def describe_error(error: BaseException, with_calls: bool = True) -> str:
-    """Describe an error and its line, and then the calls outside bbselect that led there."""
-    if isinstance(error, InputError):
-        return str(error)
-    frames = traceback.extract_tb(error.__traceback__)
-    user_frames = [frame for frame in frames if not frame.filename.startswith(_INTERNAL_FRAMES)]
-    place = f" ({user_frames[-1].filename}, line {user_frames[-1].lineno})" if user_frames else ""
-    calls = traceback.format_list(user_frames) if with_calls else []
-    return f"{type(error).__name__}: {error}{place}\n{''.join(calls)}".rstrip()
 
 
 @contextmanager

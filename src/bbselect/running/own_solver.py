@@ -14,6 +14,7 @@ from numba.extending import is_jitted
 
 from bbselect.arrays import Floats
 from bbselect.errors import InputError
+from bbselect.failures import describe_error
 from bbselect.fingerprints import fingerprint
 from bbselect.optimizers.protocol import RunOver, Solver
 from bbselect.optimizers.registry import Engine, LibraryAlgorithm
@@ -21,7 +22,7 @@ from bbselect.problems.box import LOWER, UPPER
 from bbselect.problems.function import Problem
 from bbselect.running.driver import run
 from bbselect.running.objective import CountingObjective
-from bbselect.running.own_code import OwnCode, describe_error
+from bbselect.running.own_code import OwnCode
 from bbselect.subprocesses import time_limit
 
 _IMPORT_SECONDS = 60  # the least that loading a solver may take, whatever its runs may

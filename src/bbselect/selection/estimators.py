@@ -13,8 +13,9 @@ import pandas as pd
 
 from bbselect.arrays import Floats
 from bbselect.errors import InputError, unknown
+from bbselect.failures import describe_error
 from bbselect.jit.global_generators import seeded_generators
-from bbselect.running.own_code import describe_error, is_reference
+from bbselect.running.own_code import is_reference
 from bbselect.selection.base import Selector
 from bbselect.selection.explanation import Scorer
 from bbselect.selection.own_selector import own_class

@@ -1,6 +1,7 @@
 """The features that a selector can learn from, by name."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -12,6 +13,22 @@ Source = Literal["ela", "black_box", "black_box_small", "both"]
 SMALL_POINTS_FACTOR = 50  # points per dimension in the sample of `black_box_small`
 
 
+def black_box_samples(
+    settings: Mapping[str, Any], source: Source | None = None
+) -> dict[str, dict[str, Any]]:
+    """Describe the sample that a source of black-box features needs, or by default both samples.
+
+    `settings` holds the parameters under `features`.
+    """
+    full = {name: settings[name] for name in ("engine", "points_factor", "repeats", "seed")}
+    samples = {"full": full, "small": full | {"points_factor": SMALL_POINTS_FACTOR, "repeats": 1}}
+    return {_sample_of(source): samples[_sample_of(source)]} if source else samples
+
+
+def _sample_of(source: Source) -> str:
+    return "small" if source == "black_box_small" else "full"
+
+
 def feature_table(
     source: Source, ela: pd.DataFrame, black_box: pd.DataFrame | None
 ) -> pd.DataFrame:
@@ -20,7 +37,7 @@ def feature_table(
     if source == "ela":
         return ela
     assert black_box is not None
-    is_chosen = black_box["sample"] == ("small" if source == "black_box_small" else "full")
+    is_chosen = black_box["sample"] == _sample_of(source)
     table = black_box[is_chosen].drop(columns="sample")
     return table.merge(ela, on=KEY) if source == "both" else table
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from bbselect.problems.table import IMPORTED, KEY
+from bbselect.problems.table import IMPORTED, KEY, MA_BBOB
 from bbselect.selection.scaling import is_constant
 
 
@@ -50,6 +50,21 @@ def with_gaps_filled(features: pd.DataFrame) -> pd.DataFrame:
     values = features.drop(columns=[*KEY, "engine"])
     filled = fill_gaps(values, features["dimension"])
     return pd.concat([features[KEY], filled, features["engine"]], axis=1)
+
+
+def with_gaps_of_suites_filled(features: pd.DataFrame, problems: pd.DataFrame) -> pd.DataFrame:
+    """Give each feature that is not finite on a problem of another suite than MA-BBOB a median.
+
+    Many features are undefined on a plateau, and the pruning would drop them all for the sake of
+    one such problem. The median is that of the problem's suite, so that suites do not affect each
+    other. Where most of the suite lacks the feature, it is that of the dimension.
+    """
+    suites = features[KEY].merge(problems, on=KEY, how="left")["suite"].set_axis(features.index)
+    values = features.drop(columns=[*KEY, "engine"])
+    finite, dimensions = values.where(np.isfinite(values)), features["dimension"]
+    by_suite = fill_gaps(finite, suites.groupby([dimensions, suites]).ngroup())
+    filled = by_suite.fillna(fill_gaps(finite, dimensions))
+    return features.assign(**values.where(suites == MA_BBOB, filled, axis=0))
 
 
 def min_max(column: pd.Series) -> pd.Series:

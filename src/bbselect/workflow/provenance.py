@@ -143,7 +143,7 @@ class Provenance:
 
     def _applicable_origin(self, name: str) -> Origin | None:
         """Return the dataset's record, unless its files were replaced by hand since."""
-        origin = _read_origin(self._data_dir, name)
+        origin = read_origin(self._data_dir, name)
         if origin and origin.content and self._dependencies(name).has_changed_since(origin.content):
             return None
         return origin
@@ -151,11 +151,11 @@ class Provenance:
 
 def recorded_files(data_dir: Path, name: str, dependencies: Dependencies) -> list[Path]:
     """Return those files of a dataset that its record proves to be as a run saved them."""
-    origin = _read_origin(data_dir, name)
+    origin = read_origin(data_dir, name)
     return (dependencies.files_matching(origin.content) or []) if origin and origin.content else []
 
 
-def _read_origin(data_dir: Path, name: str) -> Origin | None:
+def read_origin(data_dir: Path, name: str) -> Origin | None:
     if not (file := _record_file(data_dir, name)).exists():
         return None
     try:

@@ -17,7 +17,7 @@ from bbselect.problems.table import KEY
 from bbselect.running.own_code import OwnCode
 from bbselect.running.own_solver import OwnSolver
 from bbselect.running.suite_table import families
-from bbselect.selection.feature_sources import SMALL_POINTS_FACTOR
+from bbselect.selection.feature_sources import black_box_samples
 from bbselect.workflow.run_shards import run_shards
 from bbselect.workflow.shard import Shard, chunks
 
@@ -91,8 +91,7 @@ def black_box_shards(problems: pd.DataFrame, settings: Mapping[str, Any]) -> lis
     designs, and `small` is one design of 50d points.
     """
     engine = settings["engine"]
-    full = {name: settings[name] for name in ("engine", "points_factor", "repeats", "seed")}
-    samples = {"full": full, "small": full | {"points_factor": SMALL_POINTS_FACTOR, "repeats": 1}}
+    samples = black_box_samples(settings)
     shards = []
     for dimension, _, family in families(problems):
         for chunk in chunks(family, _BLACK_BOX_PROBLEMS_PER_SHARD):

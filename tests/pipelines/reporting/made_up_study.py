@@ -15,6 +15,7 @@ from bbselect.pipelines.modeling.parameters import ModelingParameters
 from bbselect.pipelines.performance.nodes import compare_portfolios
 from bbselect.pipelines.performance.parameters import PerformanceParameters
 from bbselect.pipelines.reporting import create_pipeline
+from bbselect.pipelines.transfer_parameters import TransferParameters
 from bbselect.problems.table import KEY
 from bbselect.selection.instances import SET_KEY
 
@@ -94,6 +95,7 @@ def made_up_study(
         "gap_closed": evaluate_selectors(selectors, problems, sets, selected, aocc, modeling),
         "params:instance_selection": choosing,
         "params:measure": MeasureParameters(),
+        "params:transfer": TransferParameters(),
         "params:modeling": modeling,
         "params:performance": PerformanceParameters(
             algorithms=["modcma"],

@@ -1,9 +1,10 @@
 from kedro.pipeline import Node, Pipeline
 
 from bbselect.pipelines.features.nodes import collect_features, sample_landscapes
+from bbselect.pipelines.wiring import PLAIN, Wiring
 
 
-def create_pipeline() -> Pipeline:
+def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
     return Pipeline(
         [
             Node(
@@ -14,7 +15,7 @@ def create_pipeline() -> Pipeline:
             ),
             Node(
                 collect_features,
-                inputs="feature_shards",
+                inputs=["feature_shards", "problems"] if wiring.suites else "feature_shards",
                 outputs="features",
                 name="collect_features",
             ),

@@ -118,6 +118,14 @@ class ModelingParameters(Parameters):
             )
         return found if len(found) > 1 else None
 
+    def for_selectors(self, names: Collection[str] | None) -> list[Self]:
+        """Return the parameters of each named selector. Any but this one has its own defaults."""
+        shared = self.model_dump(include={"portfolio", "ties", "seed"})
+        return [
+            self if name == self.selector else self.model_validate(shared | {"selector": name})
+            for name in names or [self.selector]
+        ]
+
     def portfolio_among(self, algorithms: Collection[str]) -> list[str]:
         """Return the optimizers to select from without a search, given those that were run."""
         if self.portfolio_size:

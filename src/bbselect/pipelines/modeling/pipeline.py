@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from kedro.pipeline import Node, Pipeline
 
-from bbselect.pipelines.modeling import nodes
+from bbselect.pipelines.modeling import nodes, transfer_nodes
 from bbselect.pipelines.wiring import PLAIN, Wiring
 
 _TESTED = ["selectors", "problems", "instance_sets", "selector_features", "portfolio_aocc"]
@@ -10,6 +10,8 @@ _TESTED = ["selectors", "problems", "instance_sets", "selector_features", "portf
 
 def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
     steps = [*_features(wiring), *(_after_rounds() if wiring.rounds else _on_all_results())]
+    if wiring.transfer:
+        steps += _transfer_steps(wiring)
     if wiring.explanations:
         steps.append(
             Node(
@@ -22,14 +24,20 @@ def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
     return Pipeline(steps)
 
 
+def _sampled(wiring: Wiring) -> dict[str, str]:
+    """Name the features that are sampled for the selectors, by the argument that takes them."""
+    black_box = {"black_box": "selector_feature_shards"} if wiring.black_box_features else {}
+    return black_box | ({"own": "own_feature_shards"} if wiring.own_features else {})
+
+
 def _features(wiring: Wiring) -> Iterator[Node]:
     inputs = {
         "selected": "selected_features",
         "unpruned": "features",
         "parameters": "params:modeling",
+        **_sampled(wiring),
     }
     if wiring.black_box_features:
-        inputs["black_box"] = "selector_feature_shards"
         yield Node(
             nodes.sample_for_selector,
             inputs=["problems", "params:features"],
@@ -37,7 +45,6 @@ def _features(wiring: Wiring) -> Iterator[Node]:
             name="sample_for_selector",
         )
     if wiring.own_features:
-        inputs["own"] = "own_feature_shards"
         yield Node(
             nodes.sample_for_own_features,
             inputs=["problems", "params:features", "params:modeling"],
@@ -91,3 +98,35 @@ def _training(results: str) -> Node:
         outputs="selectors",
         name="train_selectors",
     )
+
+
+def _transfer_steps(wiring: Wiring) -> list[Node]:
+    return [
+        Node(
+            transfer_nodes.tabulate_across_suites,
+            inputs=["performance", "problems", "params:transfer", "params:modeling"],
+            outputs="transfer_aocc",
+            name="tabulate_across_suites",
+        ),
+        Node(
+            transfer_nodes.choose_across_suites,
+            inputs={
+                "problems": "problems",
+                "features": "features",
+                "aocc": "transfer_aocc",
+                "transfer": "params:transfer",
+                "modeling": "params:modeling",
+                "pruning": "params:feature_selection",
+                "sets": "params:instance_selection",
+                **_sampled(wiring),
+            },
+            outputs="transfer_choices",
+            name="choose_across_suites",
+        ),
+        Node(
+            transfer_nodes.score_across_suites,
+            inputs=["transfer_choices", "problems", "transfer_aocc", "params:transfer"],
+            outputs="transfer_scores",
+            name="score_across_suites",
+        ),
+    ]

@@ -10,6 +10,7 @@ from bbselect.optimizers.registry import BUILT_IN, compiled_class
 from bbselect.pipelines.instance_selection import InstanceSelectionParameters
 from bbselect.pipelines.measure_parameters import MeasureParameters
 from bbselect.pipelines.performance import PerformanceParameters
+from bbselect.pipelines.transfer_parameters import TransferParameters
 from bbselect.reports.page import Section
 from bbselect.reports.study import crowding, page, provenance, replication
 from bbselect.reports.study.shortlist import Shortlist, make_shortlist
@@ -58,8 +59,12 @@ def check_claims(
 
 
 def list_settings(
-    results: pd.DataFrame, versions: Mapping[str, str], **parameters: object
+    results: pd.DataFrame,
+    versions: Mapping[str, str],
+    transfer: TransferParameters,
+    **parameters: object,
 ) -> Section:
+    parameters |= {"transfer": transfer} if transfer.train_on else {}
     return provenance.list_settings(results, to_jsonable_python(parameters), versions)
 
 

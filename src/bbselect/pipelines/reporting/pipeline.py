@@ -17,6 +17,7 @@ from bbselect.reports.study.runtimes import compare_runtimes
 from bbselect.reports.study.selectors import compare_selectors
 from bbselect.reports.study.suites import describe_suites
 from bbselect.reports.study.training_sets import describe_training_sets, tabulate_diversity
+from bbselect.reports.study.transfer import describe_transfer
 from bbselect.selection.portfolios.tables import search_portfolios
 
 # The report from top to bottom.
@@ -42,6 +43,11 @@ def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
     if wiring.suites:
         inputs = ["problems", "performance", "runs"]
         on_suites.append(Node(describe_suites, inputs, "suites_section", name="describe_suites"))
+    if wiring.transfer:
+        inputs = ["transfer_scores", "transfer_choices", "performance"]
+        on_suites.append(
+            Node(describe_transfer, inputs, "transfer_section", name="describe_transfer")
+        )
     sections = [*(name for node in on_suites for name in node.outputs), *_SECTIONS]
     on_reasons = []
     if wiring.explanations:
@@ -190,6 +196,7 @@ def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
                     "feature_selection": "params:feature_selection",
                     "instance_selection": "params:instance_selection",
                     "modeling": "params:modeling",
+                    "transfer": "params:transfer",
                 },
                 "settings_section",
                 name="list_settings",

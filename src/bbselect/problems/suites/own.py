@@ -8,11 +8,12 @@ from inspect import signature
 from typing import Any, Protocol
 
 from bbselect.errors import InputError
+from bbselect.failures import describe_error
 from bbselect.fingerprints import fingerprint
 from bbselect.jit.global_generators import seeded_generators
 from bbselect.problems.foreign import as_problems
 from bbselect.problems.protocol import ProblemLike
-from bbselect.problems.suites.suite import Function, described
+from bbselect.problems.suites.suite import Function
 
 _Instances = dict[str, list[ProblemLike]]  # by the name of their function
 
@@ -92,10 +93,8 @@ class OwnSuite:
                 if "dimension" in signature(make).parameters:
                     settings["dimension"] = dimension
                 by_name = _by_function(make(**settings))
-        except InputError as error:
-            raise InputError(f"{reference} gives no suite: {error}") from error
         except (Exception, SystemExit) as error:
-            raise InputError(f"{reference} gives no suite: {described(error)}") from error
+            raise InputError(f"{reference} gives no suite: {describe_error(error)}") from error
         return {
             name: instances
             for name, problems in by_name.items()

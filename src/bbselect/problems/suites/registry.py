@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from pkgutil import resolve_name
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,6 @@ from bbselect.problems.suites.families import FAMILY_SUITE
 from bbselect.problems.suites.libraries import COCO_SUITES, LIBRARY_SUITES
 from bbselect.problems.suites.own import OwnSuite
 from bbselect.problems.suites.suite import BuiltInSuite, Suite
-
-T = TypeVar("T")
 
 # The compiled `bbob` takes the place of COCO's, whose values it has.
 SUITES = COCO_SUITES | {it.name: it for it in (*COMPILED_SUITES, *LIBRARY_SUITES, FAMILY_SUITE)}
@@ -95,7 +93,7 @@ class _Imported(NamedTuple):
         return resolve_name(self.reference)
 
 
-def _several(choice: T | Iterable[T]) -> list[Any]:
+def _several(choice: object) -> list[Any]:
     is_many = isinstance(choice, Iterable) and not isinstance(choice, str)
     items: Any = choice if is_many else [choice]
     return [it.item() if isinstance(it, np.generic) else it for it in items]

@@ -1,29 +1,22 @@
 """What a suite is, and how one of its problems is named and sent to another process."""
 
-import sysconfig
-import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from importlib import metadata, util
-from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from numpy.typing import ArrayLike
 
 from bbselect.code_versions import code_version
 from bbselect.errors import InputError
+from bbselect.failures import describe_error
 from bbselect.fingerprints import fingerprint
 from bbselect.problems.box import Box
 from bbselect.problems.protocol import Kernel, ProblemLike
 
 BBOB_ORIGIN, CEC_ORIGIN = "bbob", "cec2017"
 
-_NOT_THE_USERS = (
-    str(Path(__file__).parents[2]),
-    "<",
-    *map(sysconfig.get_path, ("stdlib", "purelib")),
-)
 _release = cache(metadata.version)
 
 
@@ -175,18 +168,10 @@ class SuiteProblem(ProblemLike):
         try:
             return problem(X)
         except Exception as error:
-            raise InputError(f"{self!r} raised {described(error)}") from error
+            raise InputError(f"{self!r} failed: {describe_error(error)}") from error
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), tuple(getattr(self, field.name) for field in fields(self))
 
     def __repr__(self) -> str:
         return f"{self.name} ({self.dimension}d)"
-
-
-def described(error: BaseException) -> str:
-    """Describe an error of a user's code in one line, with the place where it was raised."""
-    frames = traceback.extract_tb(error.__traceback__)
-    theirs = [it for it in frames if not it.filename.startswith(_NOT_THE_USERS)]
-    place = f" ({Path(theirs[-1].filename).name}, line {theirs[-1].lineno})" if theirs else ""
-    return f"{type(error).__name__}: {' '.join(str(error).split())}{place}"

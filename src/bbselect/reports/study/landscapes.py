@@ -71,11 +71,11 @@ def _extreme_mixtures(traits: pd.DataFrame) -> dict[int, pd.Series]:
 def _groups(traits: pd.DataFrame) -> dict[str, pd.Series]:
     """Choose the groups of problems that Figure 1 compares.
 
-    These are BBOB and the extreme mixtures, as in the paper. Without mixtures, they are the
-    commonest kinds of problem.
+    These are BBOB and the extreme mixtures, as in the paper. If there are other problems, they are
+    the commonest kinds of problem.
     """
     kinds = traits["kind"]
-    if mixtures := _extreme_mixtures(traits):
+    if traits["components"].all() and (mixtures := _extreme_mixtures(traits)):
         bbob = {"BBOB": kinds == "bbob"} if (kinds == "bbob").any() else {}
         return bbob | {counted(count, "component"): rows for count, rows in mixtures.items()}
     commonest = kinds.value_counts().index[: len(_GROUP_COLOURS)]
@@ -151,6 +151,11 @@ def _draw_map(projection: Projection) -> Figure:
         bar.set_ticks(np.intersect1d(_COMPONENT_TICKS, others["components"]).tolist())
         bar.set_label("Component functions (dots)")
         bar.minorticks_off()
+    elif 1 < others["kind"].nunique() <= len(panels.KIND_COLOURS):
+        colours = panels.colour_key(figure, others["kind"].map(display_name))
+        for kind, colour in colours.items():
+            part = others[others["kind"].map(display_name) == kind]
+            panels.dots(panel, part["x"], part["y"], colour, scale=1.5)
     else:
         panels.dots(panel, others["x"], others["y"], BLUE, scale=1.5)
     panels.bbob_dots(panel, bbob["x"], bbob["y"], bbob["function"], area=20)

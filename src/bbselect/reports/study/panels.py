@@ -1,5 +1,6 @@
 """Parts that several of the study's figures are made of."""
 
+from itertools import cycle
 from math import ceil
 
 import numpy as np
@@ -10,14 +11,25 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.collections import QuadMesh
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from bbselect.arrays import Floats
 from bbselect.problems.sampling import FUNCTIONS
-from bbselect.reports.style import GREY, ORANGE, PAGE_WIDTH, new_figure
+from bbselect.reports.style import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    PAGE_WIDTH,
+    VERMILION,
+    new_figure,
+    safe_label,
+)
 
 _FUNCTION_COLOURS = colormaps["inferno_r"].resampled(FUNCTIONS + 4)
 _FUNCTION_SCALE = Normalize(-0.5, FUNCTIONS + 3.5)  # leaves out the palest and the darkest
 _SIGNED_COLOURS = colormaps["RdBu_r"].with_extremes(bad="#bdbdbd")
+KIND_COLOURS = ("#999999", GREEN, ORANGE, BLUE, VERMILION, "#cc79a7", "#56b4e9", "#000000")
 MOST_VECTOR_DOTS = 1000
 
 
@@ -49,6 +61,17 @@ def dots(panel: Axes, x: pd.Series, y: pd.Series, colour: str, scale: float = 1.
     )
 
 
+def colour_key(figure: Figure, kinds: pd.Series) -> dict[str, str]:
+    """Add a legend with a colour for each kind of problem, and return the colours.
+
+    The commonest kind comes first, so that its dots hide no others if they are drawn in turn.
+    """
+    colours = dict(zip(kinds.value_counts().index, cycle(KIND_COLOURS)))
+    keys = [Line2D([], [], color=it, marker="o", linestyle="") for it in colours.values()]
+    figure.legend(keys, map(safe_label, colours), loc="outside upper center", ncols=5)
+    return colours
+
+
 def problem_dots(
     panel: Axes, x: pd.Series, y: pd.Series, traits: pd.DataFrame, colour: str, scale: float = 1.0
 ) -> None:
@@ -66,7 +89,7 @@ def bbob_dots(panel: Axes, x: pd.Series, y: pd.Series, functions: pd.Series, are
 
 def function_key(figure: Figure, panels: list[Axes], traits: pd.DataFrame) -> None:
     """Add the colour bar for `bbob_dots`, if any of these problems is a known BBOB function."""
-    if traits["function"].any():
+    if traits.loc[traits["kind"] == "bbob", "function"].any():
         bar = figure.colorbar(
             ScalarMappable(_FUNCTION_SCALE, _FUNCTION_COLOURS),
             ax=panels,

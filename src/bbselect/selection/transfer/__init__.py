@@ -1,0 +1,1 @@
+"""Train selectors on some suites, and test them on others."""

@@ -1,0 +1,93 @@
+"""Compute the features of new problems as a stored study did for its own."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, get_args
+
+import numpy as np
+import pandas as pd
+
+from bbselect.errors import InputError
+from bbselect.landscape.ela.averaged import mean_feature_table
+from bbselect.landscape.invariant.pooled import pooled_feature_table
+from bbselect.landscape.own_features import own_feature_table
+from bbselect.problems.protocol import ProblemLike
+from bbselect.problems.table import KEY
+from bbselect.running.own_code import OwnCode, is_reference
+from bbselect.selection.feature_sources import (
+    Source,
+    black_box_samples,
+    feature_table,
+    with_own_features,
+)
+from bbselect.selection.scaling import is_constant
+from bbselect.selection.selectors import CLASSIFIER
+from bbselect.workflow.stored_study import StoredStudy
+
+
+class _ImportedHere(OwnCode):
+    """The new problems may not be picklable, so the user's features run in the user's process."""
+
+    def load(self, settings: Iterable[object] = ()) -> Callable[..., Any]:
+        return self.import_here()
+
+
+class StudyFeatures:
+    """The features that a study's selectors learn from, with the settings that made them."""
+
+    def __init__(self, study: StoredStudy) -> None:
+        modeling = study.parameters("modeling")
+        self._study, self._sampling = study, study.parameters("features")
+        if not self._sampling:
+            raise InputError(
+                f"The features in {study.folder} were imported, so those of new problems cannot "
+                "be computed."
+            )
+        names = modeling["features"].split()
+        self._source = next((name for name in get_args(Source) if name in names), None)
+        self._own = [_ImportedHere(name) for name in filter(is_reference, names)]
+        self._is_scaled = modeling["selector"] == CLASSIFIER
+        for name in filter(is_reference, [*names, modeling["selector"]]):
+            if OwnCode(name).version != modeling[f"the code of {name}"]["fingerprint"]:
+                raise InputError(f"{name} has changed since the selectors were trained.")
+
+    def of(
+        self, members: pd.DataFrame, problems: Mapping[str, ProblemLike]
+    ) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Return the stored features of the training problems, and those of the new problems."""
+        ela, black_box, own = members, None, None
+        new_ela = pd.DataFrame(
+            {"dimension": members["dimension"].iloc[0], "problem": list(problems)}
+        )
+        new_black_box = new_own = None
+        if self._source in ("ela", "both"):
+            ela, new_ela = self._ela(problems)
+        if self._source not in ("ela", None):
+            black_box = self._study.table("selector_feature_shards")
+            new_black_box = pooled_feature_table(
+                problems, black_box_samples(self._sampling, self._source)
+            )
+        if self._own:
+            own = self._study.table("own_feature_shards")
+            sampling = {name: it for name, it in self._sampling.items() if name != "ic_start"}
+            new_own = pd.concat(own_feature_table(problems, it, **sampling) for it in self._own)
+        seen = members.merge(self._joined(ela, black_box, own)).set_index(KEY)
+        new = self._joined(new_ela, new_black_box, new_own).set_index(KEY)
+        return seen, new.reindex(columns=seen.columns)
+
+    def _ela(self, problems: Mapping[str, ProblemLike]) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The paper's classifier takes the kept features, scaled by the study's problems."""
+        new = mean_feature_table(problems, **self._sampling).replace([np.inf, -np.inf], np.nan)
+        stored = self._study.table("features")
+        if not self._is_scaled:
+            return stored, new
+        selected = self._study.table("selected_features")
+        names = selected.columns.drop(KEY)
+        known = stored.loc[stored["dimension"] == new["dimension"].iloc[0], names]
+        span = (known.max() - known.min()).mask(is_constant(known), np.inf)
+        return selected, new[KEY].join((new[names] - known.min()) / span)
+
+    def _joined(
+        self, ela: pd.DataFrame, black_box: pd.DataFrame | None, own: pd.DataFrame | None
+    ) -> pd.DataFrame:
+        table = feature_table(self._source, ela, black_box) if self._source else ela[KEY]
+        return table if own is None else with_own_features(table, own)
