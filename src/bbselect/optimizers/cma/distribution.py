@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bbselect.arrays import Floats, Ints
-from bbselect.jit.decorators import inline
+from bbselect.jit.decorators import inline, spliced
 from bbselect.jit.streams import Streams, uniform
 from bbselect.optimizers.cma import eigen
 from bbselect.problems.box import LOWER, UPPER
@@ -78,16 +78,16 @@ def sigma_damping(d: int, mu_eff: float, c_sigma: float) -> float:
     return 1 + 2 * max(0.0, math.sqrt(max(0.0, mu_eff - 1) / (d + 1)) - 1) + c_sigma  # (55)
 
 
-@inline
-def from_eigenbasis(B: Floats, vector: Floats, i: int) -> float:
+@spliced
+def from_eigenbasis(B: Floats, vector: Floats, d: int, i: int) -> float:
     """Return coordinate i of a vector that is given along the eigenvectors."""
     total = 0.0
-    for j in range(len(vector)):
+    for j in range(d):
         total += B[j, i] * vector[j]  # (39)
     return total
 
 
-@inline
+@spliced
 def whiten(search: Distribution, run: int, y: Floats) -> float:
     """Write C^(-1/2) y along the eigenvectors into `in_eigenbasis`. Return its squared length."""
     B, squared_length = search.B[run], 0.0
@@ -108,7 +108,7 @@ def advance_p_sigma(search: Distribution, run: int, c_sigma: float, mu_eff: floa
     gain = math.sqrt(c_sigma * (2 - c_sigma) * mu_eff)
     squared_length = 0.0
     for i in range(len(p_sigma)):
-        step = from_eigenbasis(search.B[run], search.in_eigenbasis, i)
+        step = from_eigenbasis(search.B[run], search.in_eigenbasis, len(p_sigma), i)
         p_sigma[i] = (1 - c_sigma) * p_sigma[i] + gain * step  # (43)
         squared_length += p_sigma[i] ** 2
     return math.sqrt(squared_length) / search.chi

@@ -59,7 +59,7 @@ def ask(state: State, run: int, points: Floats) -> int:
         for j in range(d):
             Dz[j] = D[j] * normal(state.streams, run)  # (38)
         for i in range(d):
-            y[k, i] = step = distribution.from_eigenbasis(B, Dz, i)
+            y[k, i] = step = distribution.from_eigenbasis(B, Dz, d, i)
             points[k, i] = _coordinate(search.mean[run, i], search.sigma[run], step)
     return lam
 

@@ -84,7 +84,7 @@ def _draw_offspring(state: State, run: int) -> None:
         for j in range(len(Dz)):
             Dz[j] = search.D[run, j] * y[k, j]  # (38)
         for i in range(len(Dz)):
-            y[k, i] = from_eigenbasis(search.B[run], Dz, i)
+            y[k, i] = from_eigenbasis(search.B[run], Dz, len(Dz), i)
             x[k, i] = search.mean[run, i] + sigma * y[k, i]  # (40)
     bounds.correct(modules.bound_correction, x, state.streams, run)
 
