@@ -72,4 +72,9 @@ def test_the_paper_is_judged_only_by_runs_like_its_own(change, is_judged):
     )
     crowded = pd.DataFrame(columns=["dimension", "method", "size"])
     parameters = study["params:performance"].model_copy(update=change)
-    assert check_claims(*(study[name] for name in tables), crowded, parameters).empty != is_judged
+    inputs, used = [*(study[name] for name in tables), crowded], study["portfolio_aocc"]
+    table = check_claims(*inputs, used, parameters)
+    assert table.empty != is_judged
+    others = check_claims(*inputs, used.drop(columns="GOMEA"), parameters)
+    on_selectors = [it["claim"].str.contains("unseen").any() for it in (table, others)]
+    assert on_selectors == [is_judged, False]

@@ -12,7 +12,7 @@ from bbselect.pipelines.measure_parameters import MeasureParameters
 from bbselect.pipelines.performance import PerformanceParameters
 from bbselect.pipelines.transfer_parameters import TransferParameters
 from bbselect.reports.page import Section
-from bbselect.reports.study import crowding, page, provenance, replication
+from bbselect.reports.study import claims, crowding, page, provenance, replication
 from bbselect.reports.study.shortlist import Shortlist, make_shortlist
 from bbselect.selection.portfolios.module_effects import module_effects
 
@@ -52,8 +52,11 @@ def check_claims(
     diversity: pd.DataFrame,
     gap_closed: pd.DataFrame,
     crowded: pd.DataFrame,
+    portfolio_aocc: pd.DataFrame,
     parameters: PerformanceParameters,
 ) -> pd.DataFrame:
+    if not set(claims.ALL_BUT_MODCMA) <= set(portfolio_aocc):
+        gap_closed = gap_closed[:0]  # the paper's claims on selectors are about its own portfolio
     tables = (problems, performance, portfolios, audit, diversity, gap_closed, crowded)
     return replication.check_claims(*tables, parameters.budget_factor, parameters.outlier_level)
 

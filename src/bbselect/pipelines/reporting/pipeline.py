@@ -106,6 +106,7 @@ def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
                     "set_diversity",
                     "gap_closed",
                     "crowded_sets",
+                    "portfolio_aocc",
                     "params:performance",
                 ],
                 "replication",

@@ -15,11 +15,11 @@ from bbselect.selection.complementarity import SEPARATOR
 CLOSE = 0.15  # a number is close if it lies within this share of the paper's
 _RESAMPLES = 400
 
-_ALL_BUT_MODCMA = [name for name in PORTFOLIO if name != "modcma"]
+ALL_BUT_MODCMA = [name for name in PORTFOLIO if name != "modcma"]
 _GAPS_WITHOUT_MODCMA = {2: 0.111, 5: 0.083}
 _MOST_COMPLEMENTARY = [
     (2, 1, ["GOMEA", "MultiBFGS", "RCobyla"]),
-    (2, 2, _ALL_BUT_MODCMA),
+    (2, 2, ALL_BUT_MODCMA),
     (5, 1, ["DifferentialEvolution", "GOMEA", "MultiBFGS", "RCobyla"]),
 ]
 _KEPT_FEATURES = {
@@ -64,7 +64,7 @@ class _Estimate(NamedTuple):
 def about_optimizers(aocc: pd.DataFrame, is_bbob: pd.Series, dimension: int) -> Iterator[Claim]:
     """Check the claims on single optimizers. `aocc` is problems by the study's eight optimizers."""
     if dimension in _GAPS_WITHOUT_MODCMA:
-        gap = _over_problems(aocc[_ALL_BUT_MODCMA], _gap)
+        gap = _over_problems(aocc[ALL_BUT_MODCMA], _gap)
         yield _number(f"Gap without modcma, {dimension}d", _GAPS_WITHOUT_MODCMA[dimension], gap)
     if dimension != 2:
         return
@@ -93,7 +93,7 @@ def about_portfolios(portfolios: pd.DataFrame) -> Iterator[Claim]:
             found = ranked.index(theirs) + 1
             ours = f"{ranked[place - 1]} (the paper's is in place {found} of {len(ranked)})"
             texts = (
-                text.replace(SEPARATOR.join(_ALL_BUT_MODCMA), "all but modcma")
+                text.replace(SEPARATOR.join(ALL_BUT_MODCMA), "all but modcma")
                 for text in (theirs, ours)
             )
             yield Claim(
