@@ -63,7 +63,8 @@ def test_names_stay_out_of_file_names_and_formulas(folder):
     assert {path.name for path in folder.iterdir()} == {
         *("conf", "data", "features.parquet", "times.csv")
     }
-    figures = sorted((folder / "data/08_reporting/figures").glob("*.png"))
+    *figures, last = sorted((folder / "data/08_reporting/figures").glob("*.png"))
+    assert last.name == "portfolio_sizes.png"
     assert [figure.name[:5] for figure in figures] == [f"fig{number}_" for number in range(1, 9)]
     tables = [path.read_text("utf-8").splitlines() for path in (folder / "data").rglob("*.csv")]
     cells = [cell for lines in tables for row in csv.reader(lines) for cell in row]
@@ -76,7 +77,7 @@ def test_names_show_as_text_in_a_browser(folder):
     page = inspected(folder / "data/08_reporting/report.html")
     assert all(name in page["text"] for name in [*NAMES, "<b>"])
     assert page["scripts"] == 0
-    assert len(page["images"]) == 8
+    assert len(page["images"]) == 9
     assert all(page["images"])
 
 
