@@ -22,5 +22,5 @@ def with_fast_lookup(kernel: Any) -> Any:
             found[id(signature)] = signature, look_up(signature)
         return found[id(signature)][1]
 
-    kernel.get_compile_result = get_compile_result
+    kernel.get_compile_result = get_compile_result  # type: ignore[method-assign, assignment]
     return kernel

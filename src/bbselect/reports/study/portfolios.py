@@ -1,6 +1,7 @@
 """The section on the best portfolio of each size, and on what its members contribute."""
 
 from functools import partial
+from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -140,6 +141,7 @@ def _draw(rows: pd.DataFrame, measure: str) -> Figure:
     is_all = rows["portfolio"] == EVERY_OPTIMIZER
     is_held_out = rows["held_out"].all()
     vbs = rows["vbs_aocc"] - rows["vbs_aocc"].iloc[0]
+    handles: list[Any]
     for part in (~is_all, is_all):  # the last portfolio is far larger, so no line leads to it
         x, gains = rows.index[part] + is_all[part] / 2, rows["gain"][part]
         errors = (rows["gain_high"][part] - gains).fillna(0)
