@@ -118,6 +118,7 @@ class Provenance:
                 if origin := self._applicable_origin(name):
                     causes: list[str | None] = [*self._changes(name, origin)]
                     causes += [None for source in origin.inputs if is_stale(source)]
+                    del found[name]  # so that the causes in its inputs are listed first
                     found[name] = [StaleReason(name, origin.pipeline, cause) for cause in causes]
             return bool(found[name])
 
