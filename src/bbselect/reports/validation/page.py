@@ -29,7 +29,7 @@ from bbselect.reports.page import (
 from bbselect.reports.style import BLUE, GREY, VERMILION, new_figure
 
 _EXACT = 1e-16  # where an error of 0 is drawn
-_TITLE_WIDTH = 26  # characters in a line of a panel's title
+_TITLE_WIDTH = 22  # characters in a line of a panel's title
 _COLUMNS = 4
 _BINS = 10
 
