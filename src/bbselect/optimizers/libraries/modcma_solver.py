@@ -9,7 +9,7 @@ from modcma import ModularCMAES
 from bbselect.optimizers.protocol import Objective
 
 
-class _Repaired(ModularCMAES):  # type: ignore[misc]
+class _Repaired(ModularCMAES):
     """modcma without two faults, which the compiled engine does not have either."""
 
     def adapt(self) -> None:

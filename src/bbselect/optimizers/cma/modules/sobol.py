@@ -17,7 +17,7 @@ class Sobol(NamedTuple):
     directions: Ints  # (n, d) the direction numbers, which give 2^n points
     scrambled: Ints  # (runs, n, d)
     point: Ints  # (runs, d) the next point, times 2^DIGITS
-    index: Ints  # (runs,) its position in the sequence
+    position: Ints  # (runs,) of that point in the sequence
 
 
 def new_sobol(runs: int, d: int, points: int) -> Sobol:
@@ -61,8 +61,8 @@ def read(sobol: Sobol, run: int, point: Floats) -> None:
 @inline
 def advance(sobol: Sobol, run: int) -> None:
     k = 0
-    while sobol.index[run] >> k & 1 and k + 1 < len(sobol.directions):
+    while sobol.position[run] >> k & 1 and k + 1 < len(sobol.directions):
         k += 1
-    sobol.index[run] += 1
+    sobol.position[run] += 1
     for j in range(sobol.point.shape[1]):
         sobol.point[run, j] ^= sobol.scrambled[run, k, j]
