@@ -108,7 +108,57 @@ def test_a_journal_of_another_function_is_refused(journal, rows, other):
     with pytest.raises(InputError, match=r"run\.csv, line .* another function"):
         bb.minimize(f, *BOX, BUDGET, journal=journal)
     assert journal.read_bytes() == before
-    assert len(f.points) <= (BUDGET - rows or 5)
+    assert len(f.points) <= (BUDGET - rows or 8)
+
+
+def with_one_outlier(path, value):
+    """Leave the journal of an exact function that returned this value once."""
+    calls = iter(range(BUDGET))
+    bb.minimize(lambda x: value if next(calls) == 30 else valley(x), *BOX, BUDGET, journal=path)
+    keep_rows(path, 100)
+    return path
+
+
+def test_an_outlier_of_an_exact_function_does_not_stop_a_run_from_resuming(tmp_path):
+    result = bb.minimize(valley, *BOX, BUDGET, journal=with_one_outlier(tmp_path / "run.csv", 1e9))
+    assert (result.nfev, result.history["y"].max()) == (BUDGET, 1e9)
+
+
+def test_an_outlier_never_becomes_the_result_of_a_later_call(tmp_path):
+    journal = with_one_outlier(tmp_path / "run.csv", -1e9)
+    with pytest.raises(InputError, match=r"line 32 .* outlier.* `sample=`"):
+        bb.minimize(valley, *BOX, BUDGET, journal=journal)
+    result = bb.minimize(valley, *BOX, 1000, sample=journal)
+    assert result.fun == valley(result.x) < 1e-6
+
+
+def test_another_outlier_during_the_check_does_not_pass_for_noise(tmp_path):
+    journal, calls = with_one_outlier(tmp_path / "run.csv", -1e9), iter(range(BUDGET))
+    with pytest.raises(InputError, match="outlier"):
+        bb.minimize(lambda x: 1e9 if next(calls) == 2 else valley(x), *BOX, BUDGET, journal=journal)
+
+
+@pytest.mark.parametrize("maximize", [False, True])
+def test_outliers_in_a_sample_do_not_hide_its_best_true_value(maximize):
+    def needle(x):
+        return (1 - 2 * maximize) * (valley(x) - 1e3 * (x == points[50]).all())
+
+    points = np.random.default_rng(0).uniform(*BOX, (200, 2))
+    values = np.array([needle(x) for x in points])
+    values[:3] = values[50] * np.array([10, 20, 30])
+    result = bb.minimize(needle, *BOX, 100, sample=(points, values), maximize=maximize)
+    assert result.fun == values[50]
+
+
+@pytest.mark.parametrize("argument", ["journal", "sample"])
+def test_a_change_near_the_best_point_alone_is_no_outlier(journal, argument):
+    best = stored(journal).nsmallest(1, "y")[["x1", "x2"]].to_numpy()
+
+    def changed(x):
+        return valley(x) + (np.abs(x - best).max() < 0.05)
+
+    with pytest.raises(InputError, match="another function"):
+        bb.minimize(changed, *BOX, 2 * BUDGET, **{argument: journal})
 
 
 @pytest.mark.parametrize(

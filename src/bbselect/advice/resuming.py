@@ -27,10 +27,19 @@ def resume(
         repeats.append((point, evaluator.unrecorded(point)))
         return repeats[-1][1]
 
-    def check(table: pd.DataFrame, is_exact: bool) -> None:
+    def check(table: pd.DataFrame, is_journal: bool) -> None:
         most_calls = (evaluator.budget if is_spent else left) - len(repeats)
         try:
-            check_same_function(table, repeat, box, most_calls, is_exact, history.sign < 0)
+            # A journal's best value may become the result, and a sample's never does.
+            check_same_function(
+                table,
+                repeat,
+                box,
+                most_calls,
+                is_exact=is_journal,
+                maximize=history.sign < 0,
+                outliers="not the best" if is_journal else "any",
+            )
         except InputError as refusal:
             raise refusal from evaluator.error
 
@@ -41,10 +50,10 @@ def resume(
     if journal:
         if not is_spent:
             journal.check_writable()
-        check(journal.table, is_exact=True)
+        check(journal.table, is_journal=True)
     # The call that began this run of the journal has checked the same sample.
     if sample and not (journal and journal.earlier < history.count):
-        check(sample.table, is_exact=False)
+        check(sample.table, is_journal=False)
     if is_spent:
         return
     if journal:
