@@ -14,8 +14,9 @@ from threadpoolctl import threadpool_limits
 from bbselect.errors import InputError
 from bbselect.formats.problem_folder import read_problem_folder
 from bbselect.optimizers.auto.optimizer import Auto
+from bbselect.optimizers.auto.policy import Policy
 from bbselect.reports.style import render
-from benchmarks.minimize import ablation, aocc, cases, speed
+from benchmarks.minimize import ablation, aocc, cases, retraining, speed
 from benchmarks.minimize.best_values import our_best_values, peer_best_values
 from benchmarks.minimize.cache import DEFAULT_FOLDER, PeerRuns
 from benchmarks.minimize.figure import shares_by_budget
@@ -73,11 +74,13 @@ def _start_up(_: argparse.Namespace) -> pd.DataFrame:
 
 def _ablation(_: argparse.Namespace) -> pd.DataFrame:
     """Simpler policies against the shipped one, on new tasks of the training's kinds."""
-    rows = ablation.compare()
-    scores = rows.groupby("variant", sort=False)[["aocc", "aocc_gain", "won"]]
-    means, errors = (it.map("{:.3f}".format) for it in (scores.mean(), scores.sem()))
-    _print(means + " ± " + errors, "± is the standard error over the tasks.")
-    return rows
+    return _compare_policies(ablation.shipped_and_simpler())
+
+
+def _training(_: argparse.Namespace) -> pd.DataFrame:
+    """Policies that were trained on fewer kinds of problem. This trains six of them."""
+    variants, folder = retraining.VARIANTS.items(), RESULTS / "training"
+    return _compare_policies({name: retraining.trained(it, folder) for name, it in variants})
 
 
 def _development(options: argparse.Namespace) -> pd.DataFrame:
@@ -94,6 +97,7 @@ PARTS: dict[str, Callable[[argparse.Namespace], pd.DataFrame]] = {
     "cost": _cost,
     "start-up": _start_up,
     "ablation": _ablation,
+    "training": _training,
     "development": _development,
 }
 
@@ -121,6 +125,15 @@ def _compare_best_values(
     return pairs
 
 
+def _compare_policies(variants: dict[str, Policy]) -> pd.DataFrame:
+    rows = ablation.compare(variants)
+    by_source = rows.pivot(columns="source", values="aocc_gain").add_prefix("gain on ")
+    scores = rows[["aocc", "won", "aocc_gain"]].join(by_source).groupby(rows["variant"], sort=False)
+    means, errors = (it.map("{:.3f}".format) for it in (scores.mean(), scores.sem()))
+    _print(means + " ± " + errors, "± is the standard error over the tasks.")
+    return rows
+
+
 def _installed(peers: Sequence[Peer]) -> list[Peer]:
     """modcma does not install on Python 3.13."""
     for peer in peers:
@@ -140,7 +153,9 @@ def _read_options(arguments: Sequence[str] | None) -> argparse.Namespace:
         epilog="parts:\n" + "\n".join(f"  {name:13}{it.__doc__}" for name, it in PARTS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("parts", nargs="*", help="by default all, and ma-bbob only with --problems")
+    parser.add_argument(
+        "parts", nargs="*", help="by default all but training; ma-bbob needs --problems"
+    )
     parser.add_argument("--problems", type=Path, help="a folder of MA-BBOB problems")
     parser.add_argument("--cache", type=Path, default=DEFAULT_FOLDER, help="default: %(default)s")
     parser.add_argument(
@@ -149,7 +164,8 @@ def _read_options(arguments: Sequence[str] | None) -> argparse.Namespace:
     options = parser.parse_args(arguments)
     if unknown := [part for part in options.parts if part not in PARTS]:
         parser.error(f"There is no part {', '.join(unknown)}. Choose among {', '.join(PARTS)}.")
-    options.parts = options.parts or [it for it in PARTS if it != "ma-bbob" or options.problems]
+    on_request = {"training"} if options.problems else {"training", "ma-bbob"}
+    options.parts = options.parts or [it for it in PARTS if it not in on_request]
     if "ma-bbob" in options.parts:
         if not options.problems:
             parser.error("The part ma-bbob needs a problem folder: add --problems FOLDER.")

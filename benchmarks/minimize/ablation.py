@@ -4,7 +4,7 @@ The schedules are chosen on one draw of the training's kinds of task, by the tra
 All variants are then measured on another draw. The training has seen neither.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +14,9 @@ import yaml
 from bbselect.optimizers.auto.episodes import EPISODES, SEARCHES
 from bbselect.optimizers.auto.optimizer import Auto
 from bbselect.optimizers.auto.policy import Policy, shipped_policy
+from bbselect.problems.bbob.problem import BBOB
+from bbselect.problems.families.problem import FamilyProblem
+from bbselect.problems.many_affine import ManyAffine
 from bbselect.problems.sampling import random_problem
 from bbselect.running.driver import run
 from bbselect.running.recorders import BestPoint, HittingTimes
@@ -23,32 +26,35 @@ from bbselect.selection.policy.experience import Task, try_policies
 from bbselect.selection.policy.tasks import Curriculum
 from benchmarks.minimize.pairings import wins
 
-SHIPPED = "the shipped policy"
+_SOURCES = {ManyAffine: "MA-BBOB", BBOB: "BBOB", FamilyProblem: "families"}
 _LONGEST_SCHEDULE = 4
 _CHOOSING_SEED, _MEASURING_SEED = 101, 102
 _PARAMETERS = Path(__file__).parents[2] / "conf/base/parameters_policy.yml"
 
 
-def compare(choosing_tasks: int = 100, measuring_tasks: int = 600) -> pd.DataFrame:
-    """Return a row for each variant and task. `won` is against the shipped policy's run."""
+def shipped_and_simpler(choosing_tasks: int = 200) -> dict[str, Policy]:
     policy = shipped_policy()
     schedule = best_schedule(policy, _draw_tasks(choosing_tasks, _CHOOSING_SEED))
-    names = [SEARCHES[EPISODES[kind].search] for kind in schedule]
-    variants = {
-        SHIPPED: policy,
+    names = [f"{SEARCHES[EPISODES[kind].search]} (kind {kind})" for kind in schedule]
+    return {
+        "the shipped policy": policy,
         f"one search, restarted: {names[0]}": fixed_schedule(policy, schedule[:1]),
         f"fixed schedule: {', '.join(names)}": fixed_schedule(policy, schedule),
-    }
-    variants |= {f"without {it}": without_search(policy, k) for k, it in enumerate(SEARCHES)}
+    } | {f"without {it}": without_search(policy, k) for k, it in enumerate(SEARCHES)}
+
+
+def compare(variants: Mapping[str, Policy], tasks: int = 1500) -> pd.DataFrame:
+    """Return a row for each variant and task. Gains and wins are against the first variant."""
     rows = pd.DataFrame(
-        {"variant": name, "task": number, **_measure(variant, task, seed=number)}
-        for number, task in enumerate(_draw_tasks(measuring_tasks, _MEASURING_SEED))
+        {"variant": name, "task": number, "source": _SOURCES[type(task.problem)]}
+        | _measure(variant, task, seed=number)
+        for number, task in enumerate(_draw_tasks(tasks, _MEASURING_SEED))
         for name, variant in variants.items()
     )
-    shipped = rows[rows["variant"] == SHIPPED].set_index("task").loc[rows["task"]]
+    first = rows.drop_duplicates("task").set_index("task").loc[rows["task"]]
     return rows.assign(
-        aocc_gain=rows["aocc"] - shipped["aocc"].to_numpy(),
-        won=wins(rows["best_value"], shipped["best_value"]),
+        aocc_gain=rows["aocc"] - first["aocc"].to_numpy(),
+        won=wins(rows["best_value"], first["best_value"]),
     )
 
 
@@ -76,10 +82,11 @@ def _draw_tasks(count: int, seed: int) -> list[Task]:
 
 def _measure(policy: Policy, task: Task, seed: int) -> dict[str, float]:
     """The AOCC is NaN where the least value is unknown."""
-    problem, budget, outliers, start = task
+    problem, budget, outliers, start, width = task
     least, best = problem.least_value, BestPoint(1, problem.dimension)
     hits = HittingTimes(1, budget, least or 0.0)
     target = -np.inf if least is None else final_target(least)
-    run(problem, Auto(policy=policy, x0=start), budget, [seed], [best, hits], target, outliers)
+    optimizer = Auto(policy=policy, x0=start, width=width)
+    run(problem, optimizer, budget, [seed], [best, hits], target, outliers)
     aocc = np.nan if least is None else hits.aocc.item()
     return {"aocc": aocc, "best_value": max(best.values.item(), target)}

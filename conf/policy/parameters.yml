@@ -1,6 +1,6 @@
 # The policy that `auto` ships with: see `make policy`.
 policy:
-  rounds: 140
+  rounds: 160
   instance_sets: {method: random, size: 400}
 
 generation:

@@ -145,9 +145,9 @@ def test_bad_arguments_are_refused_before_any_run(arguments, message, capsys):
 
 def test_the_ablation_scores_each_variant_against_the_shipped_policy(monkeypatch):
     monkeypatch.setattr(ablation, "_LONGEST_SCHEDULE", 2)
-    rows = ablation.compare(choosing_tasks=1, measuring_tasks=4)
-    assert list(rows.groupby("variant").size()) == [4] * 7
-    is_shipped = rows["variant"] == ablation.SHIPPED
+    rows = ablation.compare(ablation.shipped_and_simpler(choosing_tasks=1), tasks=4)
+    assert list(rows.groupby("variant").size()) == [4] * 6
+    is_shipped = rows["variant"] == "the shipped policy"
     assert set(rows.loc[is_shipped, "won"]) == {0.5}
     assert set(rows.loc[is_shipped, "aocc_gain"].dropna()) == {0}
     assert rows.loc[~is_shipped, "aocc_gain"].abs().max() > 0

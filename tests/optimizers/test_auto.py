@@ -13,16 +13,14 @@ from bbselect.running.driver import run
 from bbselect.selection.policy.baselines import fixed_schedule, without_search
 from tests.driving import Watched, drive
 
-STRATEGY, DESCENT, COORDINATES, POPULATION = (
-    list(TABLE["search"]).index(it) for it in range(len(SEARCHES))
-)
+STRATEGY, DESCENT, COORDINATES = (list(TABLE["search"]).index(it) for it in range(len(SEARCHES)))
 ROTATION = np.linalg.qr(np.random.default_rng(0).normal(size=(5, 5)))[0]
 
 
 def restless():
     """It starts episodes of every kind far more often than a trained policy does."""
     policy = untrained_policy()
-    policy.first[-1, len(policy.second) + GO_ON] = 4
+    policy.first[-1, len(policy.second) + GO_ON] = 2
     return policy
 
 
@@ -67,7 +65,7 @@ HOSTILE = {
 @pytest.mark.parametrize("name", HOSTILE)
 def test_spends_exactly_the_budget_inside_the_box(name):
     random = np.random.default_rng(list(HOSTILE).index(name))
-    for seed, dimension in enumerate([1, 1, 2, 2, 3, 5, 13, 61]):
+    for seed, dimension in enumerate([1, 1, 2, 2, 3, 5, 13, 21, 61]):
         budget, width = (int(random.choice(it)) for it in ([1, 7, 100, 2000], [1, 1, 3, 16, 100]))
         optimizer = Auto(policy=restless(), width=width, x0=None if seed % 3 else [5.0] * dimension)
         points = points_of(optimizer, HOSTILE[name], dimension, budget, seed)
@@ -76,7 +74,7 @@ def test_spends_exactly_the_budget_inside_the_box(name):
 
 
 @pytest.mark.parametrize("policy", [None, restless()], ids=["shipped", "restless"])
-@pytest.mark.parametrize("scale", [2.0**-60, 2.0**60])
+@pytest.mark.parametrize("scale", [2.0**-600, 2.0**600])
 def test_the_scale_of_the_values_changes_no_point(policy, scale):
     """A power of two scales without rounding."""
     plain = points_of(Auto(policy=policy), rastrigin, 3, 3000)
@@ -122,7 +120,6 @@ def test_the_seed_decides_the_run():
         (STRATEGY, ellipsoid, 200),  # A plain CMA-ES needs about ten times as many.
         (DESCENT, rosenbrock, 1500),
         (COORDINATES, rastrigin, 2000),
-        (POPULATION, lambda x: np.abs(ROTATION @ (x - 1.3)).max(), 20_000),
     ],
 )
 def test_each_search_alone_solves_what_it_is_for(kind, function, budget):
@@ -131,6 +128,28 @@ def test_each_search_alone_solves_what_it_is_for(kind, function, budget):
     optimizer = Auto(policy=fixed_schedule(untrained_policy(), [kind]), x0=[-1.0] * 5)
     hits, _ = drive(optimizer, function, 5, budget, range(5))
     assert np.median(hits.precision) < 1e-6
+
+
+def test_the_model_solves_a_rotated_ellipsoid_in_20_dimensions():
+    rotation = np.linalg.qr(np.random.default_rng(0).normal(size=(20, 20)))[0]
+    optimizer = Auto(policy=fixed_schedule(untrained_policy(), [STRATEGY]))
+    weights = np.logspace(0, 6, 20)  # A plain active CMA-ES needs about 13,000 evaluations.
+    hits, _ = drive(optimizer, lambda x: weights @ (rotation @ (x - 1.3)) ** 2, 20, 1500, range(3))
+    assert np.median(hits.precision) < 1e-6
+
+
+def test_badly_scaled_coordinates_are_learned_quickly_without_a_model():
+    optimizer = Auto(policy=fixed_schedule(untrained_policy(), [STRATEGY]))
+    weights = np.logspace(0, 6, 70)  # A plain active CMA-ES needs over 100,000 evaluations.
+    hits, _ = drive(optimizer, lambda x: weights @ (x - 1.3) ** 2, 70, 25_000, [0])
+    assert hits.precision.item() < 1e-6
+
+
+@pytest.mark.parametrize("width", [4, 16])
+def test_wide_batches_still_solve_smooth_and_separable_functions(width):
+    for function in (ellipsoid, rosenbrock, rastrigin):
+        hits, _ = drive(Auto(width=width), function, 5, 10_000, range(5))
+        assert np.median(hits.precision) < 1e-6, function.__name__
 
 
 def test_a_fixed_schedule_takes_its_kinds_in_turn():

@@ -1,4 +1,6 @@
-"""The network and the advantage estimate against their definitions."""
+"""The network, the rewards and the learning steps against their definitions."""
+
+from types import SimpleNamespace
 
 import numba
 import numpy as np
@@ -6,9 +8,16 @@ import pytest
 from scipy.optimize import approx_fprime
 from scipy.special import softmax
 
+import bbselect as bb
 from bbselect.optimizers.auto.observation import OBSERVATIONS
 from bbselect.optimizers.auto.policy import DECISIONS, decide, untrained_policy
-from bbselect.selection.policy.learning import _MEMORY, _advantages
+from bbselect.problems.outliers import NO_OUTLIERS
+from bbselect.running.driver import run
+from bbselect.running.recorders import HittingTimes
+from bbselect.running.runs import final_target
+from bbselect.selection.policy import training
+from bbselect.selection.policy.experience import _BONUS, HINTS, Experience, Task, try_policies
+from bbselect.selection.policy.learning import _MEMORY, Learner, _advantages
 from bbselect.selection.policy.network import _BETAS, Network
 
 
@@ -68,3 +77,50 @@ def test_an_advantage_is_the_discounted_sum_of_the_later_errors_in_its_run():
             wanted.append(sum(_MEMORY**lag * error for lag, error in enumerate(errors[time:])))
             is_last.append(time == len(errors) - 1)
     assert _advantages(*np.hstack(runs), np.array(is_last)) == pytest.approx(wanted)
+
+
+@pytest.mark.parametrize("function", [8, 15, 22])
+def test_a_reward_is_the_aocc_plus_a_bonus_for_ending_lower(function):
+    (problem,), policy, seeds = bb.suite("bbob", 5, function, 1), untrained_policy(), [1, 2]
+    hits = HittingTimes(2, 5000, problem.least_value)
+    run(problem, bb.Auto(policy=policy), 5000, seeds, [hits], final_target(problem.least_value))
+    _, rewards = try_policies([policy] * 2, Task(problem, 5000, NO_OUTLIERS), seeds)
+    lead = np.diff(np.log10(np.maximum(hits.precision, 1e-8))).item()
+    assert not 0 < abs(lead) < 0.05, "a close finish would count partly as a tie"
+    bonus = _BONUS * (0.5 + 0.5 * np.tanh(np.array([lead, -lead]) / 0.15))
+    # The reward knows the curve only at the decisions.
+    assert rewards == pytest.approx(hits.aocc + bonus, abs=0.03)
+
+
+def one_decision_runs(learner, random, count=600):
+    """Decision 0 pays where the first observation is positive, and decision 1 elsewhere."""
+    seen = np.zeros((count, OBSERVATIONS), np.float32)
+    seen[:, 0] = random.choice([-1, 1], count)
+    allowed = np.tile(np.arange(DECISIONS) < 3, (count, 1))
+    chances = softmax(learner.actor.forward(seen)[0][:, :3].astype(float), axis=1)
+    decisions = (random.random((count, 1)) > chances.cumsum(axis=1)[:, :2]).sum(axis=1)
+    rewards, hints = 1.0 * (decisions == (seen[:, 0] < 0)), np.zeros((count, HINTS), np.float32)
+    return Experience(seen, allowed, decisions, rewards, np.ones(count, bool), hints)
+
+
+def test_the_learner_finds_which_decision_pays_in_which_situation():
+    learner, random = Learner.untrained(0), np.random.default_rng(0)
+    assert one_decision_runs(learner, random).rewards.mean() < 0.4
+    for _ in range(12):
+        learner.learn(one_decision_runs(learner, random), 3e-3, 0.01, random)
+    assert one_decision_runs(learner, random).rewards.mean() > 0.9
+
+
+def test_the_tuning_moves_towards_the_constants_that_earn_more(monkeypatch):
+    learner, random = Learner.untrained(0), np.random.default_rng(0)
+    start = learner.tuning.copy()
+
+    def first_less_second(policies, task, seeds):
+        rewards = np.array([it.tuning[0] - it.tuning[1] for it in policies])
+        return one_decision_runs(learner, random, 4), rewards
+
+    monkeypatch.setattr(training, "try_policies", first_less_second)
+    plan = training.Training(SimpleNamespace(draw=lambda _: None), 1, 200, seed=0)
+    plan.do_round(learner, 0, SimpleNamespace(map=map))
+    first, second, *others = learner.tuning - start
+    assert min(first, -second) > 3 * np.abs(others).max()

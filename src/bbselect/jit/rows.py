@@ -54,6 +54,31 @@ def add_rows(
 
 
 @inline
+def write_gram(rows: Floats, n: int, end: int, target: Floats) -> None:
+    """target[i, i:end] = Σ rows[k, i] rows[k, i:end] for i < n, and some entries around these.
+
+    Three rows are summed at once, so that each load serves three products. Both matrices must be
+    padded, and `target` needs two spare rows.
+    """
+    (count, width), stride = rows.shape, target.shape[1]
+    for first in range(0, end, WIDTH):
+        for i in range(0, min(n, first + WIDTH), 3):
+            a = b = c = broadcast(0.0)
+            for k in range(count):
+                row = after(as_table(rows), k * width)
+                block = _load(after(row, first))
+                a, b, c = (
+                    fma(row[i], block, a),
+                    fma(row[i + 1], block, b),
+                    fma(row[i + 2], block, c),
+                )
+            place = after(as_table(target), i * stride + first)
+            _store(place, a)
+            _store(after(place, stride), b)
+            _store(after(place, 2 * stride), c)
+
+
+@inline
 def dot(a: Floats, b: Floats) -> float:
     total = 0.0
     for j in range(len(a)):

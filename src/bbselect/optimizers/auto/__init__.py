@@ -1,1 +1,1 @@
-"""The optimizer `auto`: episodes of four unlike searches, chosen by a learned policy."""
+"""The optimizer `auto`: episodes of three unlike searches, chosen by a learned policy."""

@@ -13,7 +13,7 @@ from bbselect.arrays import Floats
 from bbselect.jit.decorators import inline, routine, spliced
 from bbselect.jit.rows import dot
 from bbselect.optimizers.auto.archive import ROUNDING, Archive, Records, clip, copy
-from bbselect.optimizers.auto.linear_algebra import add_multiple, fill
+from bbselect.optimizers.auto.linear_algebra import add_multiple, fill, norm
 from bbselect.problems.box import LOWER, UPPER
 
 _DIFFERENCES = (3e-8, 1e-7, 3e-5, 3e-3, 0.1)  # the first is forward, and the others are central
@@ -123,10 +123,9 @@ def tell(descent: Descent, archive: Archive, values: Floats) -> bool:
         _move(descent)
         archive.summary[0].radius = status.radius
     if gain > 16 * ROUNDING * abs(status.value):
-        if status.coarseness > _CENTRAL and status.updates > 2:
-            status.useful_coarseness = min(
-                status.coarseness, max(status.useful_coarseness, _CENTRAL) + 1
-            )
+        if status.updates > 2:  # The next descent starts with the differences that worked last.
+            coarser = min(status.coarseness, max(status.useful_coarseness, _CENTRAL) + 1)
+            status.useful_coarseness = coarser if status.coarseness > _CENTRAL else 0
         # Steps that are cut short again and again are the sign of a biased gradient.
         status.short_steps = status.short_steps + 1 if status.best_step < 0.05 else 0
         if status.coarseness == 0 and status.short_steps == 3:
@@ -178,7 +177,7 @@ def _update_inverse_hessian(descent: Descent) -> None:
     status, H = descent.status[0], descent.H
     s, y, Hy = descent.vectors[_S], descent.vectors[_Y], descent.vectors[_HY]
     sy = dot(s, y)
-    if not sy > 1e-10 * math.sqrt(dot(s, s)) * math.sqrt(dot(y, y)):
+    if not sy > 1e-10 * norm(s) * norm(y):
         return
     for i in range(len(s)):
         Hy[i] = dot(H[i], y)
@@ -198,13 +197,13 @@ def _choose_direction(descent: Descent) -> bool:
     """Begin a line search, and say whether it leads downhill."""
     status, H, vectors = descent.status[0], descent.H, descent.vectors
     gradient, direction, d = vectors[_GRADIENT_NOW], vectors[_DIRECTION], len(H)
-    steepness = math.sqrt(dot(gradient, gradient))
+    steepness = norm(gradient)
     if not 0.0 < steepness < math.inf:
         return False
     if status.updates == 0 and status.is_shaped:
         for i in range(d):
             direction[i] = dot(H[i], gradient)
-        scale = status.radius / math.sqrt(dot(direction, direction))
+        scale = status.radius / norm(direction)
         for i in range(d):
             for j in range(d):
                 H[i, j] *= scale
@@ -218,7 +217,7 @@ def _choose_direction(descent: Descent) -> bool:
         is_held = abs(vectors[_X, i]) == UPPER and gradient[i] == 0.0
         if is_held or vectors[_X, i] == (UPPER if direction[i] > 0.0 else LOWER):
             direction[i] = 0.0
-    status.slope, length = dot(gradient, direction), math.sqrt(dot(direction, direction))
+    status.slope, length = dot(gradient, direction), norm(direction)
     status.phase, status.trials, status.best_step, status.best_value = _LINE, 0, 0.0, status.value
     status.step = min(1.0, (UPPER - LOWER) / length)
     return -math.inf < status.slope < 0.0
@@ -250,7 +249,7 @@ def _move(descent: Descent) -> None:
     _along_line(descent, status.best_step, s)
     for j in range(len(x)):
         x[j], s[j] = s[j], s[j] - x[j]
-    status.radius = max(math.sqrt(dot(s, s)), _FINEST_DIFFERENCE)
+    status.radius = max(norm(s), _FINEST_DIFFERENCE)
     status.value, status.phase, status.has_moved = status.best_value, _GRADIENT, True
     if status.trials < 3:
         status.failures = 0

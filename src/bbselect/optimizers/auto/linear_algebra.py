@@ -18,15 +18,17 @@ def add_multiple(factor: float, source: Floats, target: Floats) -> None:
 
 
 @inline
-def fill(target: Floats, value: float) -> None:
-    for j in range(len(target)):
-        target[j] = value
+def total_of(numbers: Floats) -> float:
+    total = 0.0
+    for number in numbers:
+        total += number
+    return total
 
 
 @inline
-def add_gram_row(sign: float, rows: Floats, i: int, end: int, target: Floats) -> None:
-    """Add the entries i to `end` of row i of rowsᵀ rows to the same entries of `target`."""
-    add_rows(sign, after(as_table(rows), i), rows.shape[1], rows, i, end, target)
+def fill(target: Floats, value: float) -> None:
+    for j in range(len(target)):
+        target[j] = value
 
 
 @routine
@@ -37,7 +39,7 @@ def factorise(U: Floats, n: int, end: int) -> bool:
     matrix spoilt, if A is not positive definite.
     """
     for i in range(n):
-        add_gram_row(-1.0, U[:i], i, end, U[i])
+        add_rows(-1.0, after(as_table(U), i), U.shape[1], U[:i], i, end, U[i])
         if not 0.0 < U[i, i] < math.inf:
             return False
         row, per_pivot = U[i][i:end], 1.0 / math.sqrt(U[i, i])
@@ -69,3 +71,14 @@ def multiply_transposed(U: Floats, z: Floats, y: Floats) -> None:
     """y ← Uᵀ z, where y and U are padded, and U is 0 below its diagonal."""
     fill(y, 0.0)
     add_rows(1.0, as_table(z), 1, U[: len(z)], 0, len(z), y)
+
+
+@routine
+def norm(x: Floats) -> float:
+    """The Euclidean length, also of a vector whose squares would overflow or vanish."""
+    largest = total = 0.0
+    for entry in x:
+        largest = max(largest, abs(entry))
+    for entry in x:
+        total += (entry / largest) ** 2
+    return largest * math.sqrt(total) if largest else 0.0

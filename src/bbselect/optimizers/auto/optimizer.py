@@ -16,7 +16,7 @@ from bbselect.optimizers.protocol import CompiledOptimizer
 
 @dataclass(frozen=True, kw_only=True)
 class Auto(CompiledOptimizer):
-    """Episodes of four unlike searches, which a learned policy starts and stops as the run goes.
+    """Episodes of three unlike searches, which a learned policy starts and stops as the run goes.
 
     This is the optimizer behind `minimize`, and the algorithm name `auto`.
 

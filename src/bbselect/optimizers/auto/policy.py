@@ -16,7 +16,7 @@ from bbselect.jit.decorators import routine
 from bbselect.optimizers.auto.archive import copy
 from bbselect.optimizers.auto.episodes import EPISODES
 from bbselect.optimizers.auto.linear_algebra import add_multiple
-from bbselect.optimizers.auto.observation import LOOKS_FINISHED, OBSERVATIONS
+from bbselect.optimizers.auto.observation import FAILURES, LOOKS_FINISHED, OBSERVATIONS
 from bbselect.optimizers.auto.tuning import RANGES, untrained_tuning
 
 SHIPPED = Path(__file__).with_name("policy.npz")
@@ -41,8 +41,8 @@ def untrained_policy(hidden: int = 64, seed: int = 0) -> Policy:
     first = np.zeros((OBSERVATIONS + 1, hidden + DECISIONS))
     first[:, :hidden] = np.random.default_rng(seed).normal(0, 0.25, (OBSERVATIONS + 1, hidden))
     logits = first[:, hidden:]
-    logits[-1, GO_ON], logits[LOOKS_FINISHED, GO_ON] = 6.5, -5.0
-    logits[OBSERVATIONS - 2 * GO_ON : OBSERVATIONS - GO_ON, :GO_ON] = -0.5 * np.eye(GO_ON)
+    logits[-1, GO_ON], logits[LOOKS_FINISHED, GO_ON] = 5.0, -4.0
+    logits[FAILURES : FAILURES + GO_ON, :GO_ON] = -0.5 * np.eye(GO_ON)
     return Policy(first, np.zeros((hidden, DECISIONS)), untrained_tuning())
 
 

@@ -5,38 +5,37 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bbselect.arrays import Floats, Ints
+from bbselect.arrays import Floats
 from bbselect.jit.decorators import inline, lean_kernel, spliced
 from bbselect.jit.streams import Streams, integer
-from bbselect.optimizers.auto import coordinate_search, descent, evolution_strategy, population
+from bbselect.optimizers.auto import cma_state, coordinate_search, descent, evolution_strategy
 from bbselect.optimizers.auto.archive import (
     Archive,
+    Records,
     anywhere,
     chance,
-    clip,
     copy,
-    gaussian,
     log_uniform,
     new_archive,
     remember,
 )
 from bbselect.optimizers.auto.episodes import (
-    AFFORDABLE,
     ANYWHERE,
     BEST,
     COORDINATES,
     DESCENT,
     KEPT,
     KEPT_SHAPE,
-    NEAR_BEST,
     PARTLY_BEST,
     STRATEGY,
     TABLE,
 )
 from bbselect.optimizers.auto.observation import (
+    LOOKS_FINISHED,
     OBSERVATIONS,
     Progress,
     begin_episode,
+    is_success,
     new_progress,
     note,
     observe,
@@ -46,7 +45,14 @@ from bbselect.optimizers.auto.quadratic_model import points_needed
 from bbselect.optimizers.auto.tuning import as_record
 
 _LARGEST_POPULATION = 400
-_IS_OVER, _NEXT_CHECK, _DECISIONS_MADE, _HAS_START = range(4)
+_PATIENCE = 0.5  # The policy is asked again when the episode has aged by this share.
+
+_CLOCK = np.dtype(
+    [("has_start", "?"), ("is_over", "?"), ("decisions", "i8")]
+    # The counts of evaluations from which the episode is next observed, from which the policy is
+    # asked if the episode then looks finished, and from which it is asked in any case.
+    + [(name, "i8") for name in ("next_check", "next_doubt", "next_decision")]
+)
 
 # A row of the trace: the observations, which decisions were allowed, and then these.
 TRACED_DECISION, TRACED_EVALUATIONS, TRACED_BEST = range(
@@ -60,15 +66,14 @@ class State(NamedTuple):
 
     archive: Archive
     progress: Progress
-    strategy: evolution_strategy.Strategy
+    strategy: cma_state.Strategy
     descent: descent.Descent
     lines: coordinate_search.Lines
-    population: population.Population
     policy: Policy
-    counters: Ints  # (4,) by the names above
+    clock: Records  # (1,) of _CLOCK
     asked: Floats  # (largest batch, d)
     units: Floats  # scratch for the policy
-    trace: Floats  # (n, TRACE_COLUMNS) the first n - 1 decisions, and the latest
+    trace: Floats  # (n, TRACE_COLUMNS) the first n - 1 decisions; the last row is scratch
 
 
 def largest_batch(dimension: int, budget: int, width: int) -> int:
@@ -93,12 +98,11 @@ def new_state(
             streams, dimension, budget, width, points_needed(dimension), as_record(policy.tuning)
         ),
         progress=new_progress(dimension),
-        strategy=evolution_strategy.new_strategy(dimension, size),
+        strategy=cma_state.new_strategy(dimension, size),
         descent=descent.new_descent(dimension),
         lines=coordinate_search.new_lines(dimension),
-        population=population.new_population(dimension, size, width),
         policy=policy,
-        counters=np.array([True, 0, 0, len(given)], np.int64),
+        clock=np.array([(len(given), True, 0, 0, 0, 0)], _CLOCK),
         asked=asked,
         units=np.zeros(policy.first.shape[1]),
         trace=trace,
@@ -107,24 +111,20 @@ def new_state(
 
 @spliced
 def ask(state: State, run: int, points: Floats) -> int:
-    archive, counters = state.archive, state.counters
-    if counters[_HAS_START]:
+    archive, clock = state.archive, state.clock[0]
+    if clock.has_start:
         copy(state.asked[0], points[0])
         return 1
-    if counters[_IS_OVER] or (
-        archive.summary[0].evaluations >= counters[_NEXT_CHECK]
-        and state.strategy.status[0].told == 0
-    ):
+    is_due = archive.summary[0].evaluations >= clock.next_check
+    if clock.is_over or (is_due and state.strategy.status[0].told == 0):
         _check(state)
     search = TABLE[state.progress.status[0].kind].search
     if search == STRATEGY:
         count = evolution_strategy.ask(state.strategy, archive, state.asked)
     elif search == DESCENT:
         count = descent.ask(state.descent, archive, state.asked)
-    elif search == COORDINATES:
-        count = coordinate_search.ask(state.lines, archive, state.asked)
     else:
-        count = population.ask(state.population, archive, state.asked)
+        count = coordinate_search.ask(state.lines, archive, state.asked)
     for k in range(count):
         copy(state.asked[k], points[k])
     return count
@@ -137,19 +137,17 @@ def tell(state: State, run: int, values: Floats) -> None:
     for k in range(len(values)):
         remember(archive, state.asked[k], values[k])
         note(state.progress, state.asked[k], values[k])
-    if state.counters[_HAS_START]:
-        state.counters[_HAS_START] = False
+    if state.clock[0].has_start:
+        state.clock[0].has_start = False
         return
     search = TABLE[state.progress.status[0].kind].search
     if search == STRATEGY:
         goes_on = evolution_strategy.tell(state.strategy, archive, values)
     elif search == DESCENT:
         goes_on = descent.tell(state.descent, archive, values)
-    elif search == COORDINATES:
-        goes_on = coordinate_search.tell(state.lines, archive, values)
     else:
-        goes_on = population.tell(state.population, archive, values)
-    state.counters[_IS_OVER] = not goes_on
+        goes_on = coordinate_search.tell(state.lines, archive, values)
+    state.clock[0].is_over = not goes_on
 
 
 @lean_kernel
@@ -161,40 +159,89 @@ def absorb(archive: Archive, points: Floats, values: Floats) -> None:
 
 @spliced
 def _check(state: State) -> None:
-    """Let the policy decide, and set the time of its next decision."""
-    archive, status, counters = state.archive, state.progress.status[0], state.counters
-    summary, is_over = archive.summary[0], counters[_IS_OVER] != 0
-    row = state.trace[min(counters[_DECISIONS_MADE], len(state.trace) - 1)]
-    counters[_DECISIONS_MADE] += 1
-    seen, is_allowed = row[:OBSERVATIONS], row[OBSERVATIONS:TRACED_DECISION]
-    observe(state.progress, archive, is_over, seen)
-    if status.value < status.rival and status.kind >= 0:
+    """Observe the episode, and let the policy decide if that is due.
+
+    The policy is asked a few times in an episode only. If it could give up at every check, a long
+    episode would hardly ever be finished in training, and its worth would stay unknown.
+    """
+    archive, status, clock = state.archive, state.progress.status[0], state.clock[0]
+    row, now = (
+        state.trace[min(clock.decisions, len(state.trace) - 1)],
+        archive.summary[0].evaluations,
+    )
+    observe(state.progress, archive, clock.is_over, row[:OBSERVATIONS])
+    if status.kind >= 0 and status.value < status.rival:
         _keep_shape(state)
-    has_kept = evolution_strategy.kept_radius(state.strategy) > 1e-13
-    for kind in range(GO_ON):
-        origin = TABLE[kind].origin
-        has_origin = has_kept if origin in (KEPT, KEPT_SHAPE) else summary.stored > 0
-        is_allowed[kind] = origin == ANYWHERE or has_origin
-    is_allowed[GO_ON] = not is_over
-    decision = decide(state.policy, seen, is_allowed, state.units, chance(archive))
+    is_in_doubt = row[LOOKS_FINISHED] != 0.0 and now >= clock.next_doubt
+    if clock.is_over or is_in_doubt or now >= clock.next_decision:
+        decision = _decide(state, row)
+        if decision != GO_ON:
+            begin_episode(state.progress, archive, decision)
+            _begin(state, decision)
+        age, left = now - status.start, archive.summary[0].budget - now
+        clock.is_over, clock.next_doubt = False, now + int(is_in_doubt * _PATIENCE * age / 2)
+        clock.next_decision = now + min(max(int(_PATIENCE * age), _warm_up(state)), left // 2)
+    clock.next_check = now + _interval(state)
+
+
+@spliced
+def _decide(state: State, row: Floats) -> int:
+    """Draw a decision from the observations in this row of the trace, and complete the row."""
+    summary, is_allowed = state.archive.summary[0], row[OBSERVATIONS:TRACED_DECISION]
+    _allow_episodes(state, row[LOOKS_FINISHED] != 0.0 or state.clock[0].is_over, is_allowed)
+    is_allowed[GO_ON] = not state.clock[0].is_over
+    luck = chance(state.archive)
+    decision = decide(state.policy, row[:OBSERVATIONS], is_allowed, state.units, luck)
     row[TRACED_DECISION], row[TRACED_EVALUATIONS] = decision, summary.evaluations
     row[TRACED_BEST] = summary.best_value
-    if decision != GO_ON:
-        begin_episode(state.progress, archive, decision)
-        _begin(state, decision)
-    counters[_IS_OVER] = False
-    counters[_NEXT_CHECK] = summary.evaluations + _interval(state)
+    state.clock[0].decisions += 1
+    return decision
+
+
+@spliced
+def _allow_episodes(state: State, is_finished: bool, is_allowed: Floats) -> None:
+    """Rule out the kinds that lack their start, and those that would repeat what has been done.
+
+    For that, it also notes when a descent has finished at the best point.
+    """
+    summary, status = state.archive.summary[0], state.progress.status[0]
+    current = TABLE[max(status.kind, 0)]
+    is_at_best = status.value <= summary.best_value or current.origin in (BEST, KEPT_SHAPE)
+    descends_at_best = current.search == DESCENT and is_at_best
+    if descends_at_best and is_finished:
+        status.settled_value = summary.best_value
+    is_settled = descends_at_best or status.settled_value == summary.best_value
+    has_kept = cma_state.kept_radius(state.strategy) > 1e-13
+    for kind in range(GO_ON):
+        search, origin = TABLE[kind].search, TABLE[kind].origin
+        has_origin = has_kept if origin in (KEPT, KEPT_SHAPE) else summary.stored > 0
+        is_repeat = search == DESCENT and origin in (BEST, KEPT_SHAPE) and is_settled
+        is_repeat |= search == current.search == COORDINATES and not state.clock[0].is_over
+        is_allowed[kind] = (origin == ANYWHERE or has_origin) and not is_repeat
+
+
+@inline
+def _warm_up(state: State) -> int:
+    """How many evaluations the current search needs before its worth can be judged."""
+    search, d = TABLE[state.progress.status[0].kind].search, len(state.archive.best)
+    if search == STRATEGY:
+        return (4 + d // 2) * state.strategy.status[0].size
+    return 6 * d + 6
 
 
 @inline
 def _keep_shape(state: State) -> None:
     """The search that holds the best point leaves what it has learnt of the landscape there."""
-    search, archive = TABLE[state.progress.status[0].kind].search, state.archive
+    episode, archive = TABLE[state.progress.status[0].kind], state.archive
+    search = episode.search
+    # A fresh search that only polishes the best point knows less than the one that found it.
+    if episode.origin not in (KEPT, KEPT_SHAPE) and not is_success(state.progress):
+        return
     if search == STRATEGY:
-        evolution_strategy.keep(state.strategy)
+        cma_state.keep(state.strategy)
     elif search == DESCENT and descent.has_learnt_shape(state.descent):
         radius = archive.summary[0].radius
-        evolution_strategy.keep_shape(state.strategy, archive.best, state.descent.H, radius)
+        cma_state.keep_shape(state.strategy, archive.best, state.descent.H, radius)
 
 
 @inline
@@ -206,57 +253,47 @@ def _interval(state: State) -> int:
         least = max(least, 2 * state.strategy.status[0].size)
     elif search == COORDINATES:
         least = 6 * d
-    elif search != DESCENT:
-        least = max(least, 4 * state.population.status[0].first_size)
     return max(least, (state.archive.summary[0].evaluations - status.start) // 10)
 
 
 @spliced
 def _begin(state: State, kind: int) -> None:
     archive, episode, start = state.archive, TABLE[kind], state.asked[0]
-    summary, d = archive.summary[0], len(start)
+    summary = archive.summary[0]
     radius = episode.least_radius
     if episode.largest_radius > radius:
         radius = log_uniform(archive, radius, episode.largest_radius)
-    _choose_start(archive, episode.origin, radius, summary.evaluations == 0, start)
-    left = summary.budget - summary.evaluations
-    state.strategy.status[0].told = 0
-    tuning, kept_radius = archive.tuning[0], evolution_strategy.kept_radius(state.strategy)
-    usual = tuning.least_size + tuning.size_per_log_dimension * math.log(d)
-    if episode.origin == KEPT_SHAPE:
-        radius = min(radius * kept_radius, 2.5)
-    if episode.origin == KEPT:
-        evolution_strategy.resume(state.strategy, archive, int(usual))
-        radius = kept_radius
-    elif episode.search == STRATEGY:
-        affordable = left / (tuning.generations_needed * (d + 5))
-        size = int(max(affordable if episode.size == AFFORDABLE else episode.size * usual, usual))
-        inherits = episode.origin == KEPT_SHAPE
-        evolution_strategy.begin(state.strategy, archive, start, radius, size, inherits)
+    _choose_start(archive, episode.origin, summary.evaluations == 0, start)
+    planned = max(int(episode.share * (summary.budget - summary.evaluations)), 1)
+    kept_radius, state.strategy.status[0].told = cma_state.kept_radius(state.strategy), 0
+    if episode.search == STRATEGY:
+        if episode.origin == KEPT:
+            radius = kept_radius
+            cma_state.resume(state.strategy, archive.best)
+        else:
+            cma_state.begin(state.strategy, start, radius, episode.origin == KEPT_SHAPE)
+        cma_state.plan(state.strategy, archive, episode.size, planned)
     elif episode.search == DESCENT:
         if episode.origin == BEST:
             radius = min(max(3 * state.progress.status[0].best_radius, 1e-6), 1.0)
         elif episode.origin == KEPT_SHAPE:
-            evolution_strategy.write_kept_shape(state.strategy, state.descent.H)
+            radius = kept_radius
+            cma_state.write_kept_shape(state.strategy, state.descent.H)
         value = summary.best_value if episode.origin in (BEST, KEPT_SHAPE) else math.nan
         descent.begin(state.descent, start, value, radius, episode.origin == KEPT_SHAPE)
-    elif episode.search == COORDINATES:
-        coordinate_search.begin(state.lines, archive)
     else:
-        population.begin(state.population, archive, start, radius, max(int(episode.size * left), 1))
+        coordinate_search.begin(state.lines, archive)
     summary.radius, summary.spread, summary.trust = min(radius, 5.0), math.inf, 0.5
     state.progress.status[0].radius_at_check = summary.radius
 
 
 @inline
-def _choose_start(archive: Archive, origin: int, radius: float, is_first: bool, x: Floats) -> None:
+def _choose_start(archive: Archive, origin: int, is_first: bool, x: Floats) -> None:
     copy(archive.best, x)
     changed = integer(archive.streams, 0, len(x))
     for j in range(len(x)):
         if origin == ANYWHERE:
             # Not the very centre, where many test functions have their optimum or a singularity.
             x[j] = anywhere(archive) * (0.1 if is_first else 0.85)
-        elif origin == NEAR_BEST:
-            x[j] = clip(x[j] + radius * gaussian(archive))
         elif origin == PARTLY_BEST and (j == changed or chance(archive) < 0.15):
             x[j] = anywhere(archive)

@@ -101,7 +101,8 @@ def _penalised(random: Generator, d: int) -> Landscape:
     bends = random.random((count, d)) * (normals != 0) * _decades(random, -2.5, -0.5)
     table = np.column_stack([normals, bends, 10 ** random.uniform(-1, 1, count)])
     variant = int(random.choice([k.LINEAR, k.QUADRATIC, k.CLIFF]))
-    return landscape._replace(variant=variant, strength=_decades(random, 0.5, 6), table=table)
+    strength = _decades(random, 0.5, 20 if variant == k.CLIFF else 6)
+    return landscape._replace(variant=variant, strength=strength, table=table)
 
 
 def _fit(random: Generator, d: int) -> Landscape:

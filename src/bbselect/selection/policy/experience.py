@@ -34,7 +34,7 @@ HINTS = 12
 
 _MOST_DECISIONS = 4000  # in one run; later ones are not learned from
 _WORST = 1e30
-_BONUS = 0.4
+_BONUS = 0.3
 _CLOSE_DECADES = 0.15  # results that differ by less count partly as a tie
 
 
@@ -43,6 +43,7 @@ class Task(NamedTuple):
     budget: int
     outliers: Outliers
     start: Floats | None = None
+    width: int = 1
 
 
 class Experience(NamedTuple):
@@ -137,20 +138,13 @@ def _hints(own: _Course, others: list[_Course], standing: Floats, is_known: bool
 
 
 def _run(policy: Policy, task: Task, seed: int) -> _Run:
-    problem, budget, outliers, start = task
+    problem, budget, outliers, start, width = task
     trace = np.empty((min(budget, _MOST_DECISIONS) + 1, TRACE_COLUMNS))
     trace[:, TRACED_DECISION] = -1
     target = -math.inf if problem.least_value is None else final_target(problem.least_value)
     best = BestPoint(1, problem.dimension)
-    (used,) = run(
-        problem,
-        Auto(policy=policy, trace=trace, x0=start),
-        budget,
-        [seed],
-        [best],
-        target,
-        outliers,
-    )
+    optimizer = Auto(policy=policy, trace=trace, x0=start, width=width)
+    (used,) = run(problem, optimizer, budget, [seed], [best], target, outliers)
     trace = trace[:-1][trace[:-1, TRACED_DECISION] >= 0]
     times = np.append(trace[:, TRACED_EVALUATIONS], used) / budget
     return _Run(trace, times, np.append(trace[:, TRACED_BEST], best.values))

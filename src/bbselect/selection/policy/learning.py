@@ -16,7 +16,7 @@ _CRITIC_UNITS = 96
 _CRITIC_RATE = 1e-3
 _MEMORY = 0.9  # λ of the generalised advantage estimate
 _CLIP = 0.2
-_EPOCHS = 2
+_EPOCHS = 3
 _BATCHES = 12
 
 

@@ -1,4 +1,4 @@
-"""Draw the tasks to train on: a problem with a budget, and at times outliers or a start point."""
+"""Draw the tasks to train on: a problem with a budget, and at times some extras."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -21,8 +21,9 @@ SOURCES = (MA_BBOB, PLAIN_BBOB, *FAMILIES)
 
 _BUDGET_FACTORS = 20, 10_000
 _BBOB_INSTANCES = 1001, 2000  # none that COCO's experiments use
-_USUAL_COST = 1.5e5  # evaluations times dimension. Dearer tasks are drawn less often in proportion.
-_WITH_OUTLIERS = _WITH_START = 0.08
+_USUAL_COST = 2.5e5  # evaluations times dimension. Dearer tasks are drawn less often in proportion.
+_SHARE_WITH_EACH_EXTRA = 0.08  # The extras are outliers, a start point and parallel evaluations.
+_WIDTHS = 2, 32
 
 
 @dataclass(frozen=True)
@@ -42,9 +43,11 @@ class Curriculum:
             budget = int(problem.dimension * _log_uniform(random, least, _BUDGET_FACTORS[1]))
             if random.random() * budget * problem.dimension < _USUAL_COST:
                 break
-        has_outliers, has_start = random.random(2) < (_WITH_OUTLIERS, _WITH_START)
+        has_outliers, has_start, is_parallel = random.random(3) < _SHARE_WITH_EACH_EXTRA
         outliers = Outliers(random.uniform(0, 0.45), 0.0) if has_outliers else NO_OUTLIERS
-        return Task(problem, budget, outliers, _some_start(problem, random) if has_start else None)
+        start = _some_start(problem, random) if has_start else None
+        width = int(_log_uniform(random, *_WIDTHS)) if is_parallel else 1
+        return Task(problem, budget, outliers, start, width)
 
     def _problem(self, source: str, random: Generator) -> ProblemLike:
         if source == MA_BBOB:

@@ -14,8 +14,8 @@ from bbselect.selection.policy.tasks import Curriculum
 
 _RUNS_PER_TASK = 4
 _CRITIC_ONLY_ROUNDS = 3
-_FIRST_RATE = 1.2e-3
-_FIRST_CURIOSITY = 0.03
+_FIRST_RATE = 1.5e-3
+_FIRST_CURIOSITY = 0.02
 _TUNING_SPREAD = 0.3
 _TUNING_RATE = 1.5
 
