@@ -13,7 +13,10 @@ from bbselect.running.driver import run
 from bbselect.selection.policy.baselines import fixed_schedule, without_search
 from tests.driving import Watched, drive
 
-STRATEGY, DESCENT, COORDINATES = (list(TABLE["search"]).index(it) for it in range(len(SEARCHES)))
+KINDS = [(it.search, it.origin) for it in EPISODES]
+STRATEGY = KINDS.index((episodes.STRATEGY, episodes.ANYWHERE))
+DESCENT = KINDS.index((episodes.DESCENT, episodes.ANYWHERE))
+COORDINATES = KINDS.index((episodes.COORDINATES, episodes.BEST))
 ROTATION = np.linalg.qr(np.random.default_rng(0).normal(size=(5, 5)))[0]
 
 
@@ -123,8 +126,6 @@ def test_the_seed_decides_the_run():
     ],
 )
 def test_each_search_alone_solves_what_it_is_for(kind, function, budget):
-    if kind == DESCENT:
-        kind = EPISODES.index(episodes.Episode(episodes.DESCENT, episodes.ANYWHERE, 1.0, 3.0))
     optimizer = Auto(policy=fixed_schedule(untrained_policy(), [kind]), x0=[-1.0] * 5)
     hits, _ = drive(optimizer, function, 5, budget, range(5))
     assert np.median(hits.precision) < 1e-6
@@ -157,6 +158,13 @@ def test_a_fixed_schedule_takes_its_kinds_in_turn():
     started = kinds_started(fixed_schedule(shipped_policy(), kinds), rastrigin, 5000)
     assert len(started) > 6
     assert started == (kinds * len(started))[: len(started)]
+
+
+def test_a_descent_is_not_repeated_from_the_same_point():
+    from_best = KINDS.index((episodes.DESCENT, episodes.BEST))
+    policy = fixed_schedule(untrained_policy(), [STRATEGY, from_best])
+    started = kinds_started(policy, lambda x: np.floor(x @ x), 2000)
+    assert started.count(from_best) == 1 < started.count(STRATEGY)
 
 
 @pytest.mark.parametrize("search", range(len(SEARCHES)))

@@ -19,7 +19,7 @@ _DECISIVE = 1000.0  # a lead in logits that leaves the other decisions no chance
 def fixed_schedule(policy: Policy, kinds: Sequence[int]) -> Policy:
     """Take these distinct kinds of episode in turn, each until it ends or looks finished.
 
-    If the next kind needs a point or a shape that the run lacks, another of them takes its turn.
+    If the next kind lacks its start, or would only repeat itself, another of them takes its turn.
     """
     logits = np.zeros((OBSERVATIONS + 1, DECISIONS))
     logits[-1, list(kinds)] = logits[IS_FIRST, kinds[0]] = _DECISIVE
