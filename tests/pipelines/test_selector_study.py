@@ -18,6 +18,7 @@ from bbselect.pipelines.modeling.nodes import sample_for_selector
 from bbselect.pipelines.modeling.parameters import ModelingParameters
 from bbselect.pipelines.performance.parameters import PerformanceParameters
 from bbselect.pipelines.selector_study import create_pipeline
+from bbselect.pipelines.selector_study.nodes import hold_out_problems
 from bbselect.pipelines.selector_study.parameters import SelectorStudyParameters
 from bbselect.problems.sampling import bbob_name, random_problem, rescaled_bbob
 from bbselect.problems.table import KEY, to_table
@@ -109,6 +110,25 @@ def test_no_choice_depends_on_the_results_of_the_test_problems(catalog):
     choices = catalog.load("selector_choices")
     assert set(choices["problem"]) == set(HELD_OUT)
     pd.testing.assert_frame_equal(study(spoil_test_results=True).load("selector_choices"), choices)
+
+
+def test_the_test_problems_do_not_choose_the_portfolio(catalog):
+    problems, features = catalog.load("problems"), catalog.load("selected_features")
+    is_tested = is_held_out(problems)
+    results = {
+        "first": 0.5,
+        "second": np.arange(len(problems)) % 2 * 0.51,
+        "lucky": 1.0 * is_tested,
+    }
+    performance = problems[KEY].assign(**results).melt(KEY, var_name="algorithm", value_name="aocc")
+    performance = performance.assign(
+        **dict.fromkeys(["aocc_even_runs", "aocc_odd_runs"], performance["aocc"])
+    )
+    modeling = ModelingParameters(portfolio=None, portfolio_size=2, ties="first", seed=0)
+    assert "lucky" in modeling.searched_portfolio(performance)
+    parameters = catalog.load("params:selector_study")
+    (split,) = hold_out_problems(problems, features, performance, modeling, parameters)
+    assert split.portfolios[2] == ["first", "second"]
 
 
 def test_validation_leaves_the_test_problems_out():

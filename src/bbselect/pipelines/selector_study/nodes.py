@@ -15,7 +15,7 @@ from bbselect.selection.feature_sources import Source, feature_table
 from bbselect.selection.splits import is_held_out
 from bbselect.selection.study.plan import plan
 from bbselect.selection.study.scores import Costs, arm_scores, baselines
-from bbselect.selection.study.split import Split, of_dimension, split_problems
+from bbselect.selection.study.split import Split, of_dimension, split_problems, training_pool
 from bbselect.selection.study.trials import Trainer
 from bbselect.workflow.run_shards import run_shards
 from bbselect.workflow.shard import Shard
@@ -30,10 +30,16 @@ def hold_out_problems(
     modeling: ModelingParameters,
     parameters: SelectorStudyParameters,
 ) -> list[Split]:
-    """Split the problems of each dimension into a training pool and test problems."""
+    """Split the problems of each dimension into a training pool and test problems.
+
+    A search for the portfolio sees only the pool.
+    """
     counts = performance["algorithm"].value_counts()
     complete = list(counts.index[counts == counts.max()])
-    portfolio = modeling.searched_portfolio(performance) or modeling.portfolio_among(complete)
+    is_complete = performance["algorithm"].isin(complete)
+    training = training_pool(problems, parameters.score_on)[KEY]
+    searched = modeling.searched_portfolio(performance[is_complete].merge(training))
+    portfolio = searched or modeling.portfolio_among(complete)
     splits = list(
         split_problems(problems, selected_features, performance, portfolio, parameters.score_on)
     )

@@ -79,6 +79,15 @@ class Split:
         return np.asarray(rules[distribution], bool)
 
 
+def training_pool(problems: pd.DataFrame, score_on: str) -> pd.DataFrame:
+    """Return the problems that may train a selector, or decide anything about it."""
+    return problems[fold_of(problems) > _scored_fold(score_on)]
+
+
+def _scored_fold(score_on: str) -> int:
+    return int(score_on == "validation")
+
+
 def split_problems(
     problems: pd.DataFrame,
     ela: pd.DataFrame,
@@ -97,7 +106,7 @@ def split_problems(
             raise InputError(
                 "The selector study needs each optimizer of modeling.portfolio on every problem."
             )
-        folds, scored = fold_of(definitions.reset_index()), int(score_on == "validation")
+        folds, scored = fold_of(definitions.reset_index()), _scored_fold(score_on)
         pool, test = np.flatnonzero(folds > scored), np.flatnonzero(folds == scored)
         if min(len(pool), len(test)) < FEWEST_PROBLEMS:
             raise InputError(f"{len(folds)} problems in {dimension}d are too few to split.")
