@@ -9,7 +9,8 @@ import pytest
 import bbselect as bb
 from bbselect.landscape.sampling import sampled_values, sobol_points
 from bbselect.problems.suites.choice import choose
-from bbselect.problems.suites.registry import SUITES
+from bbselect.problems.suites.own import OwnSuite
+from bbselect.problems.suites.registry import SUITES, _Imported
 
 MODULE = """
 import numpy as np
@@ -26,6 +27,13 @@ def listed():
 
 def named(dimension):
     return {"ours": [shifted(1), shifted(2)], 7: bb.suite("bbob", dimension, 7, 1)[0]}
+
+def numbered():
+    return {50: shifted(50), 1: shifted(1)}
+
+def growing(dimension):
+    problem = bb.Problem(sum, 0, 1, dimension=dimension)
+    return {"large": [problem] * (dimension > 2), "always": problem}
 
 def plain():
     return [sum]
@@ -125,3 +133,13 @@ def test_in_a_list_problems_of_one_name_are_instances_but_lambdas_are_not(module
 def test_a_dict_names_the_functions(module):
     assert [it([0, 0]) for it in bb.suite("my_suites:named", 2, "ours", 2)] == [8]
     assert [it.dimension for it in bb.suite("my_suites:named", [2, 3], "7")] == [2, 3]
+
+
+def test_a_name_that_is_a_number_goes_before_a_position(module):
+    assert [it([0, 0]) for it in bb.suite("my_suites:numbered", 2, [1, 50])] == [2, 5000]
+
+
+def test_a_function_keeps_its_number_in_a_dimension_that_has_more(module):
+    suite = OwnSuite("mine", _Imported("my_suites:growing"))
+    functions = {problem.function for problem in choose(suite, [2, 3])}
+    assert functions == {(1, "always"), (2, "large")}

@@ -21,7 +21,7 @@ def choose(
     A suite may lack some of the dimensions, and a function may be missing in some of them. It is
     an error if the suite has none of the dimensions, or a function in none of them.
     """
-    available = {d: suite.functions(d) for d in dimensions}
+    available = _by_dimension(suite, dimensions)
     if not (known := sorted({function for part in available.values() for function in part})):
         raise no_such_dimension(suite, dimensions)
     if absent := [it for it in functions or () if not _named_by(it, known)]:
@@ -29,10 +29,11 @@ def choose(
             f"{suite.name} has no function {listing(absent)}, only {_function_list(suite, known)} "
             f"in {listing(f'{d}d' for d in dimensions)}."
         )
+    wanted = dict.fromkeys(it for choice in functions or () for it in _named_by(choice, known))
     problems = [
         SuiteProblem(suite, function, instance, d)
         for d, part in available.items()
-        for function in (part if functions is None else _all_named_by(functions, part))
+        for function in (part if functions is None else filter(part.__contains__, wanted))
         for instance in _instances(suite.instances(function, d), instances)
     ]
     if instances and not problems:
@@ -47,16 +48,23 @@ def no_such_dimension(suite: Suite, dimensions: Iterable[object]) -> InputError:
     return InputError(f"{suite.name} has no dimension {absent}, only {_span(suite.by_dimension)}.")
 
 
-def _named_by(choice: int | str, functions: Iterable[Function]) -> list[Function]:
-    return [
-        it
-        for it in functions
-        if choice in it or (it.number > _IOH_OFFSET and choice == it.number % _IOH_BLOCK)
-    ]
+def _by_dimension(suite: Suite, dimensions: Sequence[int]) -> dict[int, Sequence[Function]]:
+    """List each dimension's functions. A user's function has the same number in all of them."""
+    available = {d: suite.functions(d) for d in dimensions}
+    if isinstance(suite, BuiltInSuite):
+        return available
+    names = dict.fromkeys(it.name for part in available.values() for it in part)
+    numbered = {name: Function(number, name) for number, name in enumerate(names, 1)}
+    return {d: [numbered[it.name] for it in part] for d, part in available.items()}
 
 
-def _all_named_by(choices: Iterable[int | str], functions: Sequence[Function]) -> list[Function]:
-    return list(dict.fromkeys(it for choice in choices for it in _named_by(choice, functions)))
+def _named_by(choice: int | str, functions: Sequence[Function]) -> list[Function]:
+    """Find a function by its name, which may be a number too, or else by its number."""
+    return (
+        [it for it in functions if it.name == str(choice)]
+        or [it for it in functions if it.number == choice]
+        or [it for it in functions if it.number > _IOH_OFFSET and it.number % _IOH_BLOCK == choice]
+    )
 
 
 def _instances(count: int | None, wanted: Sequence[int] | None) -> Sequence[int]:
