@@ -119,6 +119,16 @@ def test_a_search_for_the_portfolio_sees_only_the_training_suites():
     assert list(table) == [*KEY, "local", "wide"]
 
 
+def test_a_solver_that_ran_on_few_problems_takes_none_out_of_the_study():
+    problems, _, aocc = made_up()
+    rare = aocc.assign(rare=np.where(problems["suite"] == "home", 1.0, np.nan))
+    performance = rare.melt(KEY, var_name="algorithm", value_name="aocc").dropna()
+    modeling = ModelingParameters(selector="regression", portfolio=None, ties="first", seed=0)
+    transfer = TransferParameters(train_on="home")
+    table = tabulate_across_suites(performance, problems, transfer, modeling)
+    assert (list(table), len(table)) == ([*KEY, "local", "wide"], len(problems))
+
+
 def test_a_method_runs_only_where_the_training_suites_allow_it(results):
     repetitions = results[0].groupby("method")["repetition"].max()
     assert repetitions.to_dict() == {"all": 1, "matched": 2, "random": 2}

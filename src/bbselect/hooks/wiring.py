@@ -43,6 +43,11 @@ class WiringHooks:
                 "be combined with instance_selection.rounds."
             )
         if transfer.train_on:
+            for name in sorted(performance.only_on.keys() & set(modeling.portfolio or ())):
+                raise InputError(
+                    f"transfer.train_on needs results on every problem, and {name} has `only_on`. "
+                    "Remove that, or take the solver out of modeling.portfolio."
+                )
             transfer.design(generation.suite_names)  # refuses a suite that the study lacks
             selectors += _transfer_selectors(modeling, transfer)
         wiring = Wiring(

@@ -22,7 +22,12 @@ def tabulate_across_suites(
     transfer: TransferParameters,
     modeling: ModelingParameters,
 ) -> pd.DataFrame:
-    """Tabulate the portfolio's results. A search for the portfolio sees only training suites."""
+    """Tabulate the results of those optimizers of the portfolio that ran on every problem.
+
+    A search for the portfolio sees only the training suites.
+    """
+    counts = performance.groupby("algorithm")["problem"].transform("size")
+    performance = performance[counts == len(problems)]
     training = problems.loc[problems["suite"].isin(transfer.train_on or []), KEY]
     if found := modeling.searched_portfolio(performance.merge(training)):
         modeling = modeling.model_copy(update={"portfolio": found, "portfolio_size": None})

@@ -55,11 +55,11 @@ class TransferStudy:
     ) -> pd.DataFrame:
         """Return a row for each trained selector and each problem that tests it.
 
-        All three tables have the columns `KEY`. Only problems with every result take part.
+        All three tables have the columns `KEY`, and `aocc` has no gaps.
         """
-        results = aocc.set_index(KEY).dropna()
+        results = aocc.set_index(KEY)
         ela = ela.set_index(KEY).select_dtypes("number").replace([np.inf, -np.inf], np.nan)
-        problems = problems[problems["suite"].isin(self.design.suites)].merge(aocc.dropna()[KEY])
+        problems = problems[problems["suite"].isin(self.design.suites)]
         tables: list[pd.DataFrame] = []
         for _, rows in problems.groupby("dimension"):
             keys = pd.MultiIndex.from_frame(rows[KEY])
