@@ -13,6 +13,7 @@ from bbselect.problems.table import from_table
 from bbselect.reports.page import Plot, Table
 from bbselect.reports.study.explanations import describe_reasons
 from bbselect.running.own_code import OwnCode
+from bbselect.selection.feature_sources import with_own_features
 
 FEATURES = """
 import numpy as np
@@ -79,6 +80,12 @@ def test_own_parts_are_used_explained_and_watched(study):
 )
 def test_an_impossible_part_is_refused_before_any_work(study, params, message):
     assert message in study.error("modeling", params)
+
+
+def test_a_feature_that_one_problem_lacks_takes_the_median_of_its_dimension():
+    table = pd.DataFrame({"dimension": [2, 2, 2, 2, 5], "problem": list("abcda")})
+    own = table.assign(feature="f", value=[1, 2, 9, np.nan, 100])
+    assert with_own_features(table, own)["f"].tolist() == [1, 2, 9, 2, 100]
 
 
 def features_of(answer):

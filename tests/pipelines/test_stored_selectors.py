@@ -1,6 +1,8 @@
 """`bb.apply_selector` against the pipeline: the study's own problems, given as if they were new."""
 
+import sys
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 import pytest
@@ -8,10 +10,21 @@ import pytest
 import bbselect as bb
 from bbselect.datasets.selectors import SelectorsDataset
 from bbselect.problems.table import KEY, from_table
+from bbselect.running import own_code
 from bbselect.workflow.stored_features import StudyFeatures
 from bbselect.workflow.stored_study import StoredStudy
 
-FEATURES = "def spread(X, y):\n    return y.std()\n"
+FEATURES = """
+def spread(X, y):
+    return y.std() * float(open("scale.txt").read()) if y.any() else float("nan")
+"""
+SELECTOR = """
+class Fixed:
+    def fit(self, features, performance):
+        pass
+    def select(self, features):
+        return ["ConfiguredPSO"] * len(features)
+"""
 
 
 def stretched(problem):
@@ -33,17 +46,35 @@ def test_the_choices_are_those_of_the_stored_selector_in_any_box(study):
 
 def test_any_features_are_computed_as_in_the_study(study):
     Path("my_spread.py").write_text(FEATURES)
+    Path("scale.txt").write_text("1")
     study.configure(modeling={"selector": "regression", "features": ["both", "my_spread:spread"]})
     study.run("modeling")
     table = study.table("problems")
-    seen, new = StudyFeatures(StoredStudy(Path("data"))).of(table[KEY], from_table(table))
+    features = StudyFeatures(StoredStudy(Path("data")))
+    seen, new = features.of(table[KEY], from_table(table))
     assert {"spread", "ela_meta.lin_simple.adj_r2"} < set(seen)
     np.testing.assert_allclose(new, seen, rtol=1e-9, atol=1e-12)
     assert len(bb.apply_selector(bb.suite("cec2022", 2))) == 9
 
+    _, flat = features.of(table[KEY], {"flat": bb.Problem(lambda x: 0, 0, 1, dimension=2)})
+    assert flat["spread"].item() == seen["spread"].median()
+
+    Path("scale.txt").write_text("2")
+    with pytest.raises(ValueError, match=r"scale\.txt has changed"):
+        bb.apply_selector(bb.suite("cec2022", 2))
     Path("my_spread.py").write_text(FEATURES.replace("std", "var"))
     with pytest.raises(ValueError, match="my_spread:spread has changed"):
         bb.apply_selector(bb.suite("cec2022", 2))
+
+
+def test_an_own_selector_is_the_stored_one_and_not_one_imported_earlier(study, monkeypatch):
+    Path("my_fixed.py").write_text(SELECTOR)
+    study.run("modeling", "modeling.selector=my_fixed:Fixed,modeling.features=ela")
+    earlier = ModuleType("my_fixed")
+    exec(SELECTOR.replace("ConfiguredPSO", "DifferentialEvolution"), vars(earlier))
+    monkeypatch.setitem(sys.modules, "my_fixed", earlier)
+    monkeypatch.setattr(own_code._IMPORTER, "_modules", {})  # as if another process had trained it
+    assert bb.apply_selector(bb.suite("cec2022", 2, 1))["algorithm"].item() == "ConfiguredPSO"
 
 
 def test_what_the_study_cannot_answer_is_refused(study):

@@ -7,6 +7,7 @@ import pandas as pd
 
 from bbselect.errors import InputError, listing
 from bbselect.problems.table import KEY
+from bbselect.selection.pruning import fill_gaps
 
 Source = Literal["ela", "black_box", "black_box_small", "both"]
 
@@ -43,11 +44,19 @@ def feature_table(
 
 
 def with_own_features(table: pd.DataFrame, own: pd.DataFrame) -> pd.DataFrame:
-    """Add a column for each of the user's features. `own` has a row per problem and feature."""
+    """Add a column for each of the user's features. `own` has a row per problem and feature.
+
+    Gaps are filled as in an imported table, or one plateau would make a selector drop the feature.
+    """
     is_repeated = own.duplicated([*KEY, "feature"]) | own["feature"].isin(table.columns)
     if is_repeated.any():
         raise InputError(
             f"Two features are named {listing(own['feature'][is_repeated].unique())}. "
             "Give your function another name."
         )
-    return table.join(own.pivot(index=KEY, columns="feature", values="value"), on=KEY)
+    columns = own_columns(own)
+    return table.join(fill_gaps(columns, columns.index.to_frame()["dimension"]), on=KEY)
+
+
+def own_columns(own: pd.DataFrame) -> pd.DataFrame:
+    return own.pivot(index=KEY, columns="feature", values="value")

@@ -17,6 +17,7 @@ from bbselect.selection.feature_sources import (
     Source,
     black_box_samples,
     feature_table,
+    own_columns,
     with_own_features,
 )
 from bbselect.selection.scaling import is_constant
@@ -49,16 +50,21 @@ class StudyFeatures:
         for name in filter(is_reference, [*names, modeling["selector"]]):
             if OwnCode(name).version != modeling[f"the code of {name}"]["fingerprint"]:
                 raise InputError(f"{name} has changed since the selectors were trained.")
+        if is_reference(modeling["selector"]):
+            OwnCode(modeling["selector"]).import_here()  # in place of a version imported earlier
+        for path in study.changed_files("own_feature_shards") if self._own else ():
+            raise InputError(f"{path} has changed since the selectors were trained.")
 
     def of(
         self, members: pd.DataFrame, problems: Mapping[str, ProblemLike]
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """Return the stored features of the training problems, and those of the new problems."""
-        ela, black_box, own = members, None, None
-        new_ela = pd.DataFrame(
-            {"dimension": members["dimension"].iloc[0], "problem": list(problems)}
-        )
-        new_black_box = new_own = None
+        """Return the stored features of the training problems, and those of the new problems.
+
+        A new problem that lacks a feature which the training problems all have takes their median.
+        """
+        dimension = members["dimension"].iloc[0]
+        ela, new_ela = members, pd.DataFrame({"dimension": dimension, "problem": list(problems)})
+        black_box = new_black_box = None
         if self._source in ("ela", "both"):
             ela, new_ela = self._ela(problems)
         if self._source not in ("ela", None):
@@ -66,13 +72,14 @@ class StudyFeatures:
             new_black_box = pooled_feature_table(
                 problems, black_box_samples(self._sampling, self._source)
             )
+        known, new = self._joined(ela, black_box), self._joined(new_ela, new_black_box)
         if self._own:
-            own = self._study.table("own_feature_shards")
-            sampling = {name: it for name, it in self._sampling.items() if name != "ic_start"}
-            new_own = pd.concat(own_feature_table(problems, it, **sampling) for it in self._own)
-        seen = members.merge(self._joined(ela, black_box, own)).set_index(KEY)
-        new = self._joined(new_ela, new_black_box, new_own).set_index(KEY)
-        return seen, new.reindex(columns=seen.columns)
+            known = with_own_features(known, self._study.table("own_feature_shards"))
+            new_own = pd.concat(self._own_features(problems, code) for code in self._own)
+            new = new.join(own_columns(new_own), on=KEY)
+        seen = members.merge(known).set_index(KEY)
+        medians = seen.loc[:, np.isfinite(seen).all()].median()
+        return seen, new.set_index(KEY).reindex(columns=seen.columns).fillna(medians)
 
     def _ela(self, problems: Mapping[str, ProblemLike]) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The paper's classifier takes the kept features, scaled by the study's problems."""
@@ -86,8 +93,12 @@ class StudyFeatures:
         span = (known.max() - known.min()).mask(is_constant(known), np.inf)
         return selected, new[KEY].join((new[names] - known.min()) / span)
 
-    def _joined(
-        self, ela: pd.DataFrame, black_box: pd.DataFrame | None, own: pd.DataFrame | None
-    ) -> pd.DataFrame:
-        table = feature_table(self._source, ela, black_box) if self._source else ela[KEY]
-        return table if own is None else with_own_features(table, own)
+    def _own_features(self, problems: Mapping[str, ProblemLike], code: OwnCode) -> pd.DataFrame:
+        sampling = {name: it for name, it in self._sampling.items() if name != "ic_start"}
+        try:
+            return own_feature_table(problems, code, **sampling)
+        except InputError as error:
+            raise InputError(f"The features {code.reference} cannot be used. {error}") from error
+
+    def _joined(self, ela: pd.DataFrame, black_box: pd.DataFrame | None) -> pd.DataFrame:
+        return feature_table(self._source, ela, black_box) if self._source else ela[KEY]

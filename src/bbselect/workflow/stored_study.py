@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from bbselect.errors import InputError
+from bbselect.running.own_files import changed_files
 from bbselect.workflow.provenance import Origin, read_origin
 from bbselect.workflow.storage import read_record, read_table
 
@@ -42,9 +43,14 @@ class StoredStudy:
         prefix = f"{root}."
         return {
             name.removeprefix(prefix): value
-            for origin in self._origins
+            for origin in reversed(self._origins)  # so that the selectors' own record prevails
             for name, value in origin.settings.get(root, {}).items()
         }
+
+    def changed_files(self, name: str) -> list[str]:
+        """Return those of the user's files behind a table that have changed since it was made."""
+        origin = read_origin(self.folder, name)
+        return changed_files(origin.files_read) if origin else []
 
     @cached_property
     def _origins(self) -> list[Origin]:
