@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from bbselect.datasets.shards import ShardDataset
+from bbselect.pipelines.modeling.nodes import tabulate_test_results
 from bbselect.reports.study.rounds import describe_rounds
 from tests.studies import UP_TO_MODELING
 
@@ -52,6 +53,12 @@ def test_only_the_chosen_runs_are_made_and_a_stopped_study_finds_them_again(stud
 def test_impossible_rounds_are_refused(study, pipeline, rounds, solvers, message):
     study.configure(instance_selection={"rounds": rounds}, performance={"solvers": solvers})
     assert message in study.error(pipeline)
+
+
+def test_the_results_of_a_whole_study_do_not_pass_for_those_of_the_test_problems(study):
+    performance = study.table("performance")
+    with pytest.raises(ValueError, match="First run with --pipelines performance"):
+        tabulate_test_results(performance, performance.head(2))
 
 
 def test_the_test_problems_may_not_choose_the_portfolio(study):

@@ -14,8 +14,9 @@ from bbselect.pipelines.benchmarking import nodes as benchmarking
 from bbselect.pipelines.generation import GenerationParameters
 from bbselect.pipelines.generation.nodes import generate_problems, list_suites, search_least_values
 from bbselect.problems.suites.own import OwnSuite
-from bbselect.reports.study.suites import describe_suites
+from bbselect.reports.study.suites import _rows, describe_suites
 from bbselect.running.own_code import OwnCode
+from bbselect.running.suite_table import with_best_found
 from bbselect.selection.splits import group_of
 from tests.pipelines.test_benchmarking import NOTHING, settings
 from tests.shards import computed
@@ -100,6 +101,32 @@ def test_an_unknown_least_value_is_searched_for_and_the_report_says_when_it_is_b
     assert "On 1 of them" in describe_suites(problems, performance, runs).findings[-1]
 
 
+def test_after_rounds_the_suites_are_compared_on_their_test_problems(finished):
+    problems, performance, runs = (
+        *map(finished.table, ["problems", "performance"]),
+        runs_of(finished),
+    )
+    tested = ["bbob-Sphere-i1", "mine-valley-i1", "mine-valley-i2"]
+    performance, is_test = (
+        performance[performance["problem"].isin(tested)],
+        runs["problem"].isin(tested),
+    )
+    round_runs = runs[~is_test].assign(precision=-1.0)
+    section = describe_suites(problems, performance, runs[is_test], round_runs)
+    means = performance[performance["problem"] != tested[0]].groupby("algorithm")["aocc"].mean()
+    rows = pd.DataFrame(_rows(problems, performance)).set_index("suite")
+    assert rows["test problems"].tolist() == [0, 0, 1, 2]
+    assert rows.loc["mine", ["SBS", "SBS mean"]].tolist() == [means.idxmax(), means.max()]
+    assert section.findings[0].endswith("by the test problems alone.")
+    assert "On 1 of them" in section.findings[-1]
+
+
+def test_two_suites_may_not_give_a_problem_the_same_name():
+    listed = pd.DataFrame({"dimension": 2, "problem": "a-b-c-i1", "suite": ["a", "a-b"]})
+    with pytest.raises(ValueError, match="both have a problem a-b-c-i1"):
+        with_best_found(listed, NOTHING)
+
+
 def test_the_instances_of_a_function_are_one_group_across_suites():
     parameters = generation(["ma-bbob", "bbob", "cec2022", {"name": "sbox", "instances": "1-2"}])
     listed = computed(list_suites(parameters))
@@ -135,6 +162,7 @@ def test_a_changed_function_or_data_file_outdates_only_its_own_shards(copied):
     [
         ("modeling", "transfer.train_on=cec2017", "generation.suites lacks"),
         ("modeling", "transfer.train_on=bbob,transfer.selectors=regresion", "transfer.selectors"),
+        ("shipping", "", "shipping cannot use generation.suites"),
         ("selector_study", "", "selector_study cannot use generation.suites"),
         ("instance_selection,feature_selection", "instance_selection.methods=weights", "weights"),
     ],

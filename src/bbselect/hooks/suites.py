@@ -14,10 +14,11 @@ from bbselect.workflow.suite_shards import SuitePart
 
 # These pipelines cannot use other suites. Each is recognised by one of its datasets.
 _WITHOUT_SUITES = {
+    "selector_splits": "selector_study",  # before `advice`, which is a part of it
     "unscaled_runs": "advice",
-    "selector_splits": "selector_study",
     "policy_training": "policy",
     "added_runs": "redraw",
+    "shipped_problems": "shipping",
     "features_file": "own_data",
 }
 
@@ -42,14 +43,14 @@ def check_suites_fit(pipeline: Pipeline, catalog: DataCatalog) -> None:
     made = pipeline.all_outputs()
     if not generation.parts:
         return
-    for dataset in sorted(pipeline.datasets() & _WITHOUT_SUITES.keys()):
+    for dataset in filter(pipeline.datasets().__contains__, _WITHOUT_SUITES):
         raise InputError(
             f"The pipeline {_WITHOUT_SUITES[dataset]} cannot use generation.suites. Run it with "
             "that parameter set to null, in a data_dir of its own."
         )
     if "problems" in made and not generation.has_mixtures and catalog.load("problem_folder"):
         raise InputError(f"problem_folder is set, so generation.suites has to list {MA_BBOB}.")
-    if "instance_sets" in made:
+    if "instance_sets" in made and "round_performance" not in pipeline.datasets():
         methods = catalog.load("params:instance_selection").methods
         if "weights" in methods:
             raise InputError(

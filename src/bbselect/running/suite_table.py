@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bbselect.errors import InputError
+from bbselect.errors import InputError, listing
 from bbselect.problems.protocol import ProblemLike
 from bbselect.problems.suites.choice import choose
 from bbselect.problems.suites.own import OwnSuite
@@ -57,6 +57,7 @@ def list_problems(
 
 def with_best_found(listed: pd.DataFrame, searches: pd.DataFrame) -> pd.DataFrame:
     """Fill each unknown least value with the best value that any search has found."""
+    _check_names_differ(listed)
     if searches.empty:
         return listed
     best = searches.groupby(KEY)["best_value"].min()
@@ -64,6 +65,17 @@ def with_best_found(listed: pd.DataFrame, searches: pd.DataFrame) -> pd.DataFram
         raise InputError(f"{name} ({dimension}d) gave NaN or an infinity at every point tried.")
     found = listed.join(best, on=KEY)["best_value"]
     return listed.assign(least_value=listed["least_value"].fillna(found))
+
+
+def _check_names_differ(listed: pd.DataFrame) -> None:
+    """Results are matched to problems by name, and the parts of a name may hold its separator."""
+    if listed.empty or not (is_shared := listed.duplicated(KEY, keep=False)).any():
+        return
+    rows = listed[is_shared]
+    raise InputError(
+        f"The suites {listing(rows['suite'].unique())} both have a problem "
+        f"{rows['problem'].iloc[0]}. Give your suite another `name`."
+    )
 
 
 def as_study_rows(listed: pd.DataFrame) -> pd.DataFrame:

@@ -29,9 +29,8 @@ class RoundPlan:
     def shards(self, number: int, runs: pd.DataFrame) -> list[Shard]:
         """Plan the round of this number, counted from 1, given the runs of all earlier ones."""
         performance = None if runs.empty else average_runs(runs, self.measure)
-        with threadpool_limits(
-            1
-        ):  # so that rounding, and with it the choice, is the same each time
+        # With one thread the rounding, and with it the choice, is the same each time.
+        with threadpool_limits(1):
             wanted = self.rounds.wanted(number, performance)
         if not wanted:
             return []

@@ -90,6 +90,11 @@ def tabulate_portfolio(performance: pd.DataFrame, parameters: ModelingParameters
 
 def tabulate_test_results(performance: pd.DataFrame, chosen: pd.DataFrame) -> pd.DataFrame:
     """Tabulate the test problems' results of the optimizers that the rounds chose among."""
+    if len(performance[KEY].drop_duplicates().merge(chosen[KEY])):
+        raise InputError(
+            "The stored performance was made without instance_selection.rounds, so it is not that "
+            "of the test problems. First run with --pipelines performance"
+        )
     aocc = performance.pivot(index=KEY, columns="algorithm", values="aocc")
     return aocc[sorted(set(chosen["algorithm"]))].rename_axis(columns=None).reset_index()
 

@@ -41,7 +41,7 @@ _SECTIONS = [
 def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
     on_suites = []
     if wiring.suites:
-        inputs = ["problems", "performance", "runs"]
+        inputs = ["problems", "performance", "runs", *["round_runs"] * wiring.rounds]
         on_suites.append(Node(describe_suites, inputs, "suites_section", name="describe_suites"))
     if wiring.transfer:
         inputs = ["transfer_scores", "transfer_choices", "performance"]

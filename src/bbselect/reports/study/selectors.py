@@ -27,7 +27,7 @@ _READING = (
     "selector that closes 100% of the gap always picks the best optimizer. At 0% it equals the "
     "SBS, and below that it does worse. Where the SBS is best on every test problem there is no "
     "gap, and the share is undefined: the figures show n/a, and means leave it out. A problem is "
-    "unseen if the training set holds neither the problem nor another instance of its BBOB "
+    "unseen if the training set holds neither the problem nor another instance of its "
     "function. In the figures, ≪0 means below −999%."
 )
 

@@ -16,18 +16,24 @@ _CAPTION = (
     "as one function, and so do the problems of a family. The SBS is the best optimizer on that "
     "suite, among all that ran on the whole of it. The means are of the {}."
 )
+_ONLY_TESTED = " The optimizers are compared on the suite's test problems alone."
 
 
 def describe_suites(
-    problems: pd.DataFrame, performance: pd.DataFrame, runs: pd.DataFrame
+    problems: pd.DataFrame, performance: pd.DataFrame, *runs: pd.DataFrame
 ) -> Section:
+    """Compare the optimizers on each suite. After rounds, only the test problems have results."""
     table = pd.DataFrame(_rows(problems, performance))
-    notes = on_least_values(problems, runs, KEY)
-    caption = _CAPTION.format(views.measure(performance))
+    notes = on_least_values(problems, pd.concat(it[[*KEY, "precision"]] for it in runs), KEY)
+    caption, scope = _CAPTION.format(views.measure(performance)), ""
+    if table["test problems"].equals(table["problems"]):
+        table = table.drop(columns="test problems")
+    else:
+        caption, scope = caption + _ONLY_TESTED, ", by the test problems alone"
     findings = [
         f"The best optimizer in {dimension}d is "
         + joined(f"{name} on {joined(part['suite'])}" for name, part in rows.groupby("SBS"))
-        + "."
+        + f"{scope}."
         for dimension, rows in table.dropna().groupby("dimension")
     ]
     formats = {"problems": ",", "functions": ",", "SBS mean": AOCC_FORMAT, "VBS mean": AOCC_FORMAT}
@@ -36,15 +42,15 @@ def describe_suites(
 
 def _rows(problems: pd.DataFrame, performance: pd.DataFrame) -> Iterator[dict[str, object]]:
     for dimension, results in views.aocc_tables(performance):
-        for suite, rows in problems[problems["dimension"] == dimension].groupby(
-            "suite", sort=False
-        ):
-            aocc = results.reindex(rows["problem"]).dropna(axis=1)
+        of_dimension = problems[problems["dimension"] == dimension]
+        for suite, rows in of_dimension.groupby("suite", sort=False):
+            aocc = results[results.index.isin(rows["problem"])].dropna(axis=1)
             yield {
                 "dimension": dimension,
                 "suite": suite,
                 "problems": len(rows),
                 "functions": len(set(group_of(rows))),
+                "test problems": len(aocc),
                 "SBS": None if aocc.empty else aocc.mean().idxmax(),
                 "SBS mean": aocc.mean().max(),
                 "VBS mean": aocc.max(axis=1).mean(),
