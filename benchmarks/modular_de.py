@@ -3,6 +3,7 @@
 from functools import partial
 
 import bbselect as bb
+from bbselect.optimizers.bound_corrections import DE_CORRECTIONS
 from bbselect.optimizers.de.modules import choices
 from bbselect.optimizers.grids import Grid
 from benchmarks.comparison import Comparison, cpu_seconds
@@ -23,7 +24,7 @@ MODULES = {
     "mutation_reference": choices.REFERENCES,
     "mutation_n_comps": (1, 2),
     "crossover": choices.CROSSOVERS,
-    "bound_correction": choices.CORRECTIONS,
+    "bound_correction": DE_CORRECTIONS,
     "adaptation_method_F": choices.F_ADAPTATIONS,
     "adaptation_method_CR": choices.CR_ADAPTATIONS,
     **dict.fromkeys(_FLAGS, (False, True)),

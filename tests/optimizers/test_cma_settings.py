@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 import bbselect as bb
 from bbselect.errors import InputError
+from bbselect.optimizers.bound_corrections import CMA_CORRECTIONS
 from bbselect.optimizers.cma import eigen
-from bbselect.optimizers.cma.modules import bounds, restarts, sampling, step_size, weights
+from bbselect.optimizers.cma.modules import restarts, sampling, step_size, weights
 from bbselect.optimizers.cma.modules.normal_quantile import SMALLEST_TAIL, normal_quantile
 from bbselect.running.lockstep import _step_kernel
 from tests.driving import drive
@@ -25,7 +26,7 @@ SETTINGS = st.fixed_dictionaries(
         "base_sampler": st.sampled_from(sampling.BASE_SAMPLERS),
         "weights_option": st.sampled_from(weights.WEIGHTS_OPTIONS),
         "local_restart": st.sampled_from(restarts.STRATEGIES[:-1]),
-        "bound_correction": st.sampled_from(bounds.CORRECTIONS),
+        "bound_correction": st.sampled_from(CMA_CORRECTIONS),
         "lambda_": st.none() | st.integers(2, 13),
         "mu": st.none() | st.integers(1, 6),
         "sigma0": st.sampled_from([1e-12, 2, 1e3]),

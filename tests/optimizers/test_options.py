@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import bbselect as bb
 from bbselect.errors import InputError
+from bbselect.optimizers.bound_corrections import DE_CORRECTIONS
 from bbselect.optimizers.de.modules import choices as de
 from bbselect.optimizers.protocol import START_OPTIONS
 from bbselect.optimizers.registry import BUILT_IN, built_in, on_engine
@@ -48,7 +49,7 @@ MODDE = {
     "lpsr": FLAGS,
     # The values that are left out can leave the box, as they do in modde.
     "base_sampler": st.sampled_from([it for it in de.SAMPLERS if it != "gaussian"]),
-    "bound_correction": st.sampled_from([it for it in de.CORRECTIONS if it not in (None, "COTN")]),
+    "bound_correction": st.sampled_from([it for it in DE_CORRECTIONS if it not in (None, "COTN")]),
 }
 OPTIONS = {
     bb.ModularCMA: {"sigma0": STEP_SIZES, "lambda_": SIZES, "mu": SIZES},

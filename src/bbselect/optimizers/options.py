@@ -63,6 +63,11 @@ def one_of(*choices: str | None) -> Check:
     return check
 
 
+def none_means(default: Any) -> Check:
+    """Accept None for the default, where the optimizer's library does."""
+    return lambda _, value: default if value is None else value
+
+
 def _flag(name: str, value: Any) -> bool:
     if not isinstance(value, bool | np.bool_):
         raise InputError(f"{name} must be true or false, not {value!r}.")

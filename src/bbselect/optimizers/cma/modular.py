@@ -10,10 +10,10 @@ import numpy as np
 
 from bbselect.errors import InputError
 from bbselect.jit.streams import Streams
+from bbselect.optimizers.bound_corrections import CMA_CORRECTIONS
 from bbselect.optimizers.cma import plain
 from bbselect.optimizers.cma.distribution import Rates, new_distribution
 from bbselect.optimizers.cma.modules import generation, restarts, stopping
-from bbselect.optimizers.cma.modules.bounds import CORRECTIONS
 from bbselect.optimizers.cma.modules.sampling import BASE_SAMPLERS, new_sampler
 from bbselect.optimizers.cma.modules.selection import new_population
 from bbselect.optimizers.cma.modules.state import RUN, Modules, State
@@ -88,7 +88,7 @@ class ModularCMA(CompiledOptimizer):
     base_sampler: Annotated[str, one_of(*BASE_SAMPLERS)] = "gaussian"
     weights_option: Annotated[str, one_of(*WEIGHTS_OPTIONS)] = "default"
     local_restart: Annotated[str | None, one_of(*restarts.STRATEGIES)] = None
-    bound_correction: Annotated[str | None, one_of(*CORRECTIONS)] = "saturate"
+    bound_correction: Annotated[str | None, one_of(*CMA_CORRECTIONS)] = "saturate"
     sigma0: StepSize = 2.0
     lambda_: Annotated[int | None, whole_number(2)] = None
     mu: Annotated[int | None, whole_number(1)] = None
@@ -190,7 +190,7 @@ class ModularCMA(CompiledOptimizer):
             budget=int(budget),
             is_active=self.active,
             weights_option=WEIGHTS_OPTIONS.index(self.weights_option),
-            bound_correction=CORRECTIONS.index(self.bound_correction),
+            bound_correction=CMA_CORRECTIONS.index(self.bound_correction),
             rule=RULES.index(self.step_size_adaptation),
             a_tpa=self.a_tpa,
             b_tpa=self.b_tpa,

@@ -9,12 +9,20 @@ from numpy.typing import ArrayLike
 from bbselect.arrays import Floats
 from bbselect.errors import InputError
 from bbselect.jit.streams import Streams
+from bbselect.optimizers.bound_corrections import DE_CORRECTIONS
 from bbselect.optimizers.de.modules import choices, generation
 from bbselect.optimizers.de.modules.adaptation import Memory
 from bbselect.optimizers.de.modules.crossover import NO_ROTATION, new_rotation
 from bbselect.optimizers.de.modules.population import Population, new_archive
 from bbselect.optimizers.de.modules.samplers import draw_sample
-from bbselect.optimizers.options import Flag, number, number_for_each, one_of, whole_number
+from bbselect.optimizers.options import (
+    Flag,
+    none_means,
+    number,
+    number_for_each,
+    one_of,
+    whole_number,
+)
 from bbselect.optimizers.protocol import PopulationOptimizer
 
 Base = Annotated[str, one_of(*choices.BASES)]
@@ -66,8 +74,8 @@ class ModularDE(PopulationOptimizer):
     """
 
     lambda_: Annotated[int | None, whole_number(3)] = None
-    F: Annotated[ArrayLike, number_for_each(0, 2)] = 0.5
-    CR: Annotated[ArrayLike, number_for_each(0, 1)] = 0.5
+    F: Annotated[ArrayLike, none_means(0.5), number_for_each(0, 2)] = 0.5
+    CR: Annotated[ArrayLike, none_means(0.5), number_for_each(0, 1)] = 0.5
     base_sampler: Annotated[str, one_of(*choices.SAMPLERS)] = "uniform"
     oppositional_initialization: Flag = False
     mutation_base: Base = "rand"
@@ -78,10 +86,10 @@ class ModularDE(PopulationOptimizer):
     use_archive: Flag = False
     crossover: Annotated[str, one_of(*choices.CROSSOVERS)] = "bin"
     eigenvalue_crossover: Flag = False
-    bound_correction: Annotated[str | None, one_of(*choices.CORRECTIONS)] = "saturate"
+    bound_correction: Annotated[str | None, one_of(*DE_CORRECTIONS)] = "saturate"
     adaptation_method_F: AdaptationOfF = None
     adaptation_method_CR: AdaptationOfCR = None
-    memory_size: Annotated[int, whole_number(1)] = 100
+    memory_size: Annotated[int, none_means(100), whole_number(1)] = 100
     use_jso_caps: Flag = False
     lpsr: Flag = False
 
@@ -172,7 +180,7 @@ class ModularDE(PopulationOptimizer):
             ),
             crossover=choices.CROSSOVERS.index(self.crossover),
             rotates=self.eigenvalue_crossover,
-            correction=choices.CORRECTIONS.index(self.bound_correction),
+            correction=DE_CORRECTIONS.index(self.bound_correction),
             adaptation=choices.Adaptation(
                 scale_factor=choices.F_ADAPTATIONS.index(self.adaptation_method_F),
                 crossover_rate=choices.CR_ADAPTATIONS.index(self.adaptation_method_CR),

@@ -18,13 +18,6 @@ CR_ADAPTATIONS = (None, "shade", "jDE")
 F_ADAPTATIONS = (*CR_ADAPTATIONS, "shade_modified")
 FIXED, SHADE, JDE, MODIFIED_SHADE = range(len(F_ADAPTATIONS))
 
-CORRECTIONS = (
-    *(None, "saturate", "unif_resample", "COTN", "toroidal"),
-    *("mirror", "hvb", "expc_target", "expc_center", "exps"),
-)
-UNCORRECTED, SATURATE, RESAMPLE, COTN, TOROIDAL = range(5)
-MIRROR, HALFWAY, EXPC_TARGET, EXPC_CENTRE, EXPS = range(5, len(CORRECTIONS))
-
 
 class Mutation(NamedTuple):
     base: int

@@ -10,8 +10,9 @@ import numpy as np
 from bbselect.arrays import Floats, Ints
 from bbselect.jit.decorators import inline
 from bbselect.jit.memory import as_table
+from bbselect.optimizers.bound_corrections import is_outside
 from bbselect.optimizers.de.modules.adaptation import Memory, adapt, apply_caps, remember
-from bbselect.optimizers.de.modules.bounds import correct, is_outside
+from bbselect.optimizers.de.modules.bounds import correct
 from bbselect.optimizers.de.modules.choices import FIXED, Modules
 from bbselect.optimizers.de.modules.crossover import Rotation, cross, rotate, rotate_back
 from bbselect.optimizers.de.modules.mutation import jso_weight, mutate
