@@ -153,6 +153,40 @@ def test_a_setting_that_is_not_compiled_runs_on_the_library_and_the_log_says_so(
     assert "lacks: n_generations." in caplog.text
 
 
+@pytest.mark.parametrize(
+    ("library", "argument"),
+    [("modcma", "ps_factor: 1.0, sigma0: 1.0e-9, tolx: 0"), ("modde", "init_stats: false, F: 1")],
+)
+@pytest.mark.parametrize(("x0", "first"), [("30", [30, 30]), ("[20, 90]", [20, 90])])
+def test_compiled_options_keep_their_meaning_on_the_library(library, argument, x0, first):
+    pytest.importorskip(library)
+    (solver,) = study(f"slow: {{{library}: {{x0: {x0}, {argument}}}}}", run_timeout=None).resolve()
+    solver.try_out(2, 30)
+    seen = []
+    problem = bb.Problem(lambda x: seen.append(x.copy()) or x @ x, 0, 100, optimum=0, dimension=2)
+    runs = bb.benchmark(problem, solver, runs=1, budget_factor=15)
+    assert runs["engine"][0] == "libraries"
+    assert seen[0] == pytest.approx(first)
+
+
+@pytest.mark.parametrize(
+    ("library", "argument"), [("modcma", "ps_factor"), ("modde", "oversampling_factor")]
+)
+def test_a_trial_on_the_library_finds_a_start_of_the_wrong_size(library, argument):
+    pytest.importorskip(library)
+    (solver,) = study(
+        {"slow": {library: {"x0": [1, 2, 3], argument: 1.0}}}, run_timeout=None
+    ).resolve()
+    with pytest.raises(ValueError, match="x0 has 3 coordinate"):
+        solver.try_out(2, 30)
+
+
+def test_null_means_what_it_does_to_the_library():
+    assert options(study("de: {modde: {F: null, CR: null, memory_size: null}}")) == {"de": {}}
+    (random_start,) = study("cma: {modcma: {x0: null}}").resolve()
+    assert (random_start.engine, random_start.settings) == ("libraries", {"x0": None})
+
+
 def test_an_entrys_name_stands_for_all_its_settings():
     parameters = study(
         "cma: {modcma: {}, grid: {mu: [1, 2]}, only_on: {method: random, size: 3}}",

@@ -49,12 +49,12 @@ def _describe(entry: str, solver: SolverParameters) -> None:
             len(left_out),
             left_out[0],
         )
-    if solver.built_in and solver.space.not_compiled:
+    if solver.not_compiled:
         _log.warning(
             "%s runs on the library %s, which is far slower, since the compiled engine lacks: %s.",
             entry,
             solver.built_in,
-            listing(solver.space.not_compiled),
+            listing(solver.not_compiled),
         )
 
 

@@ -28,7 +28,7 @@ class Setting:
     Attributes:
         suffix: Follows the grid's name in results, such as `-active-IPOP`.
         options: The options as the user gave them.
-        compiled: The compiled optimizer with these options, if it has them all.
+        compiled: The compiled optimizer with those of the options that it has, if there is one.
     """
 
     suffix: str
@@ -134,7 +134,7 @@ class Grid:
         if self.optimizer:
             compiled = self.optimizer(**{k: v for k, v in options.items() if k in self._defaults})
             _check_some_dimension_suits(compiled)
-        return Setting(self._suffix(chosen), options, None if self.not_compiled else compiled)
+        return Setting(self._suffix(chosen), options, compiled)
 
     def _suffix(self, chosen: Options) -> str:
         """Name a setting by the values that differ from the defaults, in the options' own order.

@@ -17,7 +17,7 @@ from bbselect.optimizers.grids import (
     Setting,
     differing_options,
 )
-from bbselect.optimizers.protocol import CompiledOptimizer
+from bbselect.optimizers.protocol import START_OPTIONS, CompiledOptimizer
 from bbselect.optimizers.registry import (
     BUILT_IN,
     NAMES,
@@ -85,6 +85,15 @@ class SolverParameters(Parameters):
     def expansion(self) -> Expansion:
         return self.space.sample(self.sample, self.seed) if self.sample else self.space.whole()
 
+    @property
+    def not_compiled(self) -> list[str]:
+        """What an entry of a built-in optimizer asks for, and only its library can do."""
+        if self.built_in is None:
+            return []
+        # To modcma this means a random start, whereas the compiled class would take the centre.
+        starts_at_random = (self.modcma or {}).get("x0", 0) is None
+        return self.space.not_compiled + ["`x0: null`"] * starts_at_random
+
     def named(self, name: str) -> dict[str, Setting]:
         """Return the entry's settings by their names in results."""
         return {name + setting.suffix: setting for setting in self.expansion.settings}
@@ -93,18 +102,19 @@ class SolverParameters(Parameters):
         self, name: str, setting: Setting, engine: Engine, timeout: float | None = None
     ) -> Algorithm | OwnSolver:
         """Return what runs one of the entry's settings."""
-        if setting.compiled:
+        if setting.compiled and not self.not_compiled:
             return on_engine(setting.compiled, engine, name)
         code: OwnCode | LibraryAlgorithm
         settings = setting.options
-        if self.function is not None:
+        if setting.compiled:
+            settings, start = _for_library(setting.options, setting.compiled)
+            code = LibraryAlgorithm(name, str(self.built_in), start=start)
+        elif self.function is not None:
             code = OwnCode(self.function)
         elif self.nevergrad is not None:
             code, settings = LibraryAlgorithm(name, "nevergrad"), {"name": self.nevergrad}
-        elif self.scipy is not None:
-            code, settings = LibraryAlgorithm(name, "scipy"), settings | {"method": self.scipy}
         else:
-            code = LibraryAlgorithm(name, str(self.built_in))
+            code, settings = LibraryAlgorithm(name, "scipy"), settings | {"method": self.scipy}
         # The libraries finish their generation, or restart until they are stopped.
         may_overshoot = self.may_overshoot or self.function is None
         return OwnSolver(name, code, settings, may_overshoot, self.may_return_early, timeout)
@@ -135,6 +145,14 @@ class SolverParameters(Parameters):
                 raise unknown(f"option of {self.optimizer}:", option, known)
         _ = self.expansion  # raises an InputError if there are no settings, or too many
         return self
+
+
+def _for_library(options: Options, compiled: CompiledOptimizer) -> tuple[Options, Options]:
+    """Return the library's arguments and the start. An option means the same on either engine."""
+    known = compiled.defaults()
+    settings = options | {name: getattr(compiled, name) for name in options if name in known}
+    start = {name: settings.pop(name) for name in START_OPTIONS if settings.get(name) is not None}
+    return settings, start
 
 
 def _without_nulls(solvers: Any) -> Any:

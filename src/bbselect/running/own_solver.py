@@ -4,7 +4,7 @@ import math
 import warnings
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from inspect import signature
 from typing import Any
@@ -16,7 +16,7 @@ from bbselect.arrays import Floats
 from bbselect.errors import InputError
 from bbselect.failures import describe_error
 from bbselect.fingerprints import fingerprint
-from bbselect.optimizers.protocol import RunOver, Solver
+from bbselect.optimizers.protocol import RunOver, Solver, SolverWithStart
 from bbselect.optimizers.registry import Engine, LibraryAlgorithm
 from bbselect.problems.box import LOWER, UPPER
 from bbselect.problems.function import Problem
@@ -84,17 +84,22 @@ class OwnSolver:
         return self.code.module if isinstance(self.code, OwnCode) else ""
 
     def load(self) -> Solver:
-        return partial(self._guarded, self._function())
+        solve = self._function()
+        if isinstance(solve, SolverWithStart):
+            return SolverWithStart(partial(self._guarded, solve.solve), solve.start)
+        return partial(self._guarded, solve)
 
     def try_out(self, dimension: int, budget: int) -> None:
         """Refuse a solver that cannot be imported, has the wrong signature or has bad settings."""
-        solve = self._function()
         if not isinstance(self.code, LibraryAlgorithm):
-            self._arguments(solve)
+            self._arguments(self._function())
             return
+        # A start is meant for the box of a problem that is not known yet.
+        start = {name: np.clip(points, LOWER, UPPER) for name, points in self.code.start.items()}
+        solve = replace(self, code=replace(self.code, start=start)).load()
 
         def briefly(objective: Any, dimension: int, _: int, seed: int) -> None:
-            self._guarded(solve, objective, dimension, budget, seed)
+            solve(objective, dimension, budget, seed)
 
         sphere = Problem(lambda x: float(x @ x), LOWER, UPPER, dimension=dimension)
         run(sphere, briefly, min(budget, _TRIAL_EVALUATIONS), seeds=[0])
@@ -137,8 +142,10 @@ class OwnSolver:
         dimension: int,
         budget: int,
         seed: int,
+        **start: Floats,
     ) -> None:
         """Do one run, and raise a `SolverError` if the solver fails or misses its budget."""
+        solve = partial(solve, **start) if start else solve
         try:
             with suppress(RunOver), time_limit(self.timeout):
                 self._call(solve, objective, dimension, budget, seed)

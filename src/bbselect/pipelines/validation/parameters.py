@@ -38,7 +38,7 @@ class ValidationParameters(Parameters):
         for name, solver in self.solvers.items():
             if solver.built_in is None:
                 raise ValueError(f"{name} has only one engine. Give modcma, modde or optimizer.")
-            if lacking := solver.space.not_compiled:
+            if lacking := solver.not_compiled:
                 raise ValueError(
                     f"the compiled engine cannot run {name}: it lacks {listing(lacking)}"
                 )
