@@ -59,6 +59,7 @@ def test_features(problems):
 
 def test_performance(problems):
     runs = computed(run_optimizers(problems, PerformanceParameters(**METHOD["performance"])))
-    ours, shipped = beside_shipped(average_runs(runs), "performance", [*KEY, "algorithm"])
+    averages = average_runs(runs).drop(columns="aocc_even_variance")  # the shipped table has none
+    ours, shipped = beside_shipped(averages, "performance", [*KEY, "algorithm"])
     assert len(ours) == 2 * len(NAMES) * 8
     np.testing.assert_allclose(ours, shipped, atol=1e-6)

@@ -58,8 +58,17 @@ def test_luck_shows_in_the_vbs_and_not_on_the_held_out_runs():
     table = search_portfolios(performance_of(runs))[0].set_index("size")
     assert table.index.tolist() == [*range(1, 11), 30]
     assert table.loc[30, "vbs_aocc"] - table.loc[1, "vbs_aocc"] > 0.09
-    assert (table["gain_low"] <= 0).all()
     assert table["aocc"].to_numpy() == pytest.approx(0.1, abs=0.015)
+
+
+def test_the_interval_of_a_gain_holds_zero_among_equal_optimizers():
+    """At 95%, more than five misses in 40 trials have a chance of 1.4%."""
+    misses = 0
+    for seed in range(40):
+        runs = np.random.default_rng(seed).exponential(0.1, (60, 3, 2))
+        row = search_portfolios(performance_of(runs))[0].iloc[-1]
+        misses += not row["gain_low"] < 0 < row["gain_high"]
+    assert misses <= 5
 
 
 def test_real_specialists_beat_optimizers_that_are_only_erratic():
@@ -75,16 +84,26 @@ def test_real_specialists_beat_optimizers_that_are_only_erratic():
     assert pair["gain_low"] < 0.7 - truth.mean(axis=0).max() < pair["gain_high"]
 
 
-def test_which_optimizer_wins_the_held_out_runs_changes_no_choice():
-    """Those runs tell only how noisy an optimizer is, which mirroring them leaves as it is."""
-    runs = np.random.default_rng(0).random((40, 8, 1)) + np.random.default_rng(1).random((40, 8, 2))
-    mirrored = np.dstack([runs[..., 0], 2 * runs[..., 0] - runs[..., 1]])
+def test_the_held_out_runs_change_no_choice():
+    random = np.random.default_rng(0)
+    runs = random.random((40, 8, 1)) + random.random((40, 8, 5))
+    changed = runs.copy()
+    changed[..., 1::2] = random.normal(size=(40, 8, 2)) * np.arange(8)[:, None]
+    estimates = [Evidence.of(performance_of(it)).estimates for it in (runs, changed)]
+    np.testing.assert_array_equal(*estimates)
+    assert not np.allclose(estimates[0], runs[..., ::2].mean(axis=2))
     (first, shares), (second, others) = (
-        search_portfolios(performance_of(it)) for it in (runs, mirrored)
+        search_portfolios(performance_of(it)) for it in (runs, changed)
     )
     assert first["portfolio"].equals(second["portfolio"])
     assert shares["share"].equals(others["share"])
     assert not np.allclose(first["aocc"], second["aocc"])
+
+
+@pytest.mark.parametrize(("runs", "variance"), [(2, np.nan), (3, 1 / 2), (5, 1 / 3), (15, 1 / 8)])
+def test_the_even_runs_estimate_the_variance_of_their_mean(runs, variance):
+    performance = performance_of(np.random.default_rng(0).normal(size=(4000, 1, runs)))
+    assert performance["aocc_even_variance"].mean() == pytest.approx(variance, 0.1, nan_ok=True)
 
 
 def test_contributions_follow_their_definitions():

@@ -8,7 +8,7 @@ import pandas as pd
 
 from bbselect.arrays import Bools, Floats
 
-_EVEN, _ODD = "aocc_even_runs", "aocc_odd_runs"
+_COLUMNS = ["aocc", "aocc_even_runs", "aocc_odd_runs", "aocc_even_variance"]
 
 
 @dataclass(frozen=True)
@@ -32,16 +32,14 @@ class Evidence:
     @classmethod
     def of(cls, performance: pd.DataFrame) -> Self:
         """Take the rows of one dimension from the table `performance`."""
-        columns = ["aocc", _EVEN, _ODD, "runs"]
-        rows = performance.set_index(["problem", "algorithm"]).reindex(columns=columns)
+        rows = performance.set_index(["problem", "algorithm"]).reindex(columns=_COLUMNS)
         wide = rows.astype(float).dropna(subset="aocc").unstack()
         names = wide["aocc"].dropna(axis=1).columns
-        means, even, odd, runs = (wide[column][names].to_numpy() for column in columns)
+        means, even, odd, variances = (wide[column][names].to_numpy() for column in _COLUMNS)
         has_both = ~np.isnan(odd).any(axis=1)
         if not (has_both.any() and len(names)):
             return cls(names, means, means, means, is_held_out=False)
-        # The halves differ by noise alone, and the one with more runs has the smaller part of it.
-        noise = ((even - odd) ** 2 * (runs // 2) / runs)[has_both].mean(axis=0)
+        noise = pd.DataFrame(variances).mean().fillna(0).to_numpy()  # none is removed if unknown
         scores = np.where(has_both[:, None], odd, np.nan)
         return cls(names, means, without_noise(even, noise), scores, is_held_out=True)
 
