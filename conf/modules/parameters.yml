@@ -22,7 +22,7 @@ performance:
     de:
       modde: {}
       sample: 100
-      grid:
+      grid: &de_modules
         mutation_base: [rand, best, target]
         mutation_reference: [null, pbest, best, rand]
         mutation_n_comps: [1, 2]
@@ -33,10 +33,22 @@ performance:
         lpsr: [false, true]
         bound_correction: [saturate, unif_resample, COTN, toroidal, mirror, hvb]
 
-# For --pipelines validation: the first settings of the CMA-ES above, which hold each value.
+# For --pipelines validation: samples that hold each value of each module, except STOP.
 validation:
   problems: {with_few_components: 4, with_many_components: 0}
   algorithms: [modcma]
   solvers:
     cma: {modcma: {}, sample: 16, grid: *cma_modules}
+    de:
+      modde: {}
+      sample: 20
+      grid:
+        <<: *de_modules
+        base_sampler: [uniform, gaussian, sobol, halton, LHC]
+        oppositional_initialization: [false, true]
+        mutation_use_weighted_F: [false, true]
+        eigenvalue_crossover: [false, true]
+        use_jso_caps: [false, true]
+        bound_correction:
+          [saturate, null, unif_resample, COTN, toroidal, mirror, hvb, expc_target, expc_center, exps]
   budget_factor: 500

@@ -1,6 +1,9 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 
 from bbselect.assessment.agreement import ROUNDING_REGION
 from bbselect.datasets.given import PublishedDataset
@@ -62,6 +65,16 @@ def test_each_configured_setting_is_compared_with_its_library():
     assert ({*library["engine"]}, {*compiled["engine"]}) == ({"libraries"}, {"compiled"})
     placed = nodes.place_library_runs(library, compiled, parameters)
     assert {*placed["algorithm"]} == {"modde", "de-defaults", "de-exp"}
+
+
+@pytest.mark.parametrize(("entry", "library"), [("cma", "modcma"), ("de", "modde")])
+def test_the_environment_modules_validates_each_value_of_each_module(entry, library):
+    declared = pytest.importorskip(f"{library}.parameters").Parameters
+    text = (Path(__file__).parents[2] / "conf" / "modules" / "parameters.yml").read_text()
+    solver = with_solvers(**yaml.safe_load(text)["validation"]["solvers"]).solvers[entry]
+    for module in declared.__modules__:
+        values = {*getattr(vars(declared)[module], "options", (False, True))} - {"STOP"}
+        assert {getattr(it.compiled, module) for it in solver.expansion.settings} == values
 
 
 @pytest.mark.parametrize(
