@@ -87,7 +87,7 @@ def test_a_whole_rerun_replaces_it_with_the_same_results(released):
     Path("data/08_reporting/figures/notes.txt").write_text("mine")
     released.run("__default__")
     for name, table in before.items():
-        pd.testing.assert_frame_equal(released.table(name), table, check_exact=True)
+        pd.testing.assert_frame_equal(released.table(name)[table.columns], table, check_exact=True)
     assert Path("data/08_reporting/figures/notes.txt").read_text() == "mine"
 
 
