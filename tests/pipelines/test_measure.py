@@ -1,9 +1,12 @@
 """A study whose measure is changed after its runs."""
 
 import numpy as np
+import pandas as pd
 import pytest
+import yaml
 
 from bbselect.assessment.measures import Measure
+from bbselect.formats.aslib import write_aslib
 from bbselect.pipelines.measure_parameters import MeasureParameters
 from bbselect.reports.study.page import compose_page
 
@@ -42,6 +45,13 @@ def test_another_measure_needs_no_run_and_the_report_names_it(study):
 )
 def test_an_impossible_measure_is_refused(study, pipeline, params, message):
     assert message in study.error(pipeline, params)
+
+
+def test_no_exported_score_lies_above_the_cutoff_that_marks_a_timeout(tmp_path):
+    scores = pd.DataFrame({"a": [7.5, -2], "b": [np.nan, 1]}, ["p", "q"])
+    write_aslib("scenario", scores.fillna(0), scores, tmp_path, "negated log10 precision")
+    description = yaml.safe_load((tmp_path / "scenario/description.txt").read_text())
+    assert description["algorithm_cutoff_time"] == 8
 
 
 def test_the_whole_budget_by_its_number_is_the_papers_measure():

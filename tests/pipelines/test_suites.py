@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 import bbselect as bb
 from bbselect.assessment.run_table import gather_runs
+from bbselect.formats.benchmark_folders import export_runs
 from bbselect.pipelines.benchmarking import nodes as benchmarking
 from bbselect.pipelines.generation import GenerationParameters
 from bbselect.pipelines.generation.nodes import generate_problems, list_suites, search_least_values
@@ -219,3 +220,7 @@ def test_a_benchmark_keeps_several_suites_apart(tmp_path):
     assert sum(title.startswith(("cec2022: ", "bbob: ")) for title in titles) == 2
     benchmarking.unpack_coco_folders(shards)(tmp_path)
     assert Path(tmp_path, "level_0.4_bbob-boxed").is_dir()
+
+    export_runs(runs[runs["suite"] == "cec2022"].assign(suite="my/own:make"), tmp_path)
+    (scenario,) = Path(tmp_path, "aslib").iterdir()
+    assert (scenario / "description.txt").is_file()

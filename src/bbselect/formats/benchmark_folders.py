@@ -43,7 +43,7 @@ def export_runs(runs: pd.DataFrame, folder: Path) -> None:
     for suite, rows in runs.assign(algorithm=names).groupby("suite"):
         write_iohanalyzer(rows, suite, folder / "iohanalyzer" / file_stem(suite))
     for (suite, d), rows in runs.dropna(subset="aocc").groupby(["suite", "dimension"]):
-        write_aslib(f"{suite}_{d}d", *_scenario(rows, suite), folder / "aslib")
+        write_aslib(f"{file_stem(suite)}_{d}d", *_scenario(rows, suite), folder / "aslib")
 
 
 def _scenario(runs: pd.DataFrame, suite: str) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -11,7 +11,6 @@ import yaml
 from sklearn.model_selection import KFold
 
 _FOLDS = 10
-_CUTOFF = 1  # ASlib wants a time limit, and readers take scores above it for timeouts
 _RUN_STATUSES = ["ok", "timeout", "memout", "not_applicable", "crash", "other"]
 _STEP_STATUSES = ["ok", "timeout", "memout", "presolved", "crash", "other", "unknown"]
 _README = """\
@@ -70,7 +69,7 @@ def write_aslib(
     home.mkdir(parents=True)
     for kind, table in tables.items():
         _write_arff(table, f"{kind.upper()}_{name}", home / f"{kind}.arff")
-    description = _description(name, steps, list(scores))
+    description = _description(name, steps, scores)
     (home / "description.txt").write_text(yaml.safe_dump(description, sort_keys=False))
     readme = _README.format(
         name=name,
@@ -117,20 +116,22 @@ def _write_arff(table: pd.DataFrame, relation: str, path: Path) -> None:
     path.write_text(arff.dumps(content), encoding="utf-8")
 
 
-def _description(name: str, steps: dict[str, list[str]], algorithms: list[str]) -> dict[str, Any]:
+def _description(name: str, steps: dict[str, list[str]], scores: pd.DataFrame) -> dict[str, Any]:
+    # ASlib wants a time limit, and readers take scores above it for timeouts.
+    cutoff = int(np.ceil(np.nanmax(scores.to_numpy(float), initial=1)))
     return {
         "scenario_id": name,
         "performance_measures": ["aocc"],
         "maximize": [True],
         "performance_type": ["solution_quality"],
-        "algorithm_cutoff_time": _CUTOFF,
+        "algorithm_cutoff_time": cutoff,
         "algorithm_cutoff_memory": "?",
         "features_cutoff_time": "?",
         "features_cutoff_memory": "?",
         "features_deterministic": [feature for names in steps.values() for feature in names],
         "features_stochastic": None,
         "metainfo_algorithms": {
-            algorithm: {"configuration": "", "deterministic": False} for algorithm in algorithms
+            algorithm: {"configuration": "", "deterministic": False} for algorithm in scores
         },
         "number_of_feature_steps": len(steps),
         "feature_steps": {step: {"provides": names} for step, names in steps.items()},
