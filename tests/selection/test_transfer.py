@@ -137,8 +137,18 @@ def test_a_method_runs_only_where_the_training_suites_allow_it(results):
 def test_a_suite_of_few_functions_gets_no_interval():
     problems, features, aocc = made_up()
     is_kept = ~problems["problem"].str.match(r"alike-f[0-4]-")
-    scores = run(design_of(), problems[is_kept], features, aocc)[1].set_index("tested_on")
+    choices, scores = run(design_of(), problems[is_kept], features, aocc)
+    findings = describe_transfer(scores, choices, pd.DataFrame()).findings
+    assert "no interval for 1 test on" in findings[1]
+    assert "of 1 other test on" in findings[2]
+    scores = scores.set_index("tested_on")
     assert scores.loc["alike", ["gap_closed", "low"]].isna().tolist() == [False, True]
+
+
+def test_a_selector_that_fails_is_named_with_its_training_problems():
+    fit = partial(fit_selector, "KNeighborsRegressor", settings={"n_neighbors": 20})
+    with pytest.raises(ValueError, match="18 training problems from home in 2d: KNeighbors"):
+        run(design_of(), *made_up(), Learner(fit, lambda kept: kept))
 
 
 def test_suites_from_the_same_basic_functions_do_not_count_as_unseen():

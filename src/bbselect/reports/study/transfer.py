@@ -86,8 +86,16 @@ def _verdicts(dimension: int, cells: pd.DataFrame) -> Iterator[str]:
     if unseen.empty:
         yield f"In {dimension}d, no selector is tested on a suite that it has never seen."
         return
+    if lacking := unseen["low"].isna().sum():
+        yield (
+            f"In {dimension}d, there is no interval for {counted(lacking, 'test')} on a suite that "
+            "the selector has never seen, because it has too few functions or no gap."
+        )
+    if (unseen := unseen.dropna(subset="low")).empty:
+        return
+    tests = counted(len(unseen), "other test" if lacking else "test")
     yield (
-        f"In {dimension}d, of {counted(len(unseen), 'test')} on a suite that the selector has "
+        f"In {dimension}d, of {tests} on a suite that the selector has "
         f"never seen, the interval is above zero in {(unseen['low'] > 0).sum()} and below zero in "
         f"{(unseen['high'] < 0).sum()}. Against the best optimizer on the test suite itself, it is "
         f"above zero in {(unseen['lead_low'] > 0).sum()}."

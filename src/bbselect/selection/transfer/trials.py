@@ -85,12 +85,18 @@ class TransferStudy:
             features = learner.features(kept.reset_index()).set_index(KEY).loc[ela.index]
             for method, repetition, members, is_tested, sbs in trials:
                 seen, tested = features.iloc[members], features[is_tested]
-                selector = learner.fit(seen, aocc.iloc[members])
+                try:
+                    choices = learner.fit(seen, aocc.iloc[members]).select(tested)
+                except InputError as error:
+                    raise InputError(
+                        f"In the transfer study, with {len(members):,} training problems from "
+                        f"{training} in {problems['dimension'].iloc[0]}d: {error}"
+                    ) from error
                 yield labels[is_tested].assign(
                     selector=name,
                     method=method,
                     repetition=repetition,
-                    choice=selector.select(tested).to_numpy(),
+                    choice=choices.to_numpy(),
                     sbs=sbs,
                     remoteness=remoteness(tested, seen, groups[members]),
                 )
