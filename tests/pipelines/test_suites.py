@@ -122,6 +122,12 @@ def test_after_rounds_the_suites_are_compared_on_their_test_problems(finished):
     assert "On 1 of them" in section.findings[-1]
 
 
+def test_no_optimizer_is_called_best_where_all_tie(finished):
+    tied = finished.table("performance").assign(aocc=0.0)
+    findings = describe_suites(finished.table("problems"), tied, runs_of(finished)).findings
+    assert not any("best optimizer" in finding for finding in findings)
+
+
 def test_two_suites_may_not_give_a_problem_the_same_name():
     listed = pd.DataFrame({"dimension": 2, "problem": "a-b-c-i1", "suite": ["a", "a-b"]})
     with pytest.raises(ValueError, match="both have a problem a-b-c-i1"):

@@ -14,7 +14,8 @@ from bbselect.selection.splits import group_of
 _CAPTION = (
     "Each suite in each of the study's dimensions that it has. The instances of a function count "
     "as one function, and so do the problems of a family. The SBS is the best optimizer on that "
-    "suite, among all that ran on the whole of it. The means are of the {}."
+    "suite, among all that ran on the whole of it, and is undefined if all tie. The means are of "
+    "the {}."
 )
 _ONLY_TESTED = " The optimizers are compared on the suite's test problems alone."
 
@@ -51,7 +52,7 @@ def _rows(problems: pd.DataFrame, performance: pd.DataFrame) -> Iterator[dict[st
                 "problems": len(rows),
                 "functions": len(set(group_of(rows))),
                 "test problems": len(aocc),
-                "SBS": None if aocc.empty else aocc.mean().idxmax(),
+                "SBS": aocc.mean().idxmax() if aocc.mean().nunique() > 1 else None,
                 "SBS mean": aocc.mean().max(),
                 "VBS mean": aocc.max(axis=1).mean(),
             }
