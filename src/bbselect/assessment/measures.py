@@ -46,6 +46,15 @@ class Measure:
         """The name of the score in tables and on axes."""
         return _NAMES[self.name] + f" at {self.budget_factor}d" * self.is_cut
 
+    def hitting_times(self, runs: pd.DataFrame) -> pd.DataFrame:
+        """Return the `evaluations` and the hitting times, as if the runs ended at the budget."""
+        times, evaluations = runs[HITTING_TIME_COLUMNS], runs["evaluations"]
+        if self.is_cut:
+            budgets = self._budgets(runs).astype(int)
+            times = times.mask(times.gt(budgets, axis=0), np.inf)
+            evaluations = evaluations.clip(upper=budgets)
+        return times.assign(evaluations=evaluations)
+
     def terms(self, runs: pd.DataFrame) -> pd.DataFrame:
         """Return what each run contributes. `score` takes the means of these columns."""
         if self.name != "ert":

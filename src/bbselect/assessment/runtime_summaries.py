@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from bbselect.assessment.measures import AOCC, Measure
 from bbselect.assessment.runtimes import Trials, ecdf_table, ert_table
 from bbselect.running.targets import HITTING_TIME_COLUMNS
 
@@ -9,12 +10,13 @@ _LABELS = ["dimension", "kind", "algorithm"]
 
 
 def summarize_runtimes(
-    runs: pd.DataFrame, problems: pd.DataFrame
+    runs: pd.DataFrame, problems: pd.DataFrame, measure: Measure = AOCC
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Compute the ECDF and the ERT for each dimension, kind of problem and optimizer.
 
-    A simulated restart stays on its run's problem. An optimizer that ran on only some problems of
-    a kind is left out. Both tables are empty if the runs have no hitting times.
+    The runs count up to the measure's budget. A simulated restart stays on its run's problem. An
+    optimizer that ran on only some problems of a kind is left out. Both tables are empty if the
+    runs have no hitting times.
     """
     if runs.empty or not set(HITTING_TIME_COLUMNS) <= set(runs):
         return pd.DataFrame(), pd.DataFrame()
@@ -22,7 +24,7 @@ def summarize_runtimes(
     positions = runs.groupby(["dimension", "algorithm"]).indices
     # Taking rows from a column of text copies all of it, so the loop sees numbers only.
     codes, names = pd.factorize(runs["problem"], sort=True)
-    numbers = runs[["evaluations", *HITTING_TIME_COLUMNS]].assign(problem=codes)
+    numbers = measure.hitting_times(runs).assign(problem=codes)
     for (dimension, kind), family in problems.groupby(["dimension", "kind"]):
         is_of_kind = names.isin(family["problem"])
         for algorithm in sorted(name for d, name in positions if d == dimension):

@@ -1,6 +1,7 @@
 import pandas as pd
 
 from bbselect.assessment.averages import average_runs
+from bbselect.assessment.runtime_summaries import summarize_runtimes
 from bbselect.pipelines.instance_selection import InstanceSelectionParameters
 from bbselect.pipelines.measure_parameters import MeasureParameters
 from bbselect.pipelines.performance.parameters import PerformanceParameters
@@ -40,6 +41,16 @@ def measure_performance(
 ) -> pd.DataFrame:
     """Score each optimizer on each problem, from its runs."""
     return average_runs(runs, measure.for_runs_of(parameters.budget_factor))
+
+
+def measure_runtimes(
+    runs: pd.DataFrame,
+    problems: pd.DataFrame,
+    measure: MeasureParameters,
+    parameters: PerformanceParameters,
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Compute the runtime distributions and the ERTs, within the measure's budget."""
+    return summarize_runtimes(runs, problems, measure.for_runs_of(parameters.budget_factor))
 
 
 def compare_portfolios(performance: pd.DataFrame) -> pd.DataFrame:

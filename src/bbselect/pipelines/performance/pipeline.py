@@ -1,10 +1,10 @@
 from kedro.pipeline import Node, Pipeline
 
-from bbselect.assessment.runtime_summaries import summarize_runtimes
 from bbselect.pipelines.performance.nodes import (
     choose_solver_problems,
     compare_portfolios,
     measure_performance,
+    measure_runtimes,
     run_optimizers,
 )
 from bbselect.pipelines.performance.rounds import steps_for_rounds
@@ -52,8 +52,8 @@ def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
                 name="compare_portfolios",
             ),
             Node(
-                summarize_runtimes,
-                inputs=["runs", problems],
+                measure_runtimes,
+                inputs=["runs", problems, "params:measure", "params:performance"],
                 outputs=["runtime_ecdf", "runtime_ert"],
                 name="summarize_runtimes",
             ),
