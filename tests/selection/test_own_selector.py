@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from bbselect.datasets.selectors import SelectorsDataset
@@ -103,3 +104,13 @@ def test_an_edit_takes_effect_in_the_same_process():
 def test_a_mistake_is_named(name, settings, message):
     with pytest.raises(InputError, match=message):
         trained(name, **settings).select(problems(3)[0])
+
+
+def test_it_sees_finite_features_only():
+    features, aocc = problems(100)
+    gappy = features.assign(never=np.nan, seldom=[np.inf, np.nan, *range(98)])
+    selector = fit_selector("choosers:Lines", gappy, aocc)
+    assert "never" not in selector.features
+    assert selector.features["seldom"][:3].tolist() == [48.5, 48.5, 0]
+    score = selector.scorer()
+    assert score(gappy.assign(seldom=-np.inf)).equals(score(gappy.assign(seldom=48.5)))

@@ -94,7 +94,8 @@ class OwnSelector(Selector):
     def _asked(self, features: pd.DataFrame) -> pd.DataFrame:
         if len(absent := self.features.columns.difference(features.columns)):
             raise InputError(f"it was trained on features not given: {listing(absent)}.")
-        return features[self.features.columns].reset_index(drop=True)
+        asked = _finite(features[self.features.columns])
+        return asked.fillna(self.features.median()).reset_index(drop=True)
 
     @contextmanager
     def _running(self) -> Iterator[None]:
@@ -111,10 +112,15 @@ class OwnSelector(Selector):
         settings: Mapping[str, Any] | None = None,
         seed: int = 0,
     ) -> Self:
-        """Keep the tables, with their rows numbered from 0 as they will be after storage."""
+        """Keep the tables, with their rows numbered from 0 as they will be after storage.
+
+        The user's class sees finite features only. A gap takes the median of the training set, and
+        a feature that has no value there is dropped.
+        """
+        known = _finite(features).dropna(axis=1, how="all")
         tables = (
             pd.DataFrame(table.to_numpy(float), columns=list(table))
-            for table in (features, performance)
+            for table in (known.fillna(known.median()), performance)
         )
         return cls(name, dict(settings or {}), seed, *tables)
 
@@ -153,6 +159,10 @@ def new_own_selector(reference: str, settings: Mapping[str, Any], seed: int) -> 
     """Build the user's selector. It gets the seed if it has an argument of that name."""
     kind = own_class(reference)
     return kind(**({"seed": seed} if "seed" in signature(kind).parameters else {}) | dict(settings))
+
+
+def _finite(features: pd.DataFrame) -> pd.DataFrame:
+    return features.replace([np.inf, -np.inf], np.nan)
 
 
 def _in_order(answer: Any, features: pd.DataFrame) -> Any:
