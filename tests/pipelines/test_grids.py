@@ -209,7 +209,6 @@ def test_the_table_of_settings_holds_what_differs_within_each_family():
     )
     table = parameters.settings_table().set_index(["family", "option", "algorithm"])["value"]
     assert table["modcma"].unstack("option").to_dict("index") == {
-        "modcma": {"sigma0": "2", "lambda_": "null"},
         "cma-sigma0=1": {"sigma0": "1", "lambda_": "null"},
         "cma-sigma0=0.5": {"sigma0": "0.5", "lambda_": "null"},
         "one": {"sigma0": "1", "lambda_": "9"},
@@ -218,3 +217,24 @@ def test_the_table_of_settings_holds_what_differs_within_each_family():
         ("own", "b", "own-b"): "true",
         ("own", "b", "own-b=x"): "x",
     }
+
+
+@pytest.mark.parametrize(
+    ("entry", "meant"),
+    [
+        ("{modcma: {}, grid: {activ: [false, true]}}", "active"),
+        ("{modcma: {ps_facto: 0.5}}", "ps_factor"),
+        ("{modde: {lspr: true}}", "lpsr"),
+    ],
+)
+def test_a_misspelt_option_gets_a_suggestion_and_no_warning(entry, meant, caplog):
+    with pytest.raises(ValueError, match=f"mine cannot run: Unknown option .* mean '{meant}'"):
+        check_settings(study(f"mine: {entry}").solvers, [2])
+    assert not caplog.text
+
+
+def test_the_built_in_optimizer_is_a_reference_for_single_settings_but_joins_no_grid():
+    single = study("one: {modcma: {active: true}}", algorithms=["modcma"])
+    assert set(single.settings_table()["algorithm"]) == {"modcma", "one"}
+    grid = study("c: {modcma: {sigma0: 1.0}, grid: {active: [false, true]}}", algorithms=["modcma"])
+    assert set(grid.settings_table()["option"]) == {"active"}

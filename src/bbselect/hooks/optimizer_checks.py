@@ -4,9 +4,12 @@ import logging
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from importlib import import_module
+from inspect import getfullargspec, signature
 from itertools import product
 
-from bbselect.errors import InputError, listing
+from bbselect.errors import InputError, listing, unknown
+from bbselect.optimizers.registry import LibraryAlgorithm, compiled_class
 from bbselect.pipelines.solver_parameters import AlgorithmParameters, SolverParameters
 from bbselect.running.own_solver import OwnSolver
 from bbselect.subprocesses import run_in_subprocess
@@ -31,11 +34,27 @@ def check_optimizers(
 def check_settings(solvers: Mapping[str, SolverParameters], dimensions: Collection[int]) -> None:
     """Log what each entry spans, and refuse a setting that does not suit one of the dimensions."""
     for entry, solver in solvers.items():
+        with _naming(entry):
+            _check_library_has_options(solver)
         _describe(entry, solver)
         for (name, setting), dimension in product(solver.named(entry).items(), dimensions):
             if setting.compiled:
                 with _naming(name):
                     setting.compiled.check_dimension(dimension)
+
+
+def _check_library_has_options(solver: SolverParameters) -> None:
+    """Refuse an option of modcma or modde that neither the compiled engine nor the library has."""
+    if not ((library := solver.built_in) and solver.space.not_compiled):
+        return
+    adapter = LibraryAlgorithm(f"The option {solver.space.not_compiled[0]}", library)
+    _ = adapter.version  # raises an InputError if the library is missing
+    added = getfullargspec(import_module(adapter.module).solve).kwonlyargs
+    arguments = signature(import_module(f"{library}.parameters").Parameters).parameters
+    known = [*compiled_class(library).defaults(), *added, *arguments]
+    for option in solver.space.not_compiled:
+        if option not in known:
+            raise unknown(f"option of {library}:", option, dict.fromkeys(known))
 
 
 def _describe(entry: str, solver: SolverParameters) -> None:

@@ -205,15 +205,18 @@ class AlgorithmParameters(Parameters):
         """List the options in which the optimizers of each family differ.
 
         A family holds all settings of one built-in optimizer, such as `modcma`, or else those of
-        one entry of `solvers`.
+        one entry of `solvers`. The built-in optimizer itself stays out of a family with a grid,
+        or the options that the grid's settings share would seem to have been varied.
 
         Returns:
             The columns `algorithm`, `family`, `option` and `value`, which is text. Each member of a
             family has a row for each of these options, also where it keeps the default.
         """
         families: dict[str, dict[str, Options]] = defaultdict(dict)
+        with_grids = {solver.built_in for solver in self.solvers.values() if solver.grid}
         for algorithm in self._built_in():
-            families[algorithm.name][algorithm.name] = {}
+            if algorithm.name not in with_grids:
+                families[algorithm.name][algorithm.name] = {}
         for entry, solver in self.solvers.items():
             for name, setting in solver.named(entry).items():
                 families[solver.built_in or entry][name] = setting.options
