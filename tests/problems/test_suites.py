@@ -1,5 +1,6 @@
 import pickle
 import sys
+from dataclasses import replace
 
 import ioh
 import minionpy
@@ -11,6 +12,7 @@ from bbselect.landscape.sampling import sampled_values, sobol_points
 from bbselect.problems.suites.choice import choose
 from bbselect.problems.suites.own import OwnSuite
 from bbselect.problems.suites.registry import SUITES, _Imported
+from bbselect.running.suite_table import list_problems, with_best_found
 
 MODULE = """
 import numpy as np
@@ -34,6 +36,9 @@ def numbered():
 def growing(dimension):
     problem = bb.Problem(sum, 0, 1, dimension=dimension)
     return {"large": [problem] * (dimension > 2), "always": problem}
+
+def raised(offset):
+    return [bb.Problem(lambda x: offset + x @ x, -1, 1, offset, dimension=2)]
 
 def plain():
     return [sum]
@@ -143,3 +148,24 @@ def test_a_function_keeps_its_number_in_a_dimension_that_has_more(module):
     suite = OwnSuite("mine", _Imported("my_suites:growing"))
     functions = {problem.function for problem in choose(suite, [2, 3])}
     assert functions == {(1, "always"), (2, "large")}
+
+
+@pytest.mark.parametrize("offset", [1e12, -1e8])
+def test_a_least_value_that_rounds_away_the_last_target_is_refused(module, offset):
+    suite = OwnSuite("mine", _Imported("my_suites:raised"), {"offset": offset})
+    with pytest.raises(ValueError, match="precision of 1e-08 cannot be measured"):
+        list_problems(suite, [2], None, None)
+    with pytest.raises(ValueError, match="cannot be measured"):
+        bb.benchmark(bb.suite("my_suites:raised", 2, settings={"offset": offset}), "modcma")
+    listed = list_problems(replace(suite, settings={"offset": 1e7}), [2], None, None)
+    with pytest.raises(ValueError, match="cannot be measured"):
+        with_best_found(listed.assign(least_value=np.nan), listed.assign(best_value=offset))
+
+
+def test_numbers_may_be_written_as_ranges():
+    written = bb.suite("bbob", 2, "1-3, 8", "1-2")
+    assert list(map(repr, written)) == list(map(repr, bb.suite("bbob", 2, [1, 2, 3, 8], [1, 2])))
+    with pytest.raises(ValueError, match="has no function 30, only"):
+        bb.suite("bbob", 2, functions="1-3,30")
+    with pytest.raises(ValueError, match="takes no `settings`"):
+        bb.suite("bbob", 2, settings={"count": 2})

@@ -1,6 +1,5 @@
 """The parameters that say which suites a pipeline takes its problems from."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,6 +17,7 @@ from pydantic import (
 
 from bbselect.errors import listing
 from bbselect.pipelines.parameters import BudgetFactor, ListOf, Parameters, SetOf
+from bbselect.problems.suites.choice import with_ranges_expanded
 from bbselect.problems.suites.own import OwnSuite
 from bbselect.problems.suites.registry import SUITES, built_in_suite
 from bbselect.problems.suites.suite import Suite
@@ -32,17 +32,7 @@ _RESERVED = ("generated", UNSCALED_BBOB)  # the study's own kinds of problem
 def _numbers(given: Any) -> Any:
     """Read numbers that are given as text, in which `1-3` stands for 1, 2 and 3."""
     items = given.split() if isinstance(given, str) else given
-    if not isinstance(items, list):
-        return given
-    numbers: list[Any] = []
-    for item in items:
-        if isinstance(item, str) and (span := re.fullmatch(r"(\d{1,4})(?:-(\d{1,4}))?", item)):
-            if not (members := range(int(span[1]), int(span[2] or span[1]) + 1)):
-                raise ValueError(f"the range {item} is empty")
-            numbers += members
-        else:
-            numbers.append(item)
-    return numbers
+    return with_ranges_expanded(items) if isinstance(items, list) else given
 
 
 Functions = Annotated[SetOf[int | str], BeforeValidator(_numbers)]

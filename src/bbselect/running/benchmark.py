@@ -16,6 +16,7 @@ from bbselect.problems.outliers import NO_OUTLIERS, Outliers
 from bbselect.problems.protocol import ProblemLike
 from bbselect.running.capacity import check_runs_fit
 from bbselect.running.own_solver import OwnSolver
+from bbselect.running.rounding import check_targets_are_resolved
 from bbselect.running.runs import Benchmark
 from bbselect.running.targets import LARGEST_BUDGET
 
@@ -128,7 +129,8 @@ def _check(
     if any(isinstance(it, OwnSolver) and it.timeout for it in algorithms):
         raise InputError("A time limit would end your own process. Pipelines have `run_timeout`.")
     for problem in problems:
-        _ = problem.least_value  # This raises if the problem hides its true values.
+        least = problem.least_value  # This raises if the problem hides its true values.
+        check_targets_are_resolved(repr(problem), least)
     check_whole("runs", runs, least=1)
     check_whole("budget_factor", budget_factor, least=1)
     dimension = max(problem.dimension for problem in problems)

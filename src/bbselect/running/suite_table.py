@@ -16,6 +16,7 @@ from bbselect.problems.suites.registry import SUITES, origin_of
 from bbselect.problems.suites.suite import BBOB_ORIGIN, Function, Suite, SuiteProblem
 from bbselect.problems.table import KEY, from_table, is_from_suite
 from bbselect.running.own_code import OwnCode
+from bbselect.running.rounding import check_targets_are_resolved
 from bbselect.running.runs import BEST_FOUND, OPTIMUM
 
 UNSCALED_BBOB = "unscaled BBOB"  # the kind `bbob` stands for MA-BBOB's rescaled instances
@@ -40,6 +41,7 @@ def list_problems(
     for problem in choose(suite, dimensions, functions, instances):
         problem(problem.box.centre)
         least = problem.least_value
+        check_targets_are_resolved(repr(problem), least)
         rows.append(
             {
                 "dimension": problem.dimension,
@@ -63,6 +65,8 @@ def with_best_found(listed: pd.DataFrame, searches: pd.DataFrame) -> pd.DataFram
     best = searches.groupby(KEY)["best_value"].min()
     for dimension, name in best.index[~np.isfinite(best)]:
         raise InputError(f"{name} ({dimension}d) gave NaN or an infinity at every point tried.")
+    for (dimension, name), value in best.items():
+        check_targets_are_resolved(f"{name} ({dimension}d)", value)
     found = listed.join(best, on=KEY)["best_value"]
     return listed.assign(least_value=listed["least_value"].fillna(found))
 

@@ -1,11 +1,14 @@
 """Choose problems from a suite by their dimensions, functions and instances."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
+from typing import Any
 
 from bbselect.errors import InputError, listing
 from bbselect.problems.instances import MAX_INSTANCE, whole_number
 from bbselect.problems.suites.suite import BuiltInSuite, Function, Suite, SuiteProblem
 
+_SPAN = re.compile(r"(\d{1,4})(?:-(\d{1,4}))?")
 _USUAL_INSTANCES = range(1, 6)
 _IOH_OFFSET, _IOH_BLOCK = 1000, 100  # ioh numbers the CEC functions from 1001 and from 1101
 
@@ -39,6 +42,21 @@ def choose(
     if instances and not problems:
         raise InputError(f"{suite.name} has no instance {listing(instances)}.")
     return problems
+
+
+def with_ranges_expanded(items: Iterable[Any]) -> list[Any]:
+    """Replace each text such as `1-3,8` by its numbers, and keep all other items."""
+    expanded: list[Any] = []
+    for item in items:
+        words = item.replace(",", " ").split() if isinstance(item, str) else []
+        if not (words and all(map(_SPAN.fullmatch, words))):
+            expanded.append(item)
+            continue
+        for first, last in _SPAN.findall(item):
+            if not (numbers := range(int(first), int(last or first) + 1)):
+                raise InputError(f"the range {first}-{last} is empty")
+            expanded += numbers
+    return expanded
 
 
 def no_such_dimension(suite: Suite, dimensions: Iterable[object]) -> InputError:

@@ -1,6 +1,6 @@
 """The suites by name, for the pipelines and for `bb.suite`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 from bbselect.errors import InputError, did_you_mean, listing
 from bbselect.problems.coco import UNSUPPORTED
 from bbselect.problems.protocol import ProblemLike
-from bbselect.problems.suites.choice import choose
+from bbselect.problems.suites.choice import choose, with_ranges_expanded
 from bbselect.problems.suites.compiled import COMPILED_SUITES
 from bbselect.problems.suites.families import FAMILY_SUITE
 from bbselect.problems.suites.libraries import COCO_SUITES, LIBRARY_SUITES
@@ -44,7 +44,9 @@ def suite(
     name: str,
     dimensions: int | Iterable[int],
     functions: int | str | Iterable[int | str] | None = None,
-    instances: int | Iterable[int] | None = None,
+    instances: int | str | Iterable[int] | None = None,
+    *,
+    settings: Mapping[str, Any] | None = None,
 ) -> list[ProblemLike]:
     """Return the problems of a test suite, ordered by dimension, then function, then instance.
 
@@ -55,9 +57,11 @@ def suite(
             `cec2013-niching`, `sbox`, `star-discrepancy`, `bbob-boxed`, `bbob-largescale` and
             `bbob-noisy`. A name `module:function` stands for the problems that it returns.
         dimensions: One or more dimensions that the suite has.
-        functions: The numbers or names of the functions. The default is all of them.
+        functions: The numbers or names of the functions, or a text such as `"1-3,8"`. The default
+            is all of them.
         instances: The numbers of the instances of each function. The default is the first five,
             or all if there is a fixed number of them. A CEC function has only one.
+        settings: The keyword arguments of a `module:function`.
 
     Examples:
         >>> problems = bb.suite("bbob", dimensions=[2, 5], functions=[1, 8], instances=1)
@@ -70,10 +74,12 @@ def suite(
     """
     chosen: Suite
     if ":" in str(name):
-        chosen = OwnSuite(name, _Imported(name))
+        chosen = OwnSuite(name, _Imported(name), settings or {})
     else:
         chosen = built_in_suite(name)
         chosen.check_installed()
+        if settings:
+            raise InputError(f"{name} is built in, and takes no `settings`.")
     wanted = None if functions is None else _several(functions)
     numbers = None if instances is None else _several(instances)
     return [
@@ -96,4 +102,4 @@ class _Imported(NamedTuple):
 def _several(choice: object) -> list[Any]:
     is_many = isinstance(choice, Iterable) and not isinstance(choice, str)
     items: Any = choice if is_many else [choice]
-    return [it.item() if isinstance(it, np.generic) else it for it in items]
+    return with_ranges_expanded(it.item() if isinstance(it, np.generic) else it for it in items)
