@@ -82,6 +82,9 @@ def test_what_the_study_cannot_answer_is_refused(study):
         bb.apply_selector(bb.suite("cec2022", 10))
     with pytest.raises(ValueError, match=r"The sets are \('random', 5, 1\)"):
         bb.apply_selector(bb.suite("cec2022", 2), trained_on="random")
+    failing = bb.Problem(lambda x: np.nan, 0, 1, dimension=2)
+    with pytest.raises(ValueError, match=r"Problem 1, .* gave NaN or an infinity at all"):
+        bb.apply_selector([*bb.suite("cec2022", 2, 1), failing])
     study.run("features", "features.seed=1")
     with pytest.raises(ValueError, match="out of date, because features has changed"):
         bb.apply_selector(bb.suite("cec2022", 2))

@@ -24,6 +24,7 @@ from bbselect.pipelines.modeling import ModelingParameters
 from bbselect.pipelines.solver_parameters import AlgorithmParameters
 from bbselect.pipelines.transfer_parameters import TransferParameters
 from bbselect.problems.suites.own import OwnSuite
+from bbselect.running.own_code import OwnCode
 from bbselect.workflow.provenance import SHIPPED_PREFIX, Origin, Provenance, Settings, StaleReason
 
 
@@ -44,12 +45,14 @@ class StalenessHooks:
         self._pipeline, self._catalog = pipeline, catalog
         self._requested = run_params["pipeline_names"] or []
         self._settings = cache(partial(_settings, self._context.config_loader["parameters"]))
+        self._code = cache(partial(_code_versions, self._context.config_loader["parameters"]))
         data_dir = run_settings(self._context, run_params).data_dir
         self._provenance = Provenance(data_dir, partial(dependencies, catalog), self._settings)
         self._origins: dict[Node, Origin] = {}
         # Fill the cache now, because the user may edit a solver's source during the run.
         for root in _parameters_among(pipeline.inputs()):
             self._settings(root)
+            self._code(root)
         self._check(pipeline.inputs())
         if run_params["only_missing_outputs"]:
             kept = [name for name in self._stored(pipeline.all_outputs()) if catalog.exists(name)]
@@ -62,10 +65,12 @@ class StalenessHooks:
         if any(map(self._is_recorded, node.outputs)):
             # Fingerprint the inputs first, because the user may edit a file while the node runs.
             sources = sorted(set(self._sources(node)))
+            roots = _parameters_among(sources)
             self._origins[node] = Origin(
                 self._pipeline_of(node),
-                settings={root: self._settings(root) for root in _parameters_among(sources)},
+                settings={root: self._settings(root) for root in roots},
                 inputs={name: self._provenance.content(name) for name in self._stored(sources)},
+                code={name: it for root in roots for name, it in self._code(root).items()},
             )
 
     @hook_impl
@@ -148,14 +153,29 @@ def _parameters_among(names: Collection[str]) -> list[str]:
     return [name.removeprefix("params:") for name in names if name.startswith("params:")]
 
 
+def _validated(parameters: dict[str, Any], root: str) -> Any:
+    given = dict(_leaves("", parameters, until=root)).get(root)
+    model = parameter_models().get(root)
+    return model.model_validate(given) if model else given
+
+
+def _code_versions(parameters: dict[str, Any], root: str) -> dict[str, str]:
+    """Return the versions of the user's suites or solvers, for readers without a configuration."""
+    value = _validated(parameters, root)
+    codes: list[object] = []
+    if isinstance(value, GenerationParameters):
+        codes = [part.suite.code for part in value.parts if isinstance(part.suite, OwnSuite)]
+    elif isinstance(value, AlgorithmParameters):
+        codes = [OwnCode(it.function) for it in value.solvers.values() if it.function]
+    return {code.reference: code.version for code in codes if isinstance(code, OwnCode)}
+
+
 def _settings(parameters: dict[str, Any], root: str) -> Settings:
     """Return the values under one top-level parameter, by their dotted names.
 
     An own solver, suite, selector or feature function is represented by a fingerprint of its code.
     """
-    given = dict(_leaves("", parameters, until=root)).get(root)
-    model = parameter_models().get(root)
-    value = model.model_validate(given) if model else given
+    value = _validated(parameters, root)
     parts = value.parts if isinstance(value, GenerationParameters | BenchmarkingParameters) else []
     settings: Settings = {
         f"the suite {suite.name}": {"fingerprint": suite.key}

@@ -52,6 +52,12 @@ class OwnCode:
     def module(self) -> str:
         return self.reference.partition(":")[0]
 
+    @property
+    def is_found(self) -> bool:
+        """Whether the module's package is installed, on the path or in the working directory."""
+        package = self.module.partition(".")[0]
+        return _local_root(package) is not None or _is_installed(package)
+
     @cached_property
     def _source(self) -> _Source:
         reference, first = self.reference, self.module

@@ -36,6 +36,7 @@ class Origin:
         content: The dataset's own fingerprint. It is None until the dataset is completely saved.
         files_read: The files that the user's solvers read.
         input_settings: The settings that the input datasets were loaded with, by dataset.
+        code: The version of each suite and solver of the user's that the settings name.
     """
 
     pipeline: str
@@ -44,6 +45,7 @@ class Origin:
     content: str | None = None
     files_read: FileStates = field(default_factory=dict)
     input_settings: dict[str, Settings] = field(default_factory=dict)
+    code: dict[str, str] = field(default_factory=dict)
 
 
 class _FirstReleaseOrigin(Origin):

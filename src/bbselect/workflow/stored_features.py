@@ -10,6 +10,7 @@ from bbselect.errors import InputError
 from bbselect.landscape.ela.averaged import mean_feature_table
 from bbselect.landscape.invariant.pooled import pooled_feature_table
 from bbselect.landscape.own_features import own_feature_table
+from bbselect.landscape.sampling import sobol_points
 from bbselect.problems.protocol import ProblemLike
 from bbselect.problems.table import KEY
 from bbselect.running.own_code import OwnCode, is_reference
@@ -52,8 +53,8 @@ class StudyFeatures:
                 raise InputError(f"{name} has changed since the selectors were trained.")
         if is_reference(modeling["selector"]):
             OwnCode(modeling["selector"]).import_here()  # in place of a version imported earlier
-        for path in study.changed_files("own_feature_shards") if self._own else ():
-            raise InputError(f"{path} has changed since the selectors were trained.")
+        for change in study.changes():
+            raise InputError(f"{change} has changed since the selectors were trained.")
 
     def of(
         self, members: pd.DataFrame, problems: Mapping[str, ProblemLike]
@@ -63,6 +64,8 @@ class StudyFeatures:
         A new problem that lacks a feature which the training problems all have takes their median.
         """
         dimension = members["dimension"].iloc[0]
+        for name, problem in problems.items():
+            self._check_has_values(name, problem)
         ela, new_ela = members, pd.DataFrame({"dimension": dimension, "problem": list(problems)})
         black_box = new_black_box = None
         if self._source in ("ela", "both"):
@@ -80,6 +83,17 @@ class StudyFeatures:
         seen = members.merge(known).set_index(KEY)
         medians = seen.loc[:, np.isfinite(seen).all()].median()
         return seen, new.set_index(KEY).reindex(columns=seen.columns).fillna(medians)
+
+    def _check_has_values(self, name: str, problem: ProblemLike) -> None:
+        """Refuse a problem whose first sample has no value. Mostly the first point settles it."""
+        (sample,) = black_box_samples(self._sampling, self._source or "ela").values()
+        count = sample["points_factor"] * problem.dimension
+        points = problem.box.from_standard(sobol_points(problem.dimension, count, sample["seed"]))
+        if not any(np.isfinite(problem(point)) for point in points):
+            raise InputError(
+                f"Problem {name}, {problem!r}, gave NaN or an infinity at all {count:,} points of "
+                "its sample, so there is nothing to choose by. Check the function and its box."
+            )
 
     def _ela(self, problems: Mapping[str, ProblemLike]) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The paper's classifier takes the kept features, scaled by the study's problems."""

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from bbselect.errors import InputError
+from bbselect.running.own_code import OwnCode
 from bbselect.running.own_files import changed_files
 from bbselect.workflow.provenance import Origin, read_origin
 from bbselect.workflow.storage import read_record, read_table
@@ -47,10 +48,17 @@ class StoredStudy:
             for name, value in origin.settings.get(root, {}).items()
         }
 
-    def changed_files(self, name: str) -> list[str]:
-        """Return those of the user's files behind a table that have changed since it was made."""
-        origin = read_origin(self.folder, name)
-        return changed_files(origin.files_read) if origin else []
+    def changes(self) -> Iterator[str]:
+        """Name the user's code and files behind the selectors that have changed since.
+
+        Code that cannot be found from here is passed over, so a study can be used from any folder.
+        """
+        versions = {item for origin in self._origins for item in origin.code.items()}
+        for reference, version in sorted(versions):
+            if (code := OwnCode(reference)).is_found and code.version != version:
+                yield f"The code of {reference}"
+        for origin in self._origins:
+            yield from changed_files(origin.files_read)
 
     @cached_property
     def _origins(self) -> list[Origin]:
