@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from bbselect.assessment.averages import average_runs
+from bbselect.assessment.measures import Measure
+from bbselect.running.targets import HITTING_TIME_COLUMNS
 from bbselect.selection.portfolios.evidence import Evidence
 from bbselect.selection.portfolios.module_effects import module_effects
 from bbselect.selection.portfolios.search import best_portfolios
@@ -189,3 +191,21 @@ def test_values_that_only_occur_together_have_no_effects_of_their_own():
     rows = [{"x": "a", "y": "a", "z": z} for z in "aab"] + [{"x": "b", "y": "b", "z": "a"}]
     effects = effects_of(rows, [0.1, 0.1, 0.3, 0.9])["effect"].xs("b", level="value")
     assert effects.tolist() == pytest.approx([np.nan, np.nan, 0.2], nan_ok=True)
+
+
+def test_with_ert_the_cost_of_fewer_runs_is_neither_luck_nor_harm():
+    index = pd.MultiIndex.from_product([range(60), list("abc"), range(3)])
+    runs = index.to_frame(index=False, name=["problem", "algorithm", "run"])
+    times = np.where(np.random.default_rng(0).random(len(runs)) < 0.4, 50.0, np.inf)
+    runs = runs.assign(dimension=2, engine="", precision=1, evaluations=200)
+    runs[HITTING_TIME_COLUMNS] = np.tile(times[:, None], len(HITTING_TIME_COLUMNS))
+    performance = average_runs(runs, Measure("ert", 100))
+    assert (performance["aocc"] - performance["aocc_odd_runs"]).mean() > 0.3
+    portfolios, members = search_portfolios(performance)
+    alone, _, everyone = portfolios.itertuples()
+    odd = performance.groupby("problem")["aocc_odd_runs"]
+    assert alone.vbs_aocc == pytest.approx(alone.aocc)
+    assert everyone.vbs_aocc == pytest.approx(odd.max().mean())
+    shapley = members.query("size == 3")["shapley"]
+    assert (shapley > 0).all()
+    assert shapley.sum() == pytest.approx(everyone.aocc - odd.min().mean())

@@ -29,6 +29,11 @@ _METHOD = (
     "odd-numbered ones. A perfect selector can expect at least the held-out score, and at most "
     "the VBS, which includes luck."
 )
+_ON_ERT = (
+    "An ERT from fewer runs more often lacks a success, and takes the penalty. So in this section "
+    "the VBS comes from the odd-numbered runs too. Its scores can be compared with each other, but "
+    "not with those of the other sections."
+)
 _NOTHING_HELD_OUT = (
     "A portfolio is good if, on each problem, one of its members is. These results have no "
     "repeated runs to hold out, so the portfolios are scored on the results that they were chosen "
@@ -40,6 +45,8 @@ def describe_portfolios(
     portfolios: pd.DataFrame, members: pd.DataFrame, performance: pd.DataFrame, shortlist: Shortlist
 ) -> Section:
     measure = views.measure(performance)
+    is_vbs_held_out = "ert" in performance and portfolios["held_out"].any()
+    vbs = "VBS on the held-out runs" if is_vbs_held_out else "VBS"
     blocks: list[Block] = []
     findings = []
     for dimension, rows in portfolios.groupby("dimension"):
@@ -53,28 +60,42 @@ def describe_portfolios(
             _members_table(dimension, featured, shortlist, measure, rows["held_out"].all()),
             _sizes_table(dimension, rows, shortlist.renamed(of_dimension), measure),
         ]
-        findings.append(_finding(dimension, rows, shortlist.renamed(of_dimension), size, measure))
+        named = shortlist.renamed(of_dimension)
+        findings.append(_finding(dimension, rows, named, size, measure, vbs))
+    if blocks and is_vbs_held_out:
+        blocks.insert(0, _ON_ERT)
     if blocks:
         blocks.insert(0, _METHOD if portfolios["held_out"].any() else _NOTHING_HELD_OUT)
     return Section("The best portfolios", blocks, findings)
 
 
 def _finding(
-    dimension: int, rows: pd.DataFrame, members: pd.DataFrame, size: int, measure: str
+    dimension: int, rows: pd.DataFrame, members: pd.DataFrame, size: int, measure: str, vbs: str
 ) -> str:
     by_size = rows.set_index("size")
     found, alone = by_size.loc[size], by_size.loc[1]
     names = members.groupby("size")["algorithm"].agg(joined)
     text = (
         f"In {dimension_name(dimension)} the best portfolio of {size} among "
-        f"{rows['size'].max():,} optimizers is {names[size]}. In mean {measure}, its VBS is "
+        f"{rows['size'].max():,} optimizers is {names[size]}. In mean {measure}, its {vbs} is "
         f"{found['vbs_aocc'] - alone['vbs_aocc']:{AOCC_FORMAT}} above {names[1]}, the best "
         "portfolio of one."
     )
     if not found["held_out"]:
         return text
-    text += f" On held-out runs it gains {found['gain']:{AOCC_FORMAT}} ({_interval(found, 3)})"
-    return text + ("." if found["gain_low"] > 0 else ", so its advantage may be luck alone.")
+    return f"{text} {_held_out_gain(found)}"
+
+
+def _held_out_gain(found: pd.Series) -> str:
+    opening = "When each problem's member is chosen beforehand, the portfolio"
+    if found["gain_low"] == found["gain_high"] == 0:
+        return f"{opening} scores the same as that one optimizer on every problem's held-out runs."
+    text = (
+        f"{opening} gains {found['gain']:z{AOCC_FORMAT}} on held-out runs ({_interval(found, 3)})."
+    )
+    if found["gain_low"] <= 0 <= found["gain_high"]:
+        return f"{text} The interval includes 0, so the runs do not show that it is better."
+    return text
 
 
 def _interval(row: pd.Series, decimals: int = 4) -> str:
@@ -100,7 +121,8 @@ def _members_table(
         pd.DataFrame(columns),
         f"The members of the best portfolio of {len(members)}{dimension_suffix(dimension)}{runs}. "
         "The loss without a member is how far the portfolio's score falls if the next choice takes "
-        "its problems. The Shapley values share out the portfolio's whole score.",
+        "its problems. The Shapley values share out the portfolio's whole score, counted on each "
+        "problem from 0, or from the worst optimizer's score if that is lower.",
         {f"{measure} alone": AOCC_FORMAT, "used on": PERCENT_FORMAT}
         | dict.fromkeys(["loss without it", "Shapley value"], _GAIN),
     )

@@ -17,7 +17,8 @@ class Evidence:
 
     Attributes:
         names: The optimizers.
-        means: The scores of all runs.
+        means: The scores that the VBS is taken from: those of all runs. An ERT gets worse with
+            fewer runs, so there they are the `scores`, which the VBS is compared with.
         estimates: What the even-numbered runs say about the true scores. All choices use these.
         scores: The scores of the odd-numbered runs, or NaN on a problem that has a single run.
         is_held_out: False if no problem has two runs. All three arrays are then the same.
@@ -41,6 +42,8 @@ class Evidence:
             return cls(names, means, means, means, is_held_out=False)
         noise = pd.DataFrame(variances).mean().fillna(0).to_numpy()  # none is removed if unknown
         scores = np.where(has_both[:, None], odd, np.nan)
+        if "ert" in performance:
+            means = scores
         return cls(names, means, without_noise(even, noise), scores, is_held_out=True)
 
     @property

@@ -92,9 +92,13 @@ def _contributions(evidence: Evidence, members: Ints) -> Iterator[dict[str, Any]
     The Shapley value needs no sum over subsets. A subset's score is the sum of the steps from each
     place in the order of preference to the next, starting at its first member. So the step after
     place j is earned by any of the first j members, and they share it equally.
+
+    The last step ends at the score of an empty portfolio. That is 0, or the worst optimizer's score
+    on the problem if it is lower, so that negative scores do not make every member look harmful.
     """
     order, scores = _by_preference(evidence, members)
-    steps = -np.diff(scores, axis=1, append=0.0)
+    empty = evidence.scores[evidence.is_scored].min(axis=1, keepdims=True, initial=0.0)
+    steps = -np.diff(scores, axis=1, append=empty)
     shares = steps / np.arange(1, len(members) + 1)
     shapley = np.cumsum(shares[:, ::-1], axis=1)[:, ::-1]
     for place, member in enumerate(members):
