@@ -13,9 +13,9 @@ modeling:
   # When optimizers tie on a problem, its label is the one with the better mean on the training
   # set, or with `first` the first by name.
   ties: better_mean
-  # Where the single best solver is determined: all_problems, training_set or test_set. Null means
-  # all_problems for `classifier`, and else training_set.
-  sbs: null
+  # Where the single best solver is determined: all_problems, training_set or test_set. Only
+  # all_problems gives every training set the same baseline.
+  sbs: all_problems
   # True adds feature importances to the report, and {problems: [f08-i1]} also the reasons for the
   # choice on these problems.
   explain: null

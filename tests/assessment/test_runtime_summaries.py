@@ -3,6 +3,7 @@
 import pandas as pd
 from numpy import inf
 
+from bbselect.assessment.measures import Measure
 from bbselect.assessment.runtime_summaries import summarize_runtimes
 from bbselect.reports.page import drawings
 from bbselect.reports.study.runtimes import compare_runtimes
@@ -30,3 +31,18 @@ def test_an_algorithm_is_shown_only_where_it_ran_on_every_problem():
 def test_without_hitting_times_the_section_is_left_out():
     tables = summarize_runtimes(RUNS[["dimension", "problem", "algorithm"]], PROBLEMS)
     assert not compare_runtimes(*tables).blocks
+
+
+def test_runs_that_the_measure_cuts_off_count_as_shorter_runs():
+    longer = runs_that_hit([10, 20, 21, inf], problem=list("pqpq"))
+    shorter = runs_that_hit([10, 20, inf, inf], problem=list("pqpq")).assign(evaluations=20)
+    cut = summarize_runtimes(longer.assign(evaluations=100), PROBLEMS, Measure("ert", 10, True))
+    for table, expected in zip(cut, summarize_runtimes(shorter, PROBLEMS), strict=True):
+        pd.testing.assert_frame_equal(table, expected)
+    assert set(cut[1]["success_rate"]) == {0.5}
+
+
+def test_optimizers_that_succeed_equally_often_are_all_named():
+    runs = pd.concat([RUNS.assign(algorithm=name) for name in "ab"], ignore_index=True)
+    (finding,) = compare_runtimes(*summarize_runtimes(runs, PROBLEMS)).findings
+    assert "a and b reach 1e-8 most often, in 50.0% of their runs" in finding

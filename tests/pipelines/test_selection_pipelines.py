@@ -181,3 +181,9 @@ def test_overlap_changes_the_gap_closed_only_where_there_is_some():
     is_same = np.isclose(rows["gap_closed"], rows["gap_closed_without_overlap"])
     assert is_same[rows["overlap"] == 0].all()
     assert not is_same.all()
+
+
+@pytest.mark.parametrize("selector", ["classifier", "regression", "XGBRegressor"])
+def test_by_default_all_training_sets_share_one_sbs(selector):
+    given = {"selector": selector, "portfolio": None, "ties": "first", "sbs": None, "seed": 0}
+    assert ModelingParameters.model_validate(given).sbs == "all_problems"

@@ -1,6 +1,7 @@
 """Studies and benchmarks on other suites than MA-BBOB."""
 
 import shutil
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -118,7 +119,7 @@ def test_after_rounds_the_suites_are_compared_on_their_test_problems(finished):
     rows = pd.DataFrame(_rows(problems, performance)).set_index("suite")
     assert rows["test problems"].tolist() == [0, 0, 1, 2]
     assert rows.loc["mine", ["SBS", "SBS mean"]].tolist() == [means.idxmax(), means.max()]
-    assert section.findings[0].endswith("by the test problems alone.")
+    assert "in 2d, by the test problems alone." in section.findings[0]
     assert "On 1 of them" in section.findings[-1]
 
 
@@ -230,3 +231,16 @@ def test_a_benchmark_keeps_several_suites_apart(tmp_path):
     export_runs(runs[runs["suite"] == "cec2022"].assign(suite="my/own:make"), tmp_path)
     (scenario,) = Path(tmp_path, "aslib").iterdir()
     assert (scenario / "description.txt").is_file()
+
+
+def test_a_stored_selector_is_refused_after_its_suite_has_changed(copied, monkeypatch):
+    copied.run("generation,performance,features,feature_selection,instance_selection,modeling")
+    ask = partial(bb.apply_selector, bb.suite("bbob", 2, 1, 1), copied.folder / "data")
+    monkeypatch.chdir(copied.folder)
+    assert len(ask()) == 1
+    Path("floor.txt").write_text("8")
+    with pytest.raises(ValueError, match=r"floor\.txt has changed"):
+        ask()
+    Path("mine.py").write_text(MODULE.replace("20 + it", "21 + it"))
+    with pytest.raises(ValueError, match="The code of mine:make has changed"):
+        ask()

@@ -1,17 +1,23 @@
-"""What a report says about problems whose least value had to be searched for."""
+"""What a report says about problems whose least value was searched for, or is in doubt."""
 
 import pandas as pd
 
 from bbselect.reports.wording import counted
-from bbselect.running.runs import BEST_FOUND, is_below
+from bbselect.running.runs import BEST_FOUND, OPTIMUM, is_below
+from bbselect.running.targets import TARGETS
 
 
 def on_least_values(problems: pd.DataFrame, runs: pd.DataFrame, key: list[str]) -> list[str]:
     """Write a paragraph for each suite that has such problems. `key` names a problem's columns."""
-    searched = problems[problems["reference"] == BEST_FOUND]
-    best = searched.join(runs.groupby(key)["precision"].min(), on=key)
-    paragraphs = []
-    for suite, rows in best.groupby("suite"):
+    best = problems.join(runs.groupby(key)["precision"].min(), on=key)
+    out_of_reach = best[(best["reference"] == OPTIMUM) & (best["precision"] > TARGETS[0])]
+    paragraphs = [
+        f"On {counted(len(rows), 'problem')} of {suite}, no run came within {TARGETS[0]:g} of the "
+        "stated optimum, so none reached a target. Either that optimum is too low, or the budget "
+        "is too small for the scale of the values."
+        for suite, rows in out_of_reach.groupby("suite")
+    ]
+    for suite, rows in best[best["reference"] == BEST_FOUND].groupby("suite"):
         text = (
             f"{suite} states no least value for {counted(len(rows), 'problem')}, so precision is "
             "measured from the best value that a separate, longer search has found. "

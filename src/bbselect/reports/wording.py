@@ -1,6 +1,6 @@
 """The terms that all reports explain, and how they put numbers and names into sentences."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import isinf
 
 from bbselect.problems.table import NO_DIMENSION
@@ -16,6 +16,7 @@ GAP_DEFINITION = (
     "(VBS) uses the best optimizer on each problem. A selector picks an optimizer from a "
     "problem's features, and is scored by the share of the gap from SBS to VBS that it closes."
 )
+_MOST_NAMED = 3
 RUNTIME_DEFINITION = (
     "A runtime is the number of evaluations that a run needs to reach a target precision. There "
     "are 51 targets, from 1e2 to 1e-8. The expected runtime (ERT) is the number of evaluations "
@@ -52,7 +53,14 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def joined(items: Iterable[str]) -> str:
+def some_of(names: Sequence[str]) -> str:
+    """Join names, and count those beyond the first few."""
+    if len(names) <= _MOST_NAMED + 1:
+        return joined(names)
+    return joined([*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED:,} others"])
+
+
+def joined(items: Iterable[str], conjunction: str = "and") -> str:
     """Join one or more items as "a, b and c"."""
     *others, last = items
-    return f"{', '.join(others)} and {last}" if others else last
+    return f"{', '.join(others)} {conjunction} {last}" if others else last

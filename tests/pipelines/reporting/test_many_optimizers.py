@@ -92,7 +92,7 @@ def test_the_report_names_the_best_five_and_the_module_that_matters(sections):
     assert members.rows["used on"].tolist() == [0.2] * 5
     (finding,) = sections["portfolios_section"].findings
     assert "best portfolio of 5 among 209 optimizers" in finding
-    assert "luck" not in finding
+    assert "includes 0" not in finding
     assert (
         "most with crossover exp in place of bin (+0.100)"
         in sections["modules_section"].findings[0]

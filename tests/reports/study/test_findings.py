@@ -4,13 +4,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from bbselect.assessment.measures import AOCC
 from bbselect.pipelines.performance.nodes import compare_portfolios
 from bbselect.reports.study.correlations import relate_features_to_performance
 from bbselect.reports.study.gap_grids import by_size, draw_grid
 from bbselect.reports.study.optimizers import compare_optimizers
 from bbselect.reports.study.own_solvers import assess_own_solvers
+from bbselect.reports.study.page import compose_page
 from bbselect.reports.study.projection import project
 from bbselect.reports.study.selectors import compare_selectors
+from bbselect.reports.study.suites import describe_suites
 from bbselect.reports.study.training_sets import tabulate_diversity
 from bbselect.reports.study.views import featured_size
 
@@ -28,7 +31,7 @@ def results(*rows):
         f"{side}_{part}" for side in ("train", "test") for part in ("method", "size", "repetition")
     ]
     table = pd.DataFrame(rows, columns=[*labels, "overlap", "gap_closed"])
-    return table.assign(dimension=2, gap_closed_without_overlap=table["gap_closed"])
+    return table.assign(dimension=2, sbs="GOMEA", gap_closed_without_overlap=table["gap_closed"])
 
 
 def test_the_sbs_is_among_the_solvers_that_ran_everywhere():
@@ -122,3 +125,39 @@ def test_table_1_averages_over_repetitions():
 def test_without_sets_of_120_the_nearest_size_is_featured():
     methods = pd.Series(["random", "random", "bbob"])
     assert featured_size(methods, pd.Series([24, 300, 120])) == 300
+
+
+def test_training_sets_are_ranked_only_against_one_named_sbs():
+    rows = results(
+        ("random", 5, 1, "unseen", 15, 1, 0, 0.1), ("bbob", 5, 1, "unseen", 15, 1, 0, 0.5)
+    )
+    (common,) = compare_selectors(rows, NONE_CROWDED).findings
+    assert "The SBS here is GOMEA, the portfolio's best optimizer on all problems" in common
+    (own,) = compare_selectors(rows.assign(sbs=["a", "b"]), NONE_CROWDED, "training_set").findings
+    assert "the best training sets" not in own
+    assert "is a or b, the portfolio's best optimizer on each selector's training set" in own
+
+
+def test_optimizers_that_tie_are_all_named():
+    scores = performance(modcma=0.5, GOMEA=0.5, RCobyla=0.1)
+    used = KEYS.assign(GOMEA=0, modcma=0)
+    (finding,) = compare_optimizers(PROBLEMS, scores, compare_portfolios(scores), used).findings
+    assert "It ties with modcma, and" in finding
+    assert "GOMEA and modcma tie and the gap" in finding
+
+    problems = PROBLEMS.assign(suite=list("xxyy"), reference="optimum", least_value=0.0)
+    scores = performance(a=[0.5, 0.5, 0, 0], b=[0.5, 0.5, 0, 0], c=0.0)
+    best, note = describe_suites(problems, scores, KEYS.assign(precision=[1, 1, 1e3, 1e3])).findings
+    assert best == "The best optimizer of each suite in 2d. x: a and b (tied)."
+    assert note.startswith("On 2 problems of y, no run came within 100 of the stated optimum")
+
+
+def test_the_lead_says_how_many_problems_have_results():
+    conditions = {"runs": 1, "bbob_runs": 1, "measure": AOCC, "outlier_level": 0}
+    whole, part = (
+        compose_page([], {}, PROBLEMS, performance(a=scores), **conditions)
+        for scores in (0.5, [0.5, None, None, None])
+    )
+    assert "Everything here" in whole
+    assert "Everything here" not in part
+    assert "4 problems in 2d. The optimizers and selectors are scored on 1 problem in 2d" in part

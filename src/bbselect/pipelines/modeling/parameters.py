@@ -87,10 +87,9 @@ class ModelingParameters(Parameters):
         if not isinstance(given, dict):
             return given
         is_papers = given.get("selector", CLASSIFIER) == CLASSIFIER
-        features, sbs = ("ela", "all_problems") if is_papers else ("black_box", "training_set")
         return given | {
-            "features": given.get("features") or features,
-            "sbs": given.get("sbs") or sbs,
+            "features": given.get("features") or ("ela" if is_papers else "black_box"),
+            "sbs": given.get("sbs") or "all_problems",
         }
 
     @model_validator(mode="after")

@@ -9,10 +9,11 @@ from bbselect.optimizers.grids import as_text
 from bbselect.optimizers.registry import BUILT_IN, compiled_class
 from bbselect.pipelines.instance_selection import InstanceSelectionParameters
 from bbselect.pipelines.measure_parameters import MeasureParameters
+from bbselect.pipelines.modeling import ModelingParameters
 from bbselect.pipelines.performance import PerformanceParameters
 from bbselect.pipelines.transfer_parameters import TransferParameters
 from bbselect.reports.page import Section
-from bbselect.reports.study import claims, crowding, page, provenance, replication
+from bbselect.reports.study import claims, crowding, page, provenance, replication, selectors
 from bbselect.reports.study.shortlist import Shortlist, make_shortlist
 from bbselect.selection.portfolios.module_effects import module_effects
 
@@ -42,6 +43,17 @@ def shortlist_optimizers(
     performance: pd.DataFrame, members: pd.DataFrame, parameters: PerformanceParameters
 ) -> Shortlist:
     return make_shortlist(performance, members, parameters.settings_table())
+
+
+def compare_selectors(
+    gap_closed: pd.DataFrame,
+    crowded: pd.DataFrame,
+    modeling: ModelingParameters,
+    sets: InstanceSelectionParameters,
+) -> Section:
+    return selectors.compare_selectors(
+        gap_closed, crowded, "test_set" if sets.rounds else modeling.sbs
+    )
 
 
 def check_claims(

@@ -14,7 +14,6 @@ from bbselect.reports.study.provenance import describe_feature_audit, describe_r
 from bbselect.reports.study.replication import describe_replication
 from bbselect.reports.study.rounds import describe_rounds
 from bbselect.reports.study.runtimes import compare_runtimes
-from bbselect.reports.study.selectors import compare_selectors
 from bbselect.reports.study.suites import describe_suites
 from bbselect.reports.study.training_sets import describe_training_sets, tabulate_diversity
 from bbselect.reports.study.transfer import describe_transfer
@@ -167,8 +166,8 @@ def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
                 name="relate_features_to_performance",
             ),
             Node(
-                compare_selectors,
-                ["gap_closed", "crowded_sets"],
+                nodes.compare_selectors,
+                ["gap_closed", "crowded_sets", "params:modeling", "params:instance_selection"],
                 "selectors_section",
                 name="compare_selectors",
             ),

@@ -15,7 +15,14 @@ from bbselect.reports.study import panels, views
 from bbselect.reports.study.paper_figure import PaperFigure
 from bbselect.reports.study.shortlist import EVERYONE, Shortlist
 from bbselect.reports.style import BLUE, MARKERS, VERMILION, new_figure, safe_label
-from bbselect.reports.wording import AOCC_FORMAT, PERCENT_FORMAT, counted, dimension_name, percent
+from bbselect.reports.wording import (
+    AOCC_FORMAT,
+    PERCENT_FORMAT,
+    counted,
+    dimension_name,
+    percent,
+    some_of,
+)
 from bbselect.selection.complementarity import MOST_ENUMERATED, SEPARATOR, SMALLEST_PORTFOLIO
 from bbselect.selection.portfolios.tables import FEW_OPTIMIZERS
 
@@ -78,10 +85,14 @@ def _sentences(
         f"problems, and a perfect choice among {counted(aocc.shape[1], 'optimizer')} would add "
         f"{(vbs - sbs).mean():{AOCC_FORMAT}}."
     )
+    if equals := views.leaders(aocc.mean())[1:]:
+        yield f"It ties with {some_of(equals)}, and is the SBS only because its name comes first."
     if set(used) < set(aocc.columns):
         means = aocc[used].mean()
+        best = views.leaders(means)
+        verdict = f"{some_of(best)} {'tie' if len(best) > 1 else 'is best'}"
         yield (
-            f"Among the {len(used)} that the selectors choose from, {means.idxmax()} is best and "
+            f"Among the {len(used)} that the selectors choose from, {verdict} and "
             f"the gap is {aocc[used].max(axis=1).mean() - means.max():{AOCC_FORMAT}}."
         )
     if len(portfolios) > 1:

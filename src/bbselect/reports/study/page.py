@@ -30,10 +30,10 @@ def compose_page(
     outlier_level: float,
 ) -> str:
     """Write the page, under an introduction that says what was measured and how."""
-    counts = problems.groupby("dimension").size()
-    scope = joined(
-        f"{counted(n, 'problem')} in {dimension_name(dimension)}" for dimension, n in counts.items()
-    )
+    every, scored = _counts(problems), _counts(performance)
+    scope = f"Everything here is computed from this run's {every}."
+    if scored != every:
+        scope = f"This run has {every}. The optimizers and selectors are scored on {scored}."
     score = (
         f"{_MEASURES[measure.name].format(target=measure.target)} {counted(runs, 'run')} "
         f"({bbob_runs} on BBOB) {'cut off at' if measure.is_cut else 'of'} "
@@ -44,10 +44,15 @@ def compose_page(
     if views.is_imported(performance):
         score = f"{views.measure(performance)}, as imported"
     lead = (
-        f"Everything here is computed from this run's {scope}. "
+        f"{scope} "
         f"Performance is the {score}; higher is better. {_failures(performance)}{GAP_DEFINITION}"
     )
     return render_page(_TITLE, sections, figures, lead)
+
+
+def _counts(table: pd.DataFrame) -> str:
+    counts = table.groupby("dimension")["problem"].nunique()
+    return joined(f"{counted(n, 'problem')} in {dimension_name(d)}" for d, n in counts.items())
 
 
 def _failures(performance: pd.DataFrame) -> str:

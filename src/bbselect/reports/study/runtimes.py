@@ -7,8 +7,9 @@ import pandas as pd
 
 from bbselect.reports.page import Block, Plot, Section, Table
 from bbselect.reports.runtime_plots import ecdf_figure, ert_figure
+from bbselect.reports.study import views
 from bbselect.reports.study.shortlist import EVERYONE, Shortlist
-from bbselect.reports.wording import RUNTIME_DEFINITION, display_name, percent, runtime
+from bbselect.reports.wording import RUNTIME_DEFINITION, display_name, percent, runtime, some_of
 
 _TITLE = "Runtimes to fixed targets"
 _TABLE_TARGETS = (0, -2, -4, -6, -8)
@@ -76,13 +77,15 @@ def _table(rows: pd.DataFrame) -> pd.DataFrame:
 
 def _most_successful(rows: pd.DataFrame) -> str:
     last = rows[rows["log_target"] == rows["log_target"].min()]
-    best = last.loc[last.groupby("kind")["success_rate"].idxmax()]
     return "; ".join(
-        f"on {display_name(row.kind)} problems "
-        + (
-            f"{row.algorithm} reaches 1e-8 most often, in {percent(row.success_rate)} of its runs"
-            if row.success_rate
-            else "no run reaches 1e-8"
-        )
-        for row in best.itertuples()
+        f"on {display_name(kind)} problems {_successes(rates)}"
+        for kind, rates in last.set_index("algorithm").groupby("kind")["success_rate"]
     )
+
+
+def _successes(rates: pd.Series) -> str:
+    if not rates.any():
+        return "no run reaches 1e-8"
+    best = views.leaders(rates)
+    reach, their = ("reach", "their") if len(best) > 1 else ("reaches", "its")
+    return f"{some_of(best)} {reach} 1e-8 most often, in {percent(rates.max())} of {their} runs"

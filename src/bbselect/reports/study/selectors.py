@@ -19,6 +19,7 @@ from bbselect.reports.wording import (
     percent,
 )
 from bbselect.selection.instances import UNSEEN
+from bbselect.selection.set_tests import SbsRule
 
 _BY_SET = PaperFigure(7, "gap_closed_by_set")
 _BY_SIZE = PaperFigure(8, "gap_closed_by_size")
@@ -30,9 +31,16 @@ _READING = (
     "unseen if the training set holds neither the problem nor another instance of its "
     "function. In the figures, ≪0 means below −999%."
 )
+_SBS_IS_BEST_ON = {
+    "all_problems": "all problems of the dimension",
+    "training_set": "each selector's training set",
+    "test_set": "the test problems",
+}
 
 
-def compare_selectors(gap_closed: pd.DataFrame, crowded: pd.DataFrame) -> Section:
+def compare_selectors(
+    gap_closed: pd.DataFrame, crowded: pd.DataFrame, sbs_rule: SbsRule = "all_problems"
+) -> Section:
     sets: list[Block] = []
     sizes: list[Block] = []
     tables: list[Block] = []
@@ -48,10 +56,15 @@ def compare_selectors(gap_closed: pd.DataFrame, crowded: pd.DataFrame) -> Sectio
             sizes.append(_by_size_block(dimension, grid))
         if not unseen.empty:
             tables.append(_unseen_block(dimension, unseen))
-        findings.append(_unseen_finding(dimension, unseen))
+        findings.append(f"{_unseen_finding(dimension, unseen)} {_baseline(results, sbs_rule)}")
         findings += _matching_finding(dimension, results)
     blocks = [_READING, *explain_crowding(crowded), *sets, *sizes, *tables]
     return Section("The selectors", blocks, findings)
+
+
+def _baseline(results: pd.DataFrame, rule: SbsRule) -> str:
+    names = joined(sorted(set(results["sbs"])), "or")
+    return f"The SBS here is {names}, the portfolio's best optimizer on {_SBS_IS_BEST_ON[rule]}."
 
 
 def _unseen_finding(dimension: int, unseen: pd.DataFrame) -> str:
@@ -81,6 +94,8 @@ def _unseen_finding(dimension: int, unseen: pd.DataFrame) -> str:
         else "no kind of training set gives selectors that beat their portfolio's SBS on unseen "
         "problems, on average"
     )
+    if defined["sbs"].nunique() > 1:  # a set would gain from having a poor baseline
+        verdict = "the training sets are not ranked, because their SBSs differ"
     methods = sorted(means.index.unique(0), key=views.method_order)
     trends = "; ".join(_trend(method, means[method]) for method in methods)
     return " ".join(

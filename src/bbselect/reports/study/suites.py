@@ -8,7 +8,7 @@ from bbselect.problems.table import KEY
 from bbselect.reports.least_values import on_least_values
 from bbselect.reports.page import Section, Table
 from bbselect.reports.study import views
-from bbselect.reports.wording import AOCC_FORMAT, joined
+from bbselect.reports.wording import AOCC_FORMAT, some_of
 from bbselect.selection.splits import group_of
 
 _CAPTION = (
@@ -32,9 +32,9 @@ def describe_suites(
     else:
         caption, scope = caption + _ONLY_TESTED, ", by the test problems alone"
     findings = [
-        f"The best optimizer in {dimension}d is "
-        + joined(f"{name} on {joined(part['suite'])}" for name, part in rows.groupby("SBS"))
-        + f"{scope}."
+        f"The best optimizer of each suite in {dimension}d{scope}. "
+        + "; ".join(rows["suite"] + ": " + rows["SBS"])
+        + "."
         for dimension, rows in table.dropna().groupby("dimension")
     ]
     formats = {"problems": ",", "functions": ",", "SBS mean": AOCC_FORMAT, "VBS mean": AOCC_FORMAT}
@@ -52,7 +52,14 @@ def _rows(problems: pd.DataFrame, performance: pd.DataFrame) -> Iterator[dict[st
                 "problems": len(rows),
                 "functions": len(set(group_of(rows))),
                 "test problems": len(aocc),
-                "SBS": aocc.mean().idxmax() if aocc.mean().nunique() > 1 else None,
+                "SBS": _best(aocc.mean()),
                 "SBS mean": aocc.mean().max(),
                 "VBS mean": aocc.max(axis=1).mean(),
             }
+
+
+def _best(means: pd.Series) -> str | None:
+    best = views.leaders(means)
+    if len(best) == means.count():
+        return None
+    return some_of(best) + " (tied)" * (len(best) > 1)

@@ -40,6 +40,11 @@ def aocc_tables(performance: pd.DataFrame) -> Iterator[tuple[int, pd.DataFrame]]
         yield dimension, rows.pivot(index="problem", columns="algorithm", values="aocc")
 
 
+def leaders(scores: pd.Series) -> list[str]:
+    """Return the names of all that share the highest score."""
+    return list(scores.index[scores == scores.max()])
+
+
 def featured_size(methods: pd.Series, sizes: pd.Series) -> int:
     """Choose the set size to draw: the one nearest to the paper's 120, by ratio.
 
