@@ -274,3 +274,17 @@ def test_options_that_do_not_suit_a_problem_are_refused_before_any_run(optimizer
     with pytest.raises(InputError, match=message):
         bb.benchmark(problems, ["modcma", optimizer], engine=engine)
     assert not calls
+
+
+@pytest.mark.parametrize(
+    ("kind", "option", "message"),
+    [
+        (bb.ModularCMA, "ps_factor", "in YAML, as `modcma: {ps_factor: ...}`"),
+        (bb.ModularDE, "oppositional_generation_probability", "in YAML, as `modde: {opp"),
+        (bb.ModularCMA, "activ", "Did you mean 'active'"),
+        (bb.DiagonalCMA, "x00", "Did you mean 'x0'.$"),
+    ],
+)
+def test_an_unknown_option_gets_a_suggestion_or_the_way_to_the_library(kind, option, message):
+    with pytest.raises(ValueError, match=message):
+        kind(**{option: 0.5})

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from bbselect.arrays import Floats
-from bbselect.errors import InputError
+from bbselect.errors import InputError, unknown
 from bbselect.fingerprints import fingerprint
 from bbselect.jit.streams import Streams
 from bbselect.optimizers.options import Name, Point, Points, to_standard_box
@@ -48,6 +48,7 @@ class CompiledOptimizer(ABC):
             candidates, with inf in place of NaN. The batch that ends a run is not told.
         compiled_only: The options that the optimizer's library cannot set.
         runs_alone: Whether its state holds a single run only, so that runs must take turns.
+        yaml_entry: The entry of `solvers` that also takes the library's other arguments, if any.
     """
 
     name: Name = None
@@ -57,6 +58,17 @@ class CompiledOptimizer(ABC):
     tell: ClassVar[Callable[..., None]]
     compiled_only: ClassVar[tuple[str, ...]] = ()
     runs_alone: ClassVar[bool] = False
+    yaml_entry: ClassVar[str | None] = None
+
+    def __new__(cls, **options: Any) -> Self:
+        for name in sorted(options.keys() - {it.name for it in fields(cls)}):
+            route = (
+                f" An argument that only the library {cls.yaml_entry} has goes into an entry of "
+                f"`solvers` in YAML, as `{cls.yaml_entry}: {{{name}: ...}}`, and runs on it."
+            )
+            error = unknown(f"option of {cls.__name__}:", name, cls.defaults())
+            raise InputError(f"{error}{route if cls.yaml_entry else ''}")
+        return super().__new__(cls)
 
     def __post_init__(self) -> None:
         for option in fields(self):

@@ -106,6 +106,8 @@ class ModularCMA(CompiledOptimizer):
     tolup_sigma: Annotated[float, number(0, math.inf)] = 1e20
     condition_cov: Annotated[float, number(1, math.inf)] = 1e14
 
+    yaml_entry = "modcma"
+
     @property
     def ask(self) -> Callable[..., int]:  # type: ignore[override]
         return plain.ask if self._is_plain else generation.ask

@@ -96,6 +96,7 @@ class ModularDE(PopulationOptimizer):
     size_option = "lambda_"
     ask = staticmethod(generation.ask)
     tell = staticmethod(generation.tell)
+    yaml_entry = "modde"
 
     def default_size(self, dimension: int) -> int:
         return (18 if self.lpsr else 10) * dimension
