@@ -141,9 +141,9 @@ def test_the_further_methods_give_disjoint_sets_without_the_matched_problems():
     assert sets.query("method == 'matched'")["problem"].min() > "p009"
 
 
-def test_a_new_selector_takes_its_sbs_from_its_training_set():
+def test_by_default_all_training_sets_of_any_selector_share_one_sbs():
     rows = unseen(study(methods=["bbob"], selector="Ridge")).query("train_size == 24")
-    assert rows["sbs"].tolist() == ["low", "high"] * 2
+    assert rows["sbs"].tolist() == ["high"] * 4
 
 
 def test_only_regression_trains_on_incomplete_results():
@@ -181,9 +181,3 @@ def test_overlap_changes_the_gap_closed_only_where_there_is_some():
     is_same = np.isclose(rows["gap_closed"], rows["gap_closed_without_overlap"])
     assert is_same[rows["overlap"] == 0].all()
     assert not is_same.all()
-
-
-@pytest.mark.parametrize("selector", ["classifier", "regression", "XGBRegressor"])
-def test_by_default_all_training_sets_share_one_sbs(selector):
-    given = {"selector": selector, "portfolio": None, "ties": "first", "sbs": None, "seed": 0}
-    assert ModelingParameters.model_validate(given).sbs == "all_problems"

@@ -91,7 +91,7 @@ def _held_out_gain(found: pd.Series) -> str:
     if found["gain_low"] == found["gain_high"] == 0:
         return f"{opening} scores the same as that one optimizer on every problem's held-out runs."
     text = (
-        f"{opening} gains {found['gain']:z{AOCC_FORMAT}} on held-out runs ({_interval(found, 3)})."
+        f"{opening} gains {found['gain']:{AOCC_FORMAT}} on held-out runs ({_interval(found, 3)})."
     )
     if found["gain_low"] <= 0 <= found["gain_high"]:
         return f"{text} The interval includes 0, so the runs do not show that it is better."
