@@ -22,7 +22,7 @@ def test_anything_else_is_refused(result, vectorized):
         bb.Problem(lambda _: result, [0], [1], vectorized=vectorized)([0.5])
 
 
-@pytest.mark.parametrize(("dimension", "shown"), [("2", "'2'"), (np.int64(99), "99")])
+@pytest.mark.parametrize(("dimension", "shown"), [("two", "'two'"), (np.int64(99), "99")])
 def test_a_refused_dimension_is_shown_as_it_was_typed(dimension, shown):
     with pytest.raises(ValueError, match=f"no dimension {shown}"):
         bb.suite("bbob", dimension)
