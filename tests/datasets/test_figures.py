@@ -20,9 +20,13 @@ def test_saves_both_formats_and_loads_the_png(tmp_path):
     assert not dataset.exists()
     dataset.save({"a": blank(), "b": blank})
     assert files(tmp_path) == {"a.png", "a.pdf", "b.png", "b.pdf"}
-    assert dataset.load() == {name: (tmp_path / f"{name}.png").read_bytes() for name in "ab"}
+    assert dataset.load() == {
+        name: {kind: (tmp_path / f"{name}.{kind}").read_bytes() for kind in ("png", "pdf")}
+        for name in "ab"
+    }
     assert all(
-        base64.b64encode(png).decode() in dataset.preview() for png in dataset.load().values()
+        base64.b64encode(files["png"]).decode() in dataset.preview()
+        for files in dataset.load().values()
     )
 
 

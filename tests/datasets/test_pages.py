@@ -4,12 +4,15 @@ import pandas as pd
 
 from bbselect.datasets.pages import PageDataset
 from bbselect.datasets.tables import CsvTableDataset
-from bbselect.reports.page import Plot, Section, render_page
+from bbselect.reports.page import Plot, Section
+from bbselect.reports.rendering import render_page
 
 
 def test_a_page_says_where_it_is_and_previews_its_findings(tmp_path, caplog):
     page = render_page(
-        "σ", [Section("Part", [Plot("a", "")], ["A finding on <b> and [a_b_c](d)"])], {"a": b"png"}
+        "σ",
+        [Section("Part", [Plot("a", "")], ["A finding on <b> and [a_b_c](d)"])],
+        {"a": {"png": b"png", "pdf": b"pdf"}},
     )
     dataset = PageDataset(tmp_path / "report.html")
     assert dataset.preview() is None

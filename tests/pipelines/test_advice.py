@@ -18,7 +18,7 @@ from bbselect.pipelines.selector_study.nodes import run_ngopt
 from bbselect.pipelines.selector_study.parameters import SelectorStudyParameters
 from bbselect.pipelines.selector_study.report_nodes import assess_recommend
 from bbselect.problems.table import WEIGHTS, from_table
-from bbselect.reports.page import render_page
+from bbselect.reports.rendering import render_page
 from bbselect.selection.splits import is_held_out
 from tests.studies import Study
 

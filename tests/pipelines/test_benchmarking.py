@@ -27,6 +27,7 @@ from bbselect.problems.sampling import rescaled_bbob
 from bbselect.reports.page import drawings
 from bbselect.running.benchmark import benchmark
 from tests.formats.logs import log_coco_suite, log_ioh_problems
+from tests.pages import BLANK_FIGURE
 from tests.shards import computed
 
 BASE = Path(__file__).parents[2] / "conf/base/parameters_benchmarking.yml"
@@ -126,7 +127,7 @@ def test_the_report_draws_every_view_and_says_never(runs):
     }
     titles = [panel.get_title() for panel in figures["ma-bbob_ert_2d"].axes]
     assert titles == ["f1 Sphere", "f24 LunacekBiRastrigin", "k03-0000"]
-    page = compose_page(sections, dict.fromkeys(figures, b""), settings())
+    page = compose_page(sections, dict.fromkeys(figures, BLANK_FIGURE), settings())
     assert "never (0/4)" in page
     assert "MA-BBOB rescales" in page
     ert = tabulate_ert(runs)
@@ -162,7 +163,7 @@ def test_loaded_results_stand_beside_ours_or_alone(on_coco):
 
 def page_of(runs, parameters):
     sections = write_sections(runs, parameters, {})
-    return compose_page(sections, dict.fromkeys(drawings(sections), b""), parameters)
+    return compose_page(sections, dict.fromkeys(drawings(sections), BLANK_FIGURE), parameters)
 
 
 def test_a_report_of_loaded_results_alone_describes_only_those(tmp_path):

@@ -126,7 +126,7 @@ def test_the_page_states_each_verdict(placed):
         PARAMETERS,
         {},
     )
-    page = write_page(sections, {n: render(draw)["png"] for n, draw in drawings.items()})
+    page = write_page(sections, {n: render(draw) for n, draw in drawings.items()})
     assert "1 of 1 pairs of optimizer and dimension agree" in page
     assert "catches a detuned optimizer in 1 of 1" in page
     assert "no published_folder was given" in page

@@ -3,7 +3,16 @@ import re
 import numpy as np
 import pandas as pd
 
-from bbselect.reports.page import Heading, Plot, Section, Table, render_page, settings_section
+from bbselect.reports.page import (
+    Answer,
+    Definitions,
+    Heading,
+    Plot,
+    Section,
+    Table,
+    settings_section,
+)
+from bbselect.reports.rendering import render_page
 
 
 def test_text_stays_text_wherever_it_is_put():
@@ -16,19 +25,21 @@ def test_text_stays_text_wherever_it_is_put():
         Table(rows, name, folded=True),
         Plot(name, name),
     ]
-    page = render_page(name, [Section(name, blocks, [name])], {name: b"png"}, lead=name)
+    page = render_page(
+        name, [Section(name, blocks, [name])], {name: {"png": b"png", "pdf": b"pdf"}}, lead=name
+    )
     assert "<script" not in page
     assert page.count("&#34;&gt;&lt;script&gt;{{ 1 + 1 }}") == 17
 
 
 def test_a_page_leads_with_findings_and_links_only_to_itself():
     sections = [Section("Empty"), Section("Full", [Plot("a", "Caption")], ["A finding"])]
-    page = render_page("Title", sections, {"a": b"png"})
+    page = render_page("Title", sections, {"a": {"png": b"png", "pdf": b"pdf"}})
     assert page.index("A finding") < page.index("Contents") < page.index("Caption")
     assert "Empty" not in page
-    assert 'id="section-1"' in page
+    assert 'id="full"' in page
     links = set(re.findall(r'(?:href|src)="(.*?)"', page))
-    assert links == {"data:,", "#section-1", "data:image/png;base64,cG5n"}
+    assert links == {"data:,", "#full", "data:image/png;base64,cG5n"}
 
 
 def test_a_missing_number_is_called_undefined():
@@ -42,3 +53,23 @@ def test_settings_have_dotted_names_and_versions_are_the_given_ones():
     *_, settings, versions = section.blocks
     assert settings.cells == [["a.b", "2, 5"], ["a.c", "null"]]
     assert versions.cells == [["numpy", "0.1"]]
+
+
+def test_an_opening_section_replaces_the_summary_and_links_to_its_evidence():
+    opening = [Answer("Which?", "This one.", evidence="The runs"), Definitions({"ERT": "A time"})]
+    sections = [
+        Section("The runs", ["Text"], ["A finding"]),
+        Section("Answers", opening, opens_page=True),
+    ]
+    page = render_page("Title", sections)
+    order = ["Which?", '"#the-runs">Details', "<dt>ERT", ">Contents", "1. The runs", "A finding"]
+    assert sorted(order, key=page.index) == order
+
+
+def test_labelled_headings_are_in_the_contents_under_anchors_of_their_own():
+    functions = [Heading("Sphere", "f1", minor=True), Heading("Again", "f1", minor=True)]
+    blocks = [Heading("In 2d", "2d"), *functions, Heading("Unlisted"), functions[0]]
+    page = render_page("Title", [Section("By function", blocks)])
+    anchors = [f"by-function{end}" for end in ("", "-2d", "-2d-f1", "-2d-f1-2", "-f1")]
+    assert re.findall('id="(by-.*?)"', page) == anchors
+    assert sorted(re.findall('href="#(by-.*?)"', page)) == sorted(anchors)

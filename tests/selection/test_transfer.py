@@ -11,13 +11,15 @@ from bbselect.pipelines.modeling import ModelingParameters
 from bbselect.pipelines.modeling.transfer_nodes import tabulate_across_suites
 from bbselect.pipelines.transfer_parameters import TransferParameters
 from bbselect.problems.table import KEY
-from bbselect.reports.page import drawings, render_page
+from bbselect.reports.page import drawings
+from bbselect.reports.rendering import render_page
 from bbselect.reports.study.transfer import describe_transfer
 from bbselect.selection.remoteness import remoteness
 from bbselect.selection.selectors import fit_selector
 from bbselect.selection.transfer.design import relation
 from bbselect.selection.transfer.scores import score_by_suite, with_results
 from bbselect.selection.transfer.trials import Learner, TransferStudy
+from tests.pages import BLANK_FIGURE
 
 SUITES = ["home", "alike", "<b>$contrary"]
 REGRESSION = Learner(partial(fit_selector, "regression"), lambda kept: kept)
@@ -176,7 +178,7 @@ def test_the_report_states_the_outcomes_and_draws_them(results):
     figures = {name: draw() for name, draw in drawings([section]).items()}
     matrix = figures["transfer_matrix_2d"].axes[0]
     assert len(matrix.patches) == (scores.query("method == 'all'")["low"] > 0).sum()
-    page = render_page("", [section], dict.fromkeys(figures, b""))
+    page = render_page("", [section], dict.fromkeys(figures, BLANK_FIGURE))
     assert "matched" in page
     assert "<b>$" not in page
 

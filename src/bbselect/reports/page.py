@@ -1,13 +1,11 @@
-"""Build a report as one self-contained HTML file, in which all text is escaped."""
+"""The parts of which a report is made. `rendering.py` turns them into a page."""
 
-import base64
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from bbselect.reports.style import Drawing
 
@@ -46,22 +44,50 @@ class Plot:
 
 @dataclass(frozen=True)
 class Heading:
+    """A heading within a section. One with a `label` is in the contents, under that short name.
+
+    The label also names its anchor. A minor heading belongs to the heading before it, and the
+    contents list them in one line, such as "2d: f1 f2 f3".
+    """
+
     text: str
+    label: str = ""
+    minor: bool = False
 
 
-Block = str | Heading | Table | Plot  # a string is a paragraph
+@dataclass(frozen=True)
+class Answer:
+    """A reader's question with its answer. `evidence` is the title of a section to link to."""
+
+    question: str
+    text: str
+    evidence: str = ""
+
+
+@dataclass(frozen=True)
+class Definitions:
+    """Terms with their meanings."""
+
+    terms: Mapping[str, str]
+    caption: str = ""
+    folded: bool = False  # if so, only its caption shows until the reader opens it
+
+
+Block = str | Heading | Answer | Definitions | Table | Plot  # a string is a paragraph
 
 
 @dataclass(frozen=True)
 class Section:
     """A part of a page, which is left out if it has no blocks.
 
-    Its `findings` are sentences for the summary at the top of the page.
+    A section that `opens_page` comes before the contents. The `findings` of the others then head
+    their own sections. On a page without one, they form a summary at the top.
     """
 
     title: str
     blocks: Sequence[Block] = ()
     findings: Sequence[str] = ()
+    opens_page: bool = False
 
 
 def show(value: Any, spec: str | None = None, missing: str = UNDEFINED) -> str:
@@ -101,30 +127,6 @@ def settings_section(settings: Mapping[str, Any], versions: Mapping[str, str]) -
             Table(pd.DataFrame(values, columns=["setting", "value"]), "Settings", folded=True),
             Table(packages, "Versions", folded=True),
         ],
-    )
-
-
-def render_page(
-    title: str,
-    sections: Iterable[Section],
-    figures: Mapping[str, bytes] | None = None,
-    lead: str = "",
-) -> str:
-    """Return the page's HTML. `figures` holds the PNG of each `Plot`, by its name."""
-    environment = Environment(
-        loader=PackageLoader("bbselect.reports", "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters["kind"] = lambda block: type(block).__name__
-    environment.filters["base64"] = lambda png: base64.b64encode(png).decode()
-    return environment.get_template("page.html.jinja").render(
-        title=title,
-        lead=lead,
-        sections=[section for section in sections if section.blocks],
-        figures=figures or {},
     )
 
 

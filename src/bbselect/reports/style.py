@@ -1,7 +1,7 @@
 """The look of all figures. Nothing here uses pyplot or changes matplotlib for good."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from io import BytesIO
 from typing import Any
@@ -11,6 +11,9 @@ from matplotlib.figure import Figure
 
 Drawing = Callable[[], Figure]
 """Draws a figure when asked, so that only one is in memory at a time."""
+
+Figures = Mapping[str, Mapping[str, bytes]]
+"""The contents of the figures' files, by name and then by format."""
 
 PAGE_WIDTH = 7.0  # inches, both columns of a paper
 GREY = "#555555"

@@ -18,6 +18,7 @@ from bbselect.problems.suites.libraries import COCO_SUITES
 from bbselect.problems.table import MA_BBOB
 from bbselect.reports.benchmarking import page
 from bbselect.reports.page import Section
+from bbselect.reports.style import Figures
 from bbselect.running.shard_jobs import PACKED_LOG
 from bbselect.running.suite_table import suite_problems
 from bbselect.workflow.coco_shards import coco_shards
@@ -89,7 +90,7 @@ def write_sections(
 
 
 def compose_page(
-    sections: list[Section], figures: Mapping[str, bytes], parameters: BenchmarkingParameters
+    sections: list[Section], figures: Figures, parameters: BenchmarkingParameters
 ) -> str:
     if not parameters.names:
         return page.compose_loaded_page(sections, figures)

@@ -15,6 +15,7 @@ from bbselect.pipelines.transfer_parameters import TransferParameters
 from bbselect.reports.page import Section
 from bbselect.reports.study import claims, crowding, page, provenance, replication, selectors
 from bbselect.reports.study.shortlist import Shortlist, make_shortlist
+from bbselect.reports.style import Figures
 from bbselect.selection.portfolios.module_effects import module_effects
 
 
@@ -88,7 +89,7 @@ def compose_report(
     performance: pd.DataFrame,
     parameters: PerformanceParameters,
     measure: MeasureParameters,
-    figures: Mapping[str, bytes],
+    figures: Figures,
     *sections: Section,
 ) -> str:
     return page.compose_page(

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from bbselect.pipelines.selector_study.parameters import SelectorStudyParameters
 from bbselect.reports.page import Section, settings_section
 from bbselect.reports.selector_study import page, recommending
+from bbselect.reports.style import Figures
 
 
 def assess_recommend(
@@ -25,6 +26,6 @@ def list_study_settings(versions: Mapping[str, str], **parameters: BaseModel) ->
 
 
 def compose_study_report(
-    study: SelectorStudyParameters, figures: Mapping[str, bytes], *sections: Section
+    study: SelectorStudyParameters, figures: Figures, *sections: Section
 ) -> str:
     return page.compose_page(sections, figures, study.score_on)

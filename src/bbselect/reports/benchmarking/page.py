@@ -11,7 +11,9 @@ from bbselect.reports.benchmarking.loaded_section import loaded_section
 from bbselect.reports.benchmarking.outlier_section import outlier_sections
 from bbselect.reports.benchmarking.runtime_sections import runtime_sections
 from bbselect.reports.least_values import on_least_values
-from bbselect.reports.page import Section, Table, render_page, settings_section
+from bbselect.reports.page import Section, Table, settings_section
+from bbselect.reports.rendering import render_page
+from bbselect.reports.style import Figures
 from bbselect.reports.wording import AOCC_DEFINITION, RUNTIME_DEFINITION, counted, joined
 
 _TITLE = "Optimizers by their runtimes"
@@ -39,7 +41,7 @@ def write_sections(
     ]
 
 
-def compose_loaded_page(sections: Iterable[Section], figures: Mapping[str, bytes]) -> str:
+def compose_loaded_page(sections: Iterable[Section], figures: Figures) -> str:
     """Write the page for results that were all loaded from logs."""
     lead = f"These results were loaded from logs; no optimizer was run. {_RUNTIMES}"
     return render_page(_TITLE, sections, figures, lead)
@@ -47,7 +49,7 @@ def compose_loaded_page(sections: Iterable[Section], figures: Mapping[str, bytes
 
 def compose_page(
     sections: Iterable[Section],
-    figures: Mapping[str, bytes],
+    figures: Figures,
     *,
     suites: Sequence[str],
     budget_factor: int,

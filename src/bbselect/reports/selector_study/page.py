@@ -1,8 +1,10 @@
 """Put the sections of the selector study's report together as one page."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
-from bbselect.reports.page import Section, render_page
+from bbselect.reports.page import Section
+from bbselect.reports.rendering import render_page
+from bbselect.reports.style import Figures
 from bbselect.reports.wording import AOCC_DEFINITION, GAP_DEFINITION
 
 _SCORED_ON = {
@@ -13,7 +15,7 @@ _SCORED_ON = {
 }
 
 
-def compose_page(sections: Iterable[Section], figures: Mapping[str, bytes], score_on: str) -> str:
+def compose_page(sections: Iterable[Section], figures: Figures, score_on: str) -> str:
     """Write the page. `score_on` says whether the test or the validation problems were scored."""
     lead = (
         f"{GAP_DEFINITION} Here the SBS is that of the training pool, and the gap is in mean AOCC. "

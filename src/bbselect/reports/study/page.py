@@ -1,13 +1,15 @@
 """Put the sections of the study's report together as one page."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
 from bbselect.assessment.measures import FAILURE_PENALTY, Measure
-from bbselect.reports.page import Section, render_page
+from bbselect.reports.page import Section
+from bbselect.reports.rendering import render_page
 from bbselect.reports.study import views
+from bbselect.reports.style import Figures
 from bbselect.reports.wording import GAP_DEFINITION, counted, dimension_name, joined, percent
 
 _TITLE = "Which optimizer to use, and which problems to learn that from"
@@ -20,7 +22,7 @@ _MEASURES = {
 
 def compose_page(
     sections: Iterable[Section],
-    figures: Mapping[str, bytes],
+    figures: Figures,
     problems: pd.DataFrame,
     performance: pd.DataFrame,
     *,

@@ -18,15 +18,9 @@ from bbselect.assessment.agreement import (
 )
 from bbselect.errors import listing
 from bbselect.problems.library import RELATIVE_TOLERANCE
-from bbselect.reports.page import (
-    Block,
-    Plot,
-    Section,
-    Table,
-    decimal_table,
-    render_page,
-)
-from bbselect.reports.style import BLUE, GREY, VERMILION, new_figure
+from bbselect.reports.page import Block, Plot, Section, Table, decimal_table
+from bbselect.reports.rendering import render_page
+from bbselect.reports.style import BLUE, GREY, VERMILION, Figures, new_figure
 
 _EXACT = 1e-16  # where an error of 0 is drawn
 _TITLE_WIDTH = 22  # characters in a line of a panel's title
@@ -34,7 +28,7 @@ _COLUMNS = 4
 _BINS = 10
 
 
-def write_page(sections: list[Section], figures: dict[str, bytes]) -> str:
+def write_page(sections: list[Section], figures: Figures) -> str:
     return render_page("Does the compiled engine give the libraries' answers?", sections, figures)
 
 

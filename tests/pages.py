@@ -1,0 +1,3 @@
+"""What the tests of pages share."""
+
+BLANK_FIGURE = {"png": b"", "pdf": b""}
