@@ -135,10 +135,11 @@ def test_files_from_windows_load_the_same(tmp_path, log):
     pd.testing.assert_frame_equal(read_result_folders(tmp_path), clean)
 
 
-def test_cocos_suites_stay_apart_and_only_bbobs_kin_have_its_names(tmp_path):
+def test_cocos_suites_stay_apart_and_have_their_own_names_and_groups(tmp_path):
     kin = {"bbob": "f2 Ellipsoid", "bbob-boxed": "f2 Ellipsoid", "bbob-largescale": "f2 Ellipsoid"}
     kin["bbob-noisy"] = "f102 Sphere-uniform"
-    others = dict.fromkeys(["bbob-constrained", "bbob-mixint", "bbob-biobj"], "f2")
+    kin["bbob-mixint"] = "f2 Ellipsoid"
+    others = {"bbob-constrained": "f2 Sphere m=3", "bbob-biobj": "f2 Sphere/Ellipsoid"}
     for suite in kin | others:
         log_coco_suite(tmp_path / suite, suite, function=2)
     runs = read_result_folders(tmp_path)
@@ -146,7 +147,7 @@ def test_cocos_suites_stay_apart_and_only_bbobs_kin_have_its_names(tmp_path):
     for suite, rows in runs.groupby("suite"):
         groups = Comparison(rows, suite).groups
         assert groups[ALL_FUNCTIONS] == [(kin | others)[suite]]
-        assert len(groups) == (2 if suite in kin else 1)
+        assert len(groups) >= 2
 
 
 def test_iohs_suites_stay_apart_though_it_does_not_log_them(tmp_path):

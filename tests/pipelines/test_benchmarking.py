@@ -170,7 +170,7 @@ def test_a_report_of_loaded_results_alone_describes_only_those(tmp_path):
     log_coco_suite(tmp_path / "earlier", "bbob-constrained")
     parameters, loaded = settings(algorithms=None), read_result_folders(tmp_path)
     page = page_of(gather_runs(shards_of(parameters, loaded), loaded), parameters)
-    for absent in "Our runs", "AOCC", "outlier", "ma-bbob", "budget_factor", "Sphere", "separable":
+    for absent in "Our runs", "AOCC", "outlier", "ma-bbob", "budget_factor":
         assert absent not in page
     for present in "no optimizer was run", str(tmp_path / "earlier"), "of the constraints":
         assert present in page
@@ -184,6 +184,7 @@ def test_loaded_results_can_be_exported_and_loaded_again(tmp_path):
     export_benchmark(gather_runs(NOTHING, loaded), settings(export=True))(tmp_path / "out")
     again = read_result_folders(tmp_path / "out")
     pd.testing.assert_frame_equal(again.drop(columns="source"), loaded.drop(columns="source"))
+    assert again["hit_zero"].notna().tolist() == (again["suite"] == "bbob-biobj").tolist()
 
 
 def test_a_result_folder_may_lie_under_the_home_folder(monkeypatch, tmp_path):

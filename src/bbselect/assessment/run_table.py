@@ -6,7 +6,7 @@ import pandas as pd
 from bbselect.assessment.function_groups import function_name
 from bbselect.assessment.runtimes import Trials
 from bbselect.problems.table import KEY, MA_BBOB
-from bbselect.running.targets import HITTING_TIME_COLUMNS, LOG_TARGETS
+from bbselect.running.targets import ALL_TARGETS, HITTING_TIME_COLUMNS, LOG_TARGETS
 
 LOADED = "loaded"  # what the column `engine` holds for a run from a log
 _COLUMNS = [
@@ -28,7 +28,8 @@ def gather_runs(
         same_problem = loaded.groupby(["suite", "algorithm", "dimension", "function", "instance"])
         loaded = loaded.assign(engine=LOADED, run=same_problem.cumcount())
     runs = pd.concat([part for part in (shards, loaded) if not part.empty], ignore_index=True)
-    return runs.reindex(columns=_COLUMNS)
+    further = [name for name in ALL_TARGETS.columns if name in runs and name not in _COLUMNS]
+    return runs.reindex(columns=[*_COLUMNS, *further])
 
 
 def tabulate_ert(runs: pd.DataFrame) -> pd.DataFrame:

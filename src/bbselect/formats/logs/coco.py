@@ -15,6 +15,7 @@ import numpy as np
 
 from bbselect.arrays import Floats
 from bbselect.assessment.function_groups import function_name
+from bbselect.assessment.suite_descriptions import describe
 from bbselect.assessment.trajectories import hitting_times
 from bbselect.errors import InputError
 from bbselect.formats.logs.common import (
@@ -30,7 +31,7 @@ from bbselect.formats.logs.common import (
 _SETTING = re.compile(r"""(\w+)\s*=\s*(?:'(.*?)'|"(.*?)"|([^,]*?))\s*(?:,|$)""")
 _RUN = re.compile(r"(\d+)(?::(\d+)\|\S+)?")  # instance:evaluations|precision, or an unfinished one
 _FIRST_NOISY_FUNCTION = 101
-_ROUNDING = 1 - 1e-14  # COCO's reference algorithms log the targets themselves, to 16 digits
+_ROUNDING = 1e-14  # COCO's reference algorithms log the targets themselves, to 16 digits
 _RENAMED_SUITES = {"sbox-cost": "bbob-boxed"}
 
 
@@ -140,9 +141,8 @@ def _read_runs(entries: list[_Entry]) -> Iterator[LoggedRun]:
     for entry, log, end in zip(entries, logs, ends, strict=True):
         moments, constraint_evaluations, precisions = np.vstack([log, end]).T
         precision = least(precisions)
-        if entry.is_biobjective:  # a run may beat COCO's reference value
-            precision = max(precision, 0.0)
-        elif precision < LEAST_PRECISION:
+        # A bi-objective run may beat COCO's reference value.
+        if precision < LEAST_PRECISION and not entry.is_biobjective:
             raise InputError(
                 f"{entry.data_file} holds the value {precision:g}, which is negative and so is not "
                 "a distance to the optimal value. Was the function's optimum known to the logger?"
@@ -160,7 +160,11 @@ def _read_runs(entries: list[_Entry]) -> Iterator[LoggedRun]:
             instance=entry.instance,
             evaluations=math.ceil(spent),
             precision=precision,
-            hitting_times=hitting_times(moments + constraint_evaluations, precisions * _ROUNDING),
+            hitting_times=hitting_times(
+                moments + constraint_evaluations,
+                precisions * (1 - np.copysign(_ROUNDING, precisions)),
+                describe(entry.suite).recorded.values,
+            ),
         )
 
 

@@ -31,7 +31,7 @@ class LoggedRun:
     instance: int
     evaluations: int
     precision: float
-    hitting_times: Floats  # (targets,)
+    hitting_times: Floats  # for each of the suite's recorded targets
     skips_improvements: bool = False  # if so, the hitting times are only upper bounds
 
 

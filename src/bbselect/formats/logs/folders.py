@@ -7,12 +7,12 @@ from pathlib import Path
 import pandas as pd
 
 from bbselect.assessment.function_groups import OWN_FUNCTIONS
+from bbselect.assessment.suite_descriptions import describe
 from bbselect.errors import InputError, listing
 from bbselect.formats.logs.algorithm_names import name_algorithms
 from bbselect.formats.logs.coco import read_coco_runs
 from bbselect.formats.logs.common import LoggedRun
 from bbselect.formats.logs.ioh import read_ioh_runs
-from bbselect.running.targets import HITTING_TIME_COLUMNS
 
 _COCO_INDEX, _IOH_INDEX = "*.info", "IOHprofiler_*.json"
 _DATA_FILES = ("*_DIM*.dat", "*_hyp.dat")
@@ -41,8 +41,11 @@ def read_result_folders(*folders: Path, optima: Mapping[str, float] | None = Non
     runs = name_algorithms(_number_own_functions(runs), sources)
     labels = pd.DataFrame({name: [getattr(run, name) for run in runs] for name in _LABELS})
     labels["source"] = [_as_given(run.index_file, sources[run.index_file]) for run in runs]
-    times = pd.DataFrame([run.hitting_times for run in runs], columns=HITTING_TIME_COLUMNS)
-    return labels.join(times)
+    times = [
+        pd.DataFrame([runs[i].hitting_times for i in rows], rows, describe(suite).recorded.columns)
+        for suite, rows in labels.groupby("suite").indices.items()
+    ]
+    return labels.join(pd.concat(times))
 
 
 def find_logs(folders: Sequence[Path]) -> dict[Path, Path]:

@@ -20,6 +20,7 @@ from pydantic import BaseModel, NonNegativeInt, PositiveInt, ValidationError
 
 from bbselect.arrays import Floats
 from bbselect.assessment.function_groups import BBOB_SUITES, OWN_FUNCTIONS
+from bbselect.assessment.suite_descriptions import describe
 from bbselect.assessment.trajectories import hitting_times
 from bbselect.errors import InputError
 from bbselect.formats.iohanalyzer import EXPORTED
@@ -99,11 +100,12 @@ def read_ioh_runs(index_files: Sequence[Path], optima: Mapping[str, float]) -> l
 def _read_runs(file: Path, optima: Mapping[str, float]) -> Iterator[LoggedRun]:
     index = _read_index(file)
     function = _identify(index, file, optima)
+    targets = describe(function.suite).recorded.values
     for scenario in index.scenarios:
         data_file = file.parent / scenario.path.replace("\\", "/")
         for run, log in _pair_with_logs(scenario.runs, file, data_file):
             moments, precisions = log[:, 0], log[:, 1] - function.optimum
-            if least(precisions) < LEAST_PRECISION:
+            if least(precisions) < LEAST_PRECISION and targets[-1] > 0:
                 raise InputError(
                     f"{data_file} holds the value {least(log[:, 1]):g}, which is below "
                     f"{function.optimum:g}, the least value of {index.function_name}. Runtimes to "
@@ -125,7 +127,7 @@ def _read_runs(file: Path, optima: Mapping[str, float]) -> Iterator[LoggedRun]:
                 instance=run.instance if run else UNKNOWN_INSTANCE,
                 evaluations=max(run.evals if run else 0, int(moments.max())),  # evals may be 0
                 precision=least(precisions),
-                hitting_times=hitting_times(moments, precisions),
+                hitting_times=hitting_times(moments, precisions, targets),
                 skips_improvements=bool(moments[0] > 1),
             )
 
