@@ -90,6 +90,20 @@ def test_without_an_optimum_precision_is_measured_against_the_best_run():
         assert run["history"].to_dict() == best.to_dict()
 
 
+@pytest.mark.parametrize("offset", [1e9, -1e12, 2.0**40, 1e17])
+def test_rounding_at_a_large_offset_earns_no_target(offset):
+    exact = []
+    problem = bb.Problem(lambda x: exact.append(x @ x) or exact[-1] + offset, -4, 5, dimension=2)
+    with pytest.warns(RuntimeWarning, match="no finer precision"):
+        runs = bb.benchmark(problem, ["modde", "ConfiguredPSO"], 1, 500)
+    assert runs["precision"].min() == math.ulp(offset)
+    for (_, run), own in zip(runs.iterrows(), np.reshape(exact, (2, -1)), strict=True):
+        hits = run[HITTING_TIME_COLUMNS].to_numpy(float)
+        is_hit = np.isfinite(hits)
+        assert is_hit.any()
+        assert (own[hits[is_hit].astype(int) - 1] - min(exact) <= TARGETS[is_hit]).all()
+
+
 @pytest.mark.parametrize("failure", [np.nan, np.inf, -np.inf])
 @pytest.mark.parametrize("optimum", [None, 0])
 def test_a_failed_point_is_never_the_best(failure, optimum):

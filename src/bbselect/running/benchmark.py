@@ -1,5 +1,7 @@
 """Defines `bb.benchmark`, which runs any optimizers on any problems."""
 
+import math
+import warnings
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
@@ -17,8 +19,8 @@ from bbselect.problems.protocol import ProblemLike
 from bbselect.running.capacity import check_runs_fit
 from bbselect.running.own_solver import OwnSolver
 from bbselect.running.rounding import check_targets_are_resolved
-from bbselect.running.runs import Benchmark
-from bbselect.running.targets import LARGEST_BUDGET
+from bbselect.running.runs import BEST_FOUND, Benchmark
+from bbselect.running.targets import FINAL_TARGET, LARGEST_BUDGET
 
 _OptimizerLike = str | CompiledOptimizer | Algorithm | OwnSolver | Solver
 
@@ -38,6 +40,7 @@ def benchmark(
     Progress is measured as precision: the best value so far, less the problem's optimal value. A
     run ends when its budget is spent or its precision reaches 1e-8. Where the optimal value is not
     known, every run uses its whole budget, and the best value that any run found takes its place.
+    If that value is so large that rounding hides a target, no run counts as having reached it.
 
     Args:
         problems: One problem or several: a `Problem`, a `ManyAffine`, those of a `suite`, or
@@ -79,7 +82,22 @@ def benchmark(
     check_whole("seed", seed, least=-(2**63))
     outliers = _checked_outliers(outliers)
     rules = Benchmark(runs, budget_factor, seed, outliers, keeps_best=True, keeps_history=history)
-    return rules.table(problems, chosen)
+    table = rules.table(problems, chosen)
+    _warn_of_hidden_targets(problems, table)
+    return table
+
+
+def _warn_of_hidden_targets(problems: list[ProblemLike], table: pd.DataFrame) -> None:
+    least = table[table["reference"] == BEST_FOUND].groupby("problem")[["best_value", "precision"]]
+    for position, value, precision in least.min().itertuples():
+        if FINAL_TARGET < precision < math.inf:
+            warnings.warn(
+                f"The best value found on {problems[position]!r} is {value:g}, where "
+                f"floating-point numbers lie {precision:.2g} apart, so no finer precision counts "
+                "as reached. Leave any large constant out of the function.",
+                RuntimeWarning,
+                stacklevel=3,
+            )
 
 
 def _resolve(given: _OptimizerLike, engine: str) -> Algorithm | OwnSolver:

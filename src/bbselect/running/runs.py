@@ -18,6 +18,7 @@ from bbselect.problems.suites.suite import SuiteProblem
 from bbselect.running.driver import run
 from bbselect.running.own_solver import OwnSolver, SolverError
 from bbselect.running.recorders import BestPoint, History, HittingTimes, Recorder
+from bbselect.running.rounding import reference_below
 from bbselect.running.targets import FINAL_TARGET, HITTING_TIME_COLUMNS
 
 OPTIMUM, BEST_FOUND = "optimum", "best found"  # what precision is measured against
@@ -55,7 +56,7 @@ class Benchmark:
         reference = problem.least_value
         if reference is None:
             values = [result.history.evaluations.values for result in results]
-            reference = float(np.concatenate(values).min(initial=math.inf))
+            reference = reference_below(float(np.concatenate(values).min(initial=math.inf)))
             for result in results:
                 result.hits = HittingTimes(self.runs, self._budget(problem), reference)
                 result.hits.record(result.history.evaluations)
