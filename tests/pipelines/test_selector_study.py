@@ -125,7 +125,7 @@ def test_the_test_problems_do_not_choose_the_portfolio(catalog):
         **dict.fromkeys(["aocc_even_runs", "aocc_odd_runs"], performance["aocc"])
     )
     modeling = ModelingParameters(portfolio=None, portfolio_size=2, ties="first", seed=0)
-    assert "lucky" in modeling.searched_portfolio(performance)
+    assert "lucky" in modeling.searched_portfolio(performance, problems)
     parameters = catalog.load("params:selector_study")
     (split,) = hold_out_problems(problems, features, performance, modeling, parameters)
     assert split.portfolios[2] == ["first", "second"]

@@ -45,8 +45,8 @@ def design_of(suites=SUITES, **changes):
     return TransferParameters(**usual | changes).design(suites)
 
 
-def run(design, problems, features, aocc, learner=REGRESSION):
-    study = TransferStudy(design, {"regression": learner}, list)
+def run(design, problems, features, aocc, learner=REGRESSION, search=lambda problems: []):
+    study = TransferStudy(design, {"regression": learner}, list, search)
     choices = with_results(study.choices(problems, features, aocc), aocc)
     return choices, score_by_suite(choices, aocc, design)
 
@@ -108,17 +108,26 @@ def test_no_selector_is_tested_on_a_function_that_it_has_seen():
     assert tested.to_dict() == {"home": 72, "alike": 72, "home+alike": 72}
 
 
-def test_a_search_for_the_portfolio_sees_only_the_training_suites():
-    problems, _, aocc = made_up()
-    elsewhere = np.where(problems["suite"] == "home", 0.0, 1.0)
-    performance = aocc.assign(elsewhere=elsewhere).melt(
+@pytest.mark.parametrize("lucky_on", ["home-f3-", "alike-"])
+def test_no_test_problem_decides_a_portfolio(lucky_on):
+    """`lucky` wins on one function of a training suite, or on the whole of the other one."""
+    problems, features, aocc = made_up()
+    is_lucky = problems["problem"].str.startswith(lucky_on)
+    performance = aocc.assign(lucky=100.0 * is_lucky).melt(
         KEY, var_name="algorithm", value_name="aocc"
     )
     modeling = ModelingParameters(portfolio=None, portfolio_size=2, ties="first", seed=0)
-    assert "elsewhere" in modeling.searched_portfolio(performance)
-    transfer = TransferParameters(train_on="home")
-    table = tabulate_across_suites(performance, problems, transfer, modeling)
-    assert list(table) == [*KEY, "local", "wide"]
+    aocc = tabulate_across_suites(performance, problems, modeling)
+    design = design_of(train_on=["home", "alike"], methods="performance", repetitions=1)
+    search = partial(modeling.searched_portfolio, performance)
+    choices, scores = run(design, problems, features, aocc, search=search)
+    assert "lucky" in set(choices["choice"])
+    on_lucky = choices[choices["problem"].str.startswith(lucky_on)]
+    on_lucky = on_lucky[(on_lucky["trained_on"] == "home") | (on_lucky["suite"] == "home")]
+    assert set(on_lucky["portfolio"]) == {("local", "wide")}
+    assert "lucky" not in {*on_lucky["choice"], *on_lucky["sbs"]}
+    assert on_lucky["vbs_aocc"].max() <= 1
+    assert scores.query("trained_on == 'home' and tested_on == 'alike'")["vbs_aocc"].max() <= 1
 
 
 def test_a_solver_that_ran_on_few_problems_takes_none_out_of_the_study():
@@ -126,8 +135,7 @@ def test_a_solver_that_ran_on_few_problems_takes_none_out_of_the_study():
     rare = aocc.assign(rare=np.where(problems["suite"] == "home", 1.0, np.nan))
     performance = rare.melt(KEY, var_name="algorithm", value_name="aocc").dropna()
     modeling = ModelingParameters(selector="regression", portfolio=None, ties="first", seed=0)
-    transfer = TransferParameters(train_on="home")
-    table = tabulate_across_suites(performance, problems, transfer, modeling)
+    table = tabulate_across_suites(performance, problems, modeling)
     assert (list(table), len(table)) == ([*KEY, "local", "wide"], len(problems))
 
 

@@ -60,9 +60,14 @@ def score_each_selector(
     features: pd.DataFrame,
     aocc: pd.DataFrame,
     sbs: SbsRule,
+    reserved: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
-    """Score each selector on every set of its dimension, and on the problems new to it."""
+    """Score each selector on every set of its dimension, and on the problems new to it.
+
+    The `reserved` problems have chosen the portfolio, so they are left out of every score.
+    """
     groups = pd.Series(group_of(problems), pd.MultiIndex.from_frame(problems[KEY]))
+    spent = [] if reserved is None else groups.loc[pd.MultiIndex.from_frame(reserved[KEY])]
     rows: list[dict[str, object]] = []
     for dimension, members in instance_sets.groupby("dimension"):
         results = aocc.set_index(KEY).loc[dimension]
@@ -70,7 +75,8 @@ def score_each_selector(
         points = features.set_index(KEY).loc[dimension].loc[names]
         functions = groups.loc[dimension].loc[names]
         sets = {label: names.isin(part["problem"]) for label, part in members.groupby(SET_KEY)}
+        may_test = ~functions.isin(spent).to_numpy()
         for label in sets:
             choices = selectors[label].select(points)
-            rows += score_on_sets(label, choices, results, sets, functions, sbs)
+            rows += score_on_sets(label, choices, results, sets, functions, sbs, may_test)
     return pd.DataFrame(rows)

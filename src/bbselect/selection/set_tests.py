@@ -21,6 +21,7 @@ def score_on_sets(
     sets: Mapping[SetLabel, Bools],
     groups: pd.Series,
     sbs_rule: SbsRule,
+    may_test: Bools,
 ) -> Iterator[dict[str, object]]:
     """Yield one selector's rows of the table `gap_closed`.
 
@@ -33,16 +34,17 @@ def score_on_sets(
         sets: Marks the members of each instance set among those problems.
         groups: Labels the problems. One counts as seen if the training set has its label.
         sbs_rule: Says on which problems the SBS is determined.
+        may_test: Marks the problems that had no part in choosing the portfolio.
     """
     dimension, *trained_on = training_set
     seen, values = sets[training_set], aocc.to_numpy()
     overall = Score.of(aocc, choices, aocc.columns[single_best(values)])
     is_new = ~groups.isin(groups[seen]).to_numpy()
-    is_complete = ~np.isnan(overall.vbs)
-    unseen = is_new & is_complete
+    counts = may_test & ~np.isnan(overall.vbs)
+    unseen = is_new & counts
     tests = {**sets, (dimension, UNSEEN, int(unseen.sum()), 1): unseen}
     for (_, *tested_on), members in tests.items():
-        if not (mask := members & is_complete).any():
+        if not (mask := members & counts).any():
             continue
         basis = {"all_problems": slice(None), "training_set": seen, "test_set": mask}[sbs_rule]
         sbs = single_best(values[basis])

@@ -49,6 +49,11 @@ def is_held_out(problems: pd.DataFrame) -> Bools:
     return fold_of(problems) == 0
 
 
+def is_never_scored(problems: pd.DataFrame) -> Bools:
+    """Mark the half of the problems that is neither for testing nor for validation."""
+    return fold_of(problems) > 1
+
+
 def fold_weights(problems: pd.DataFrame) -> Floats:
     """Compute the share of each problem's weight that is on the BBOB functions of each fold."""
     weights = problems[WEIGHTS].to_numpy()

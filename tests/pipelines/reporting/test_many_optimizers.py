@@ -6,7 +6,7 @@ import pytest
 
 from bbselect.errors import InputError
 from bbselect.optimizers.registry import PORTFOLIO
-from bbselect.pipelines.modeling.nodes import tabulate_portfolio
+from bbselect.pipelines.modeling.nodes import reserve_problems, tabulate_portfolio
 from bbselect.pipelines.modeling.parameters import ModelingParameters
 from bbselect.pipelines.performance.nodes import compare_portfolios
 from bbselect.pipelines.performance.parameters import PerformanceParameters
@@ -35,6 +35,11 @@ def modeling(**given):
     return ModelingParameters(**{"portfolio": None, "ties": "first", "seed": 0} | given)
 
 
+def tabulate(problems, performance, **given):
+    reserved = reserve_problems(problems, performance, modeling(**given))
+    return tabulate_portfolio(performance, modeling(**given), reserved)
+
+
 @pytest.fixture(scope="module")
 def study():
     """`exp` adds 0.1 everywhere, and five settings each excel on a fifth of the problems."""
@@ -49,7 +54,7 @@ def study():
     return made_up_study(problems, methods=["random"], sizes=[12]) | {
         "performance": performance,
         "portfolios": compare_portfolios(performance),
-        "portfolio_aocc": tabulate_portfolio(performance, modeling()),
+        "portfolio_aocc": tabulate(problems, performance),
         "params:performance": PARAMETERS,
     }
 
@@ -66,7 +71,7 @@ def blocks_of(kind, *sections):
 
 def test_the_selectors_choose_among_the_best_portfolio(study):
     def portfolio(performance, **given):
-        return list(tabulate_portfolio(performance, modeling(**given)).columns.drop(KEY))
+        return list(tabulate(study["problems"], performance, **given).columns.drop(KEY))
 
     performance = study["performance"]
     assert portfolio(performance) == SPECIALISTS
@@ -81,9 +86,11 @@ def test_an_impossible_portfolio_size_is_refused(study):
     with pytest.raises(ValueError, match="not both"):
         modeling(portfolio_size=2, portfolio=PORTFOLIO)
     with pytest.raises(InputError, match="only 1 optimizers have a result on every problem"):
-        tabulate_portfolio(
-            study["performance"][: len(PARAMETERS.names) + 1], modeling(portfolio_size=2)
+        tabulate(
+            study["problems"], study["performance"][: len(PARAMETERS.names) + 1], portfolio_size=2
         )
+    with pytest.raises(InputError, match="too few functions"):
+        tabulate(study["problems"][:1], study["performance"])
 
 
 def test_the_report_names_the_best_five_and_the_module_that_matters(sections):

@@ -18,6 +18,7 @@ from bbselect.selection.set_selectors import (
     fit_on_each_set,
     score_each_selector,
 )
+from bbselect.selection.splits import is_never_scored
 from bbselect.workflow.shard import Shard
 from bbselect.workflow.table_shards import black_box_shards, own_feature_shards
 
@@ -67,11 +68,39 @@ def gather_features(
     return table if own is None else with_own_features(table, own)
 
 
-def tabulate_portfolio(performance: pd.DataFrame, parameters: ModelingParameters) -> pd.DataFrame:
-    """Tabulate the mean AOCC, with a row per problem and a column per optimizer to select from."""
+def reserve_problems(
+    problems: pd.DataFrame, performance: pd.DataFrame, parameters: ModelingParameters
+) -> pd.DataFrame:
+    """List the problems that choose the portfolio, and so test no selector.
+
+    There are none unless the portfolio is searched for.
+    """
+    if not parameters.search_candidates(performance):
+        return problems[KEY][:0]
+    is_reserved = pd.Series(is_never_scored(problems), problems.index)
+    if not is_reserved.any() or is_reserved.groupby(problems["dimension"]).all().any():
+        raise InputError(
+            "There are too few functions to choose the selectors' portfolio on some and test on "
+            "the others. Add functions, or name the optimizers in modeling.portfolio."
+        )
+    return problems.loc[is_reserved, KEY]
+
+
+def tabulate_portfolio(
+    performance: pd.DataFrame, parameters: ModelingParameters, reserved: pd.DataFrame | None = None
+) -> pd.DataFrame:
+    """Tabulate the mean AOCC, with a row per problem and a column per optimizer to select from.
+
+    A search for the portfolio sees only the `reserved` problems. Without them there is no search.
+    """
     aocc = performance.pivot(index=KEY, columns="algorithm", values="aocc")
-    if found := parameters.searched_portfolio(performance):
-        _log.info("The selectors choose among the best portfolio: %s", ", ".join(found))
+    if reserved is not None and (found := parameters.searched_portfolio(performance, reserved)):
+        _log.info(
+            "The selectors choose among %s. That is the best portfolio on %d problems, which "
+            "therefore test no selector.",
+            ", ".join(found),
+            len(reserved),
+        )
         return aocc[found].rename_axis(columns=None).reset_index()
     is_imported = "engine" in performance and (performance["engine"] == IMPORTED).all()
     if not (parameters.portfolio or parameters.selector == REGRESSION or is_imported):
@@ -131,9 +160,12 @@ def evaluate_selectors(
     features: pd.DataFrame,
     aocc: pd.DataFrame,
     parameters: ModelingParameters,
+    reserved: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     """Score each selector on every set of its dimension, and on the problems new to it."""
-    return score_each_selector(selectors, problems, instance_sets, features, aocc, parameters.sbs)
+    return score_each_selector(
+        selectors, problems, instance_sets, features, aocc, parameters.sbs, reserved
+    )
 
 
 def evaluate_on_test_problems(

@@ -6,7 +6,7 @@ from pydantic import Field, JsonValue, PositiveInt, field_validator, model_valid
 
 from bbselect.errors import InputError, unknown
 from bbselect.pipelines.parameters import Parameters, Seed, SetOf
-from bbselect.problems.table import IMPORTED
+from bbselect.problems.table import IMPORTED, KEY
 from bbselect.running.own_code import OwnCode, is_reference
 from bbselect.selection.classifier import TieRule
 from bbselect.selection.feature_sources import Source
@@ -103,19 +103,33 @@ class ModelingParameters(Parameters):
             raise ValueError("give `portfolio` or `portfolio_size`, not both")
         return self
 
-    def searched_portfolio(self, performance: pd.DataFrame) -> list[str] | None:
-        """Return the best portfolio if its size is given, or if a study ran many optimizers."""
+    def search_candidates(self, performance: pd.DataFrame) -> list[str]:
+        """Return the optimizers among which the portfolio is searched, or none without a search.
+
+        There is a search if the portfolio's size is given, or if a study ran many optimizers.
+        """
         is_imported = "engine" in performance and (performance["engine"] == IMPORTED).all()
         are_many = performance["algorithm"].nunique() > FEW_OPTIMIZERS and not is_imported
         if self.portfolio or not (self.portfolio_size or are_many):
-            return None
-        found = best_over_dimensions(performance, self.portfolio_size or USUAL_SIZE)
-        if self.portfolio_size and len(found) < self.portfolio_size:
+            return []
+        counts = performance.groupby("algorithm")["aocc"].count()
+        complete = list(counts.index[counts == len(performance[KEY].drop_duplicates())])
+        if self.portfolio_size and len(complete) < self.portfolio_size:
             raise InputError(
-                f"modeling.portfolio_size is {self.portfolio_size}, but only {len(found)} "
+                f"modeling.portfolio_size is {self.portfolio_size}, but only {len(complete)} "
                 "optimizers have a result on every problem."
             )
-        return found if len(found) > 1 else None
+        return complete if len(complete) > 1 else []
+
+    def searched_portfolio(self, performance: pd.DataFrame, problems: pd.DataFrame) -> list[str]:
+        """Return the best portfolio on these problems, or no optimizer if there is no search.
+
+        A selector that chooses among this portfolio must not be tested on these problems.
+        """
+        if not (candidates := self.search_candidates(performance)):
+            return []
+        results = performance[performance["algorithm"].isin(candidates)].merge(problems[KEY])
+        return best_over_dimensions(results, self.portfolio_size or USUAL_SIZE)
 
     def for_selectors(self, names: Collection[str] | None) -> list[Self]:
         """Return the parameters of each named selector. Any but this one has its own defaults."""

@@ -57,15 +57,21 @@ def _features(wiring: Wiring) -> Iterator[Node]:
 def _on_all_results() -> list[Node]:
     return [
         Node(
+            nodes.reserve_problems,
+            inputs=["problems", "performance", "params:modeling"],
+            outputs="reserved_problems",
+            name="reserve_problems",
+        ),
+        Node(
             nodes.tabulate_portfolio,
-            inputs=["performance", "params:modeling"],
+            inputs=["performance", "params:modeling", "reserved_problems"],
             outputs="portfolio_aocc",
             name="tabulate_portfolio",
         ),
         _training("portfolio_aocc"),
         Node(
             nodes.evaluate_selectors,
-            inputs=[*_TESTED, "params:modeling"],
+            inputs=[*_TESTED, "params:modeling", "reserved_problems"],
             outputs="gap_closed",
             name="evaluate_selectors",
         ),
@@ -104,7 +110,7 @@ def _transfer_steps(wiring: Wiring) -> list[Node]:
     return [
         Node(
             transfer_nodes.tabulate_across_suites,
-            inputs=["performance", "problems", "params:transfer", "params:modeling"],
+            inputs=["performance", "problems", "params:modeling"],
             outputs="transfer_aocc",
             name="tabulate_across_suites",
         ),
@@ -113,6 +119,7 @@ def _transfer_steps(wiring: Wiring) -> list[Node]:
             inputs={
                 "problems": "problems",
                 "features": "features",
+                "performance": "performance",
                 "aocc": "transfer_aocc",
                 "transfer": "params:transfer",
                 "modeling": "params:modeling",

@@ -9,7 +9,6 @@ from bbselect.pipelines.instance_selection import InstanceSelectionParameters
 from bbselect.pipelines.modeling.nodes import gather_features, tabulate_portfolio
 from bbselect.pipelines.modeling.parameters import ModelingParameters
 from bbselect.pipelines.transfer_parameters import TransferParameters
-from bbselect.problems.table import KEY
 from bbselect.selection.pruning import audit_features
 from bbselect.selection.selectors import fit_selector
 from bbselect.selection.transfer.scores import score_by_suite, with_results
@@ -17,26 +16,22 @@ from bbselect.selection.transfer.trials import Learner, TransferStudy
 
 
 def tabulate_across_suites(
-    performance: pd.DataFrame,
-    problems: pd.DataFrame,
-    transfer: TransferParameters,
-    modeling: ModelingParameters,
+    performance: pd.DataFrame, problems: pd.DataFrame, modeling: ModelingParameters
 ) -> pd.DataFrame:
     """Tabulate the results of those optimizers of the portfolio that ran on every problem.
 
-    A search for the portfolio sees only the training suites.
+    If the portfolio is searched for, the table has all candidates, since each trial has its own.
     """
+    if candidates := modeling.search_candidates(performance):
+        modeling = modeling.model_copy(update={"portfolio": candidates, "portfolio_size": None})
     counts = performance.groupby("algorithm")["problem"].transform("size")
-    performance = performance[counts == len(problems)]
-    training = problems.loc[problems["suite"].isin(transfer.train_on or []), KEY]
-    if found := modeling.searched_portfolio(performance.merge(training)):
-        modeling = modeling.model_copy(update={"portfolio": found, "portfolio_size": None})
-    return tabulate_portfolio(performance, modeling)
+    return tabulate_portfolio(performance[counts == len(problems)], modeling)
 
 
 def choose_across_suites(
     problems: pd.DataFrame,
     features: pd.DataFrame,
+    performance: pd.DataFrame,
     aocc: pd.DataFrame,
     transfer: TransferParameters,
     modeling: ModelingParameters,
@@ -51,7 +46,8 @@ def choose_across_suites(
         for chosen in modeling.for_selectors(transfer.selectors)
     }
     design = transfer.design(list(problems["suite"].unique()), sets.greedy_rule)
-    study = TransferStudy(design, learners, partial(_kept_features, pruning))
+    search = partial(modeling.searched_portfolio, performance)
+    study = TransferStudy(design, learners, partial(_kept_features, pruning), search)
     return with_results(study.choices(problems, features, aocc), aocc)
 
 

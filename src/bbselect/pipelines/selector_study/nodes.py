@@ -36,9 +36,9 @@ def hold_out_problems(
     """
     counts = performance["algorithm"].value_counts()
     complete = list(counts.index[counts == counts.max()])
-    is_complete = performance["algorithm"].isin(complete)
-    training = training_pool(problems, parameters.score_on)[KEY]
-    searched = modeling.searched_portfolio(performance[is_complete].merge(training))
+    searched = modeling.searched_portfolio(
+        performance, training_pool(problems, parameters.score_on)
+    )
     portfolio = searched or modeling.portfolio_among(complete)
     splits = list(
         split_problems(problems, selected_features, performance, portfolio, parameters.score_on)

@@ -17,10 +17,13 @@ ARM = ["dimension", "selector", "trained_on", "method"]
 def with_results(choices: pd.DataFrame, aocc: pd.DataFrame) -> pd.DataFrame:
     """Add to each choice what the selector, the SBS and the VBS reach on that problem."""
     results = aocc.set_index(KEY).loc[pd.MultiIndex.from_frame(choices[KEY])]
+    vbs = np.empty(len(choices))
+    for portfolio, rows in choices.groupby("portfolio").indices.items():
+        vbs[rows] = results[list(portfolio)].to_numpy()[rows].max(axis=1)
     return choices.assign(
         selector_aocc=achieved(results, choices["choice"]),
         sbs_aocc=achieved(results, choices["sbs"]),
-        vbs_aocc=results.to_numpy().max(axis=1),
+        vbs_aocc=vbs,
     )
 
 
@@ -58,7 +61,8 @@ def _scores(choices: pd.DataFrame, results: pd.DataFrame) -> dict[str, object]:
         problems["sbs_aocc"].to_numpy(),
         problems["vbs_aocc"].to_numpy(),
     )
-    functions, aocc = problems["function"].to_numpy(), results.loc[problems.index]
+    is_offered = results.columns.isin(problems["portfolio"].explode())
+    functions, aocc = problems["function"].to_numpy(), results.loc[problems.index, is_offered]
     best = aocc.mean().idxmax()
     leads = np.array([score.lead(functions), score.lead(functions, aocc[best].to_numpy())])
     if len(set(functions)) < FEWEST_PROBLEMS:

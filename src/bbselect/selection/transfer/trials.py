@@ -1,7 +1,7 @@
 """Train the selectors of a transfer study, and record what each chooses for each test problem.
 
-No selector sees a result of the function that tests it. The features are pruned and scaled on the
-training suites alone.
+No selector sees a result of the function that tests it, and neither does the search for its
+portfolio. The features are pruned and scaled on the training suites alone.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -20,6 +20,8 @@ from bbselect.selection.scoring import single_best
 from bbselect.selection.splits import FOLDS, group_of
 from bbselect.selection.transfer.design import WHOLE, TransferDesign
 
+_NEW = -1  # in place of a fold: the functions that the training suites lack
+
 
 class Learner(NamedTuple):
     """A kind of selector. `features` makes its inputs from the landscape features that are kept."""
@@ -33,6 +35,7 @@ class _Trial(NamedTuple):
     repetition: int
     training: Ints  # the positions of the problems that train the selector
     is_tested: Bools
+    portfolio: list[str]
     sbs: str
 
 
@@ -44,11 +47,14 @@ class TransferStudy:
         design: Says which suites train and test.
         learners: The kinds of selector, by name.
         kept_features: Takes the landscape features of training problems, and names those to keep.
+        searched_portfolio: Takes training problems, and names the optimizers to choose among. If it
+            names none, the selectors choose among all.
     """
 
     design: TransferDesign
     learners: Mapping[str, Learner]
     kept_features: Callable[[pd.DataFrame], list[str]]
+    searched_portfolio: Callable[[pd.DataFrame], list[str]]
 
     def choices(
         self, problems: pd.DataFrame, ela: pd.DataFrame, aocc: pd.DataFrame
@@ -83,10 +89,10 @@ class TransferStudy:
         trials = list(self._trials(problems, kept, aocc, pool, groups))
         for name, learner in self.learners.items():
             features = learner.features(kept.reset_index()).set_index(KEY).loc[ela.index]
-            for method, repetition, members, is_tested, sbs in trials:
+            for method, repetition, members, is_tested, portfolio, sbs in trials:
                 seen, tested = features.iloc[members], features[is_tested]
                 try:
-                    choices = learner.fit(seen, aocc.iloc[members]).select(tested)
+                    choices = learner.fit(seen, aocc[portfolio].iloc[members]).select(tested)
                 except InputError as error:
                     raise InputError(
                         f"In the transfer study, with {len(members):,} training problems from "
@@ -97,6 +103,7 @@ class TransferStudy:
                     method=method,
                     repetition=repetition,
                     choice=choices.to_numpy(),
+                    portfolio=[tuple(portfolio)] * len(tested),
                     sbs=sbs,
                     remoteness=remoteness(tested, seen, groups[members]),
                 )
@@ -111,19 +118,20 @@ class TransferStudy:
     ) -> Iterator[_Trial]:
         """Test the new functions after training on the pool, and the others by cross-validation.
 
-        The smaller sets are held to the SBS of the whole pool, since their own would flatter them.
+        The smaller sets are held to the portfolio and the SBS of the whole pool, since their own
+        would flatter them.
         """
-
-        def sbs_of(members: Ints) -> str:
-            return aocc.columns[single_best(aocc.to_numpy()[members])]
-
         known = pd.Index(np.unique(groups[pool]))
         is_new = ~pd.Index(groups).isin(known)
-        folds = np.where(is_new, -1, known.get_indexer(groups) % FOLDS)
+        folds = np.where(is_new, _NEW, known.get_indexer(groups) % FOLDS)
+        trials = {}
         for fold in np.unique(folds):
             if len(members := pool[folds[pool] != fold]):
-                yield _Trial(WHOLE, 1, members, folds == fold, sbs_of(members))
-        if is_new.any() and self.design.methods:
-            candidates = self.design.candidates(problems, ela, aocc, pool, is_new)
+                portfolio = self.searched_portfolio(problems.iloc[members]) or list(aocc.columns)
+                sbs = portfolio[single_best(aocc[portfolio].to_numpy()[members])]
+                trials[fold] = _Trial(WHOLE, 1, members, folds == fold, portfolio, sbs)
+        yield from trials.values()
+        if (whole := trials.get(_NEW)) and self.design.methods:
+            candidates = self.design.candidates(problems, ela, aocc[whole.portfolio], pool, is_new)
             for method, repetition, members in self.design.smaller_sets(problems, pool, candidates):
-                yield _Trial(method, repetition, members, is_new, sbs_of(pool))
+                yield whole._replace(method=method, repetition=repetition, training=members)
