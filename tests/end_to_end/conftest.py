@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from tests.commands import ROOT, SCRIPTS, output_of
+from tests.end_to_end.browser import chromium
 
 
 @pytest.fixture(scope="session")
@@ -26,3 +27,10 @@ def smoke_log(checkout):
 @pytest.fixture(scope="session")
 def smoke_data(checkout, smoke_log):
     return checkout / "data" / "smoke"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Not for the session: Playwright's event loop would be in the way of Dask's and Jupyter's."""
+    with chromium() as running:
+        yield running

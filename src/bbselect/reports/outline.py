@@ -32,7 +32,7 @@ def outline(sections: Iterable[Section]) -> list[Chapter]:
 
 
 def _chapter(section: Section, taken: set[str]) -> Chapter:
-    top = parent = Entry(section.title, _new_anchor(section.title, taken))
+    top = parent = Entry(section.title, unique_slug(section.title, taken))
     anchors = {}
     for position, block in enumerate(section.blocks):
         if not isinstance(block, Heading):
@@ -40,7 +40,7 @@ def _chapter(section: Section, taken: set[str]) -> Chapter:
         if not block.minor:
             parent = top
         if block.label:
-            entry = Entry(block.label, _new_anchor(f"{parent.anchor} {block.label}", taken))
+            entry = Entry(block.label, unique_slug(f"{parent.anchor} {block.label}", taken))
             parent.children.append(entry)
             anchors[position] = entry.anchor
             if not block.minor:
@@ -48,11 +48,12 @@ def _chapter(section: Section, taken: set[str]) -> Chapter:
     return Chapter(section, top, anchors)
 
 
-def _new_anchor(text: str, taken: set[str]) -> str:
-    anchor = stem = "-".join(re.findall(r"\w+", text.lower())) or "section"
+def unique_slug(text: str, taken: set[str]) -> str:
+    """Join the words of a text with hyphens, number it if it is `taken`, and add it to those."""
+    slug = stem = "-".join(re.findall(r"\w+", text.lower())) or "part"
     copies = 1
-    while anchor in taken:
+    while slug in taken:
         copies += 1
-        anchor = f"{stem}-{copies}"
-    taken.add(anchor)
-    return anchor
+        slug = f"{stem}-{copies}"
+    taken.add(slug)
+    return slug

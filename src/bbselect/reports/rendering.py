@@ -1,14 +1,22 @@
-"""Write a report as one self-contained HTML file, in which all text is escaped."""
+"""Write a report as one self-contained HTML file, in which all text is escaped.
+
+The files behind its links are part of it too, so they still work when the page is mailed alone.
+Its content security policy allows no request, and no script but its own.
+"""
 
 import base64
+import hashlib
 import html
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from bbselect.reports.outline import outline
+from bbselect.formats.file_names import file_stem
+from bbselect.reports.outline import outline, unique_slug
 from bbselect.reports.page import Section, drawings
 from bbselect.reports.style import Figures, render
+from bbselect.reports.table_files import as_csv, as_latex
 
 
 def render_page(
@@ -25,14 +33,22 @@ def render_page(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["kind"] = lambda block: type(block).__name__
-    environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
+    environment.filters.update(
+        kind=lambda block: type(block).__name__,
+        base64=lambda content: base64.b64encode(content).decode(),
+        sha256=lambda script: hashlib.sha256(script.encode()).digest(),
+        file_stem=file_stem,
+        table_stem=_table_namer(),
+        csv=as_csv,
+        latex=as_latex,
+    )
     return environment.get_template("page.html.jinja").render(
         title=title,
         lead=lead,
         openings=[section for section in shown if section.opens_page],
         chapters=outline(section for section in shown if not section.opens_page),
         figures=figures,
+        scripts=[_script("page.js")],
     )
 
 
@@ -42,3 +58,13 @@ def notebook_frame(page: str) -> str:
     framed = page.replace("<head>", '<head><base href="about:srcdoc">', 1)
     style = "width: 100%; height: 40rem; border: 1px solid #d8d8d8; resize: vertical"
     return f'<iframe title="Report" style="{style}" srcdoc="{html.escape(framed)}"></iframe>'
+
+
+def _script(name: str) -> str:
+    return (files("bbselect.reports") / "templates" / name).read_text(encoding="utf-8")
+
+
+def _table_namer() -> Callable[[str], str]:
+    """Return a function that names each table's files after the start of its caption."""
+    taken: set[str] = set()
+    return lambda caption: file_stem(unique_slug(" ".join(caption.split()[:7]) or "table", taken))

@@ -46,7 +46,7 @@ def test_own_data_with_one_feature_and_awkward_names(tmp_path):
     assert figure_numbers(tmp_path, "fig*_7d.png") == [1, 4, 6, 7, 8]
     assert re.findall(r"Figure (\d) \(7d\) is not drawn: \w", page) == ["2", "3", "5"]
     assert len(list(tmp_path.glob("figures/solver_*.png"))) == 3
-    assert "<script" not in page
+    assert page.count("<script") == page.count("</script>")
 
 
 @pytest.mark.parametrize(
