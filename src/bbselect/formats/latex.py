@@ -57,7 +57,8 @@ def _escape(character: str) -> str:
         return _REPLACEMENTS[character]
     if character.isascii() and character.isprintable():
         return character
-    letter, *accents = unicodedata.normalize("NFD", character)
+    decomposed = unicodedata.normalize("NFD", character)
+    letter, accents = decomposed[0], decomposed[1:]
     if letter.isascii() and accents and all(accent in _ACCENTS for accent in accents):
         for accent in accents:
             letter = rf"\{_ACCENTS[accent]}{{{letter}}}"
