@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bbselect.formats.latex import escape_latex
-from bbselect.reports.page import Table
+from bbselect.reports.page import Composite, Table
 from bbselect.reports.table_files import as_csv, as_latex
 
 needs_pdflatex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="no pdflatex on PATH")
@@ -34,6 +34,14 @@ def test_a_name_in_the_csv_is_no_formula():
     rows = pd.DataFrame({"@name": ["=1+1", 'a,"b"'], "runs": [-1, 2], "mean": [np.nan, 0.5]})
     expected = '\'@name,runs,mean\n\'=1+1,-1,\n"a,""b""",2,0.5\n'
     assert as_csv(Table(rows)).decode("utf-8-sig") == expected
+
+
+def test_the_csv_has_a_column_for_each_number_in_a_cell():
+    cells = [Composite("-12% ± 3", -0.125, {"error": 0.031}), "not run"]
+    table = Table(pd.DataFrame({"gain": cells, "size": [1, 2]}, index=[7, 7]))
+    assert table.cells == [["-12% ± 3", "1"], ["not run", "2"]]
+    expected = 'gain,"gain, error",size\n-0.125,0.031,1\nnot run,,2\n'
+    assert as_csv(table).decode("utf-8-sig") == expected
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,21 @@ UNDEFINED = "undefined"
 
 
 @dataclass(frozen=True)
+class Composite:
+    """A cell that shows several numbers, such as "41% (38 to 44)", and keeps their full values.
+
+    The table's CSV has `value` in the cell's own column, and a column for each of the `others`.
+    """
+
+    text: str
+    value: float
+    others: Mapping[str, float]  # such as {"low": 0.381, "high": 0.442}
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
 class Table:
     """A table on a page. Its index is not shown."""
 
@@ -24,7 +39,11 @@ class Table:
 
     @property
     def is_numeric(self) -> list[bool]:
-        return [pd.api.types.is_numeric_dtype(kind) for kind in self.rows.dtypes]
+        return [
+            pd.api.types.is_numeric_dtype(cells)
+            or any(isinstance(cell, Composite) for cell in cells)
+            for _, cells in self.rows.items()
+        ]
 
     @property
     def cells(self) -> list[list[str]]:

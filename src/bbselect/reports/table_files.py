@@ -1,18 +1,21 @@
 """A page's table as files for a paper: CSV with the full values, and LaTeX with the shown ones."""
 
 import re
-from collections.abc import Iterator, Sequence
-from math import ceil
+from collections.abc import Iterable, Iterator
 from textwrap import wrap
+
+import pandas as pd
 
 from bbselect.formats.latex import escape_latex
 from bbselect.formats.spreadsheets import escape_formulas
-from bbselect.reports.page import Table
+from bbselect.reports.page import Composite, Table
 
-_WRAP_AT = 36  # characters, beyond which a column of text wraps
-_HEADING_WRAP_AT = 14
+Lines = list[str]  # of one cell, in LaTeX
+
+_CELL_WIDTH, _HEADING_WIDTH = 40, 14  # in characters
 _MOST_LINES = 38  # a float cannot break across pages
 _MOST_COLUMNS = 16
+_OWN_NUMBER = re.compile(r"^Table \d+\.? ")  # LaTeX numbers the table itself
 _MINUS = re.compile(r"(?<![^\s(\[])-(?=\d)")
 
 # Only a document class defines \section, so this tells whether the file is compiled on its own.
@@ -39,35 +42,43 @@ _FLOAT = r"""\begin{table}[htbp]
 
 
 def as_csv(table: Table) -> bytes:
+    columns = [part for _, cells in table.rows.items() for part in _full_values(cells)]
+    values = pd.concat(columns, axis=1) if columns else table.rows
     # Without the byte order mark, Excel would garble signs such as ±.
-    return escape_formulas(table.rows).to_csv(index=False, lineterminator="\n").encode("utf-8-sig")
+    return escape_formulas(values).to_csv(index=False, lineterminator="\n").encode("utf-8-sig")
 
 
 def as_latex(table: Table) -> bytes:
     """Return the table as a float, or as several if it is too long or too wide for a page."""
-    names, rows = list(map(str, table.rows.columns)), table.cells
-    numeric = table.is_numeric
-    kinds = [
-        "r" if numeric[column] else _text_column([row[column] for row in rows])
-        for column in range(len(names))
+    sides = ["r" if is_numeric else "l" for is_numeric in table.is_numeric]
+    head = [
+        _stack(_lines(str(name), _HEADING_WIDTH), side, "b")
+        for name, side in zip(table.rows.columns, sides, strict=True)
     ]
+    rows = [[_lines(cell, _CELL_WIDTH) for cell in row] for row in table.cells]
+    caption = escape_latex(_OWN_NUMBER.sub("", table.caption))
     floats: list[str] = []
-    for columns in _column_groups(len(names)):
+    for columns in _column_groups(len(head)):
         for page in _pages([[row[column] for column in columns] for row in rows]):
-            caption = rf"\caption{{{escape_latex(table.caption)}}}"
             parts = {
-                "caption": "(continued)\\par" if floats else caption,
-                "columns": "".join(kinds[column] for column in columns),
-                "head": _row([_heading(names[column], numeric[column]) for column in columns]),
-                "body": "\n".join(_row(list(map(_cell, row))) for row in page),
+                "caption": r"(continued)\par" if floats else rf"\caption{{{caption}}}",
+                "columns": "".join(sides[column] for column in columns),
+                "head": _row(head[column] for column in columns),
+                "body": "\n".join(_row(map(_stack, row)) for row in page),
             }
             floats.append(_FLOAT % parts)
     # LaTeX can keep only a few floats waiting for their place.
     return "\n".join([_OPENING, "\\clearpage\n".join(floats), _CLOSING]).encode("ascii")
 
 
-def _text_column(cells: Sequence[str]) -> str:
-    return "p{18em}" if any(len(cell) > _WRAP_AT for cell in cells) else "l"
+def _full_values(column: pd.Series) -> Iterator[pd.Series]:
+    """Yield the column, or one for each number of its composite cells."""
+    cells = [
+        {"": cell.value, **cell.others} if isinstance(cell, Composite) else {"": cell}
+        for cell in column
+    ]
+    for part, values in pd.DataFrame(cells or {"": []}, dtype=object).items():
+        yield values.rename(f"{column.name}, {part}" if part else column.name)
 
 
 def _column_groups(count: int) -> list[list[int]]:
@@ -77,31 +88,32 @@ def _column_groups(count: int) -> list[list[int]]:
     return groups or [list(range(count))]
 
 
-def _pages(rows: Sequence[list[str]]) -> Iterator[list[list[str]]]:
-    page: list[list[str]] = []
-    lines = 0
+def _pages(rows: Iterable[list[Lines]]) -> Iterator[list[list[Lines]]]:
+    page: list[list[Lines]] = []
+    filled = 0
     for row in rows:
-        height = max(ceil(len(cell) / _WRAP_AT) or 1 for cell in row)
-        if page and lines + height > _MOST_LINES:
+        height = max(map(len, row))
+        if page and filled + height > _MOST_LINES:
             yield page
-            page, lines = [], 0
+            page, filled = [], 0
         page.append(row)
-        lines += height
+        filled += height
     yield page
 
 
-def _heading(name: str, is_numeric: bool) -> str:
-    lines = wrap(name, _HEADING_WRAP_AT, break_long_words=False, break_on_hyphens=False)
-    if len(lines) < 2:
-        return escape_latex(name)
-    stacked = r"\\ ".join(map(escape_latex, lines))
-    return rf"\shortstack[{'r' if is_numeric else 'l'}]{{{stacked}}}"
+def _lines(text: str, width: int) -> Lines:
+    """Wrap and escape a text, and give its negative numbers a proper minus sign."""
+    signed = _MINUS.sub("\N{MINUS SIGN}", text)
+    lines = wrap(signed, width, break_long_words=False, break_on_hyphens=False)
+    return list(map(escape_latex, lines or [""]))
 
 
-def _cell(text: str) -> str:
-    """Escape a cell, and give a negative number a proper minus sign."""
-    return escape_latex(_MINUS.sub("\N{MINUS SIGN}", text))
+def _stack(lines: Lines, side: str = "l", baseline: str = "t") -> str:
+    if len(lines) == 1:
+        return lines[0]
+    stacked = r" \\ ".join(lines)
+    return rf"\begin{{tabular}}[{baseline}]{{@{{}}{side}@{{}}}}{stacked}\end{{tabular}}"
 
 
-def _row(cells: Sequence[str]) -> str:
+def _row(cells: Iterable[str]) -> str:
     return " & ".join(cells) + r" \\"

@@ -8,7 +8,7 @@ from bbselect.advice.design import POINTS_FACTOR
 from bbselect.advice.doubts import FALSE_ALARMS
 from bbselect.problems.table import KEY
 from bbselect.problems.unscaled import UNSCALED
-from bbselect.reports.page import UNDEFINED, Block, Section, Table, decimal_table
+from bbselect.reports.page import UNDEFINED, Block, Composite, Section, Table, decimal_table
 from bbselect.selection.gap import resampled_gap_closed
 
 _TITLE = "Advice for one function"
@@ -102,7 +102,7 @@ def _verdicts(rows: pd.DataFrame, by: str) -> pd.DataFrame:
     return shares.reindex(columns=list(_SHARES), fill_value=0.0).reset_index()
 
 
-def _lead(rows: pd.DataFrame, first: str, second: str) -> str:
+def _lead(rows: pd.DataFrame, first: str, second: str) -> Composite | str:
     """Write the mean difference of two columns, with a bootstrap interval over functions."""
     if rows["group"].nunique() < 2:
         return UNDEFINED
@@ -111,4 +111,5 @@ def _lead(rows: pd.DataFrame, first: str, second: str) -> str:
     mean, low, high = resampled_gap_closed(
         leads[None], np.ones(len(rows)), groups=rows["group"].to_numpy()
     )
-    return f"{mean:+z.3f} ({low:+z.3f} to {high:+z.3f})"
+    text = f"{mean:+z.3f} ({low:+z.3f} to {high:+z.3f})"
+    return Composite(text, mean, {"low": low, "high": high})

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from bbselect.reports.page import UNDEFINED, Table
+from bbselect.reports.page import UNDEFINED, Composite, Table
 from bbselect.reports.style import BLUE, GREEN, GREY, MARKERS, ORANGE, VERMILION
 from bbselect.selection.peers import PEERS
 from bbselect.selection.selectors import CLASSIFIER, REGRESSION
@@ -39,16 +39,18 @@ def name_of(row: Any) -> str:
     return f"{'asf ' if row.selector in PEERS else ''}{selector}, {_FEATURES[row.features]}"
 
 
-def interval(row: Any, name: str = "closed", sign: int = 1) -> str:
+def interval(row: Any, name: str = "closed", sign: int = 1) -> Composite | str:
     """Write a share with its interval, as `41% (38 to 44)`, or a lead, as `+3 (-1 to +7)`.
 
     A lead is in percentage points. A `sign` of -1 turns it round.
     """
-    value, *ends = (sign * 100 * getattr(row, name + end) for end in ("", "_low", "_high"))
+    scale, spec = (100, "+z.0f") if name == "lead" else (1, "z.0%")
+    value, *ends = (sign * scale * getattr(row, name + end) for end in ("", "_low", "_high"))
     if pd.isna(value):
         return UNDEFINED
-    spec, unit = ("+z.0f", "") if name == "lead" else ("z.0f", "%")
-    return f"{value:{spec}}{unit} ({min(ends):{spec}} to {max(ends):{spec}})"
+    low, high = min(ends), max(ends)
+    span = f"{low:{spec}} to {high:{spec}}".replace("%", "")
+    return Composite(f"{value:{spec}} ({span})", value, {"low": low, "high": high})
 
 
 def by_size(rows: pd.DataFrame, labels: list[str], caption: str, folded: bool = False) -> Table:
