@@ -8,7 +8,16 @@ from importlib import import_module
 
 from benchmarks.comparison import Comparison
 
-PARTS = ("functions", "optimizers", "modular_cma", "modular_de", "features", "portfolio", "study")
+PARTS = (
+    "functions",
+    "optimizers",
+    "modular_cma",
+    "modular_de",
+    "features",
+    "portfolio",
+    "coco",
+    "study",
+)
 _RUSAGE_BYTES = 1 if sys.platform == "darwin" else 1024
 
 

@@ -4,7 +4,7 @@ benchmarking:
   instances: [1, 2, 3, 4, 5]
   mixtures: {} # ma-bbob only: how many random mixtures by their components, such as {2: 4, 24: 4}
   dimensions: [2, 5, 10]
-  algorithms: # null shows result_folders alone
+  algorithms: # `default` is the suite's usual baselines; null shows result_folders alone
     - ConfiguredPSO
     - DiagonalCMA
     - DifferentialEvolution
@@ -24,5 +24,6 @@ benchmarking:
   seed: 0
   targets: [1.0e+0, 1.0e-2, 1.0e-5, 1.0e-8] # each gets a table
   scaling_target: 1.0e-2
+  coco_results: false # on bbob, also write COCO's result folders; its other suites always have them
   cocopp: false # on COCO's suites, also make cocopp's own pages
   export: false # also write IOHanalyzer folders and ASlib scenarios

@@ -6,3 +6,4 @@ benchmarking:
   dimensions: [2, 5]
   runs: 1
   outlier_levels: [0]
+  coco_results: true

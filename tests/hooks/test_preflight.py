@@ -74,7 +74,7 @@ def test_a_missing_library_is_named_before_any_work(fresh, monkeypatch):
 @pytest.mark.parametrize("module", ["cocoex", "cocopp"])
 def test_a_missing_coco_extra_is_named_before_any_work(fresh, monkeypatch, module):
     monkeypatch.setitem(sys.modules, module, None)
-    message = fresh.error("benchmarking", "benchmarking.suite=bbob,benchmarking.cocopp=true")
+    message = fresh.error("benchmarking", "benchmarking.suite=bbob-boxed,benchmarking.cocopp=true")
     assert module in message
     assert "`coco` extra" in message
 

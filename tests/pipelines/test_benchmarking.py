@@ -13,6 +13,7 @@ from bbselect.datasets.folders import FolderDataset, write_nothing
 from bbselect.datasets.result_folders import ResultFoldersDataset
 from bbselect.errors import InputError
 from bbselect.formats.logs.folders import read_result_folders
+from bbselect.optimizers.registry import BASELINES
 from bbselect.pipelines.benchmarking.nodes import (
     compose_page,
     export_benchmark,
@@ -26,6 +27,7 @@ from bbselect.problems.outliers import Outliers
 from bbselect.problems.sampling import rescaled_bbob
 from bbselect.reports.page import drawings
 from bbselect.running.benchmark import benchmark
+from bbselect.running.targets import ALL_TARGETS
 from tests.formats.logs import log_coco_suite, log_ioh_problems
 from tests.pages import BLANK_FIGURE
 from tests.shards import computed
@@ -60,7 +62,9 @@ def runs():
 
 @pytest.fixture(scope="module")
 def on_coco(tmp_path_factory):
-    parameters = settings(suite="bbob", functions=[1], dimensions=[2], outlier_levels=[0.1])
+    parameters = settings(
+        suite="bbob", functions=[1], dimensions=[2], outlier_levels=[0.1], coco_results=True
+    )
     shards, folder = shards_of(parameters), tmp_path_factory.mktemp("coco [results] ü")
     unpack_coco_folders(shards)(folder)
     return parameters, shards, folder
@@ -69,12 +73,22 @@ def on_coco(tmp_path_factory):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"suite": "bbob-biobj"}, "bi-objective suite, and those are not supported"),
-        ({"suite": "bbob-constrained"}, "constrained suite"),
-        ({"suite": "bbob-mixint"}, "mixed-integer suite"),
+        ({"suite": "bbob-biobj"}, "modcma, BFGS cannot run on the bi-objective suite bbob-biobj"),
+        ({"suite": "bbob-constrained"}, "Set benchmarking.algorithms to default"),
+        ({"suite": "bbob-mixint"}, r"Set benchmarking.dimensions to some of these, such as \[5\]"),
+        ({"algorithms": ["SPEA2"]}, "SPEA2 cannot run on the continuous suite ma-bbob"),
+        (
+            {"suite": "bbob-biobj", "algorithms": None, "solvers": {"mine": {"function": "a:b"}}},
+            r"mine cannot run .* `handles: \[bi-objective\]`",
+        ),
+        ({"solvers": {"mine": {"scipy": "Powell", "handles": "constrained"}}}, "only a `function`"),
+        ({"suite": "bbob-biobj", "algorithms": "default", "instances": [11]}, "no instance 11"),
         ({"suite": "bbob-nosy"}, "Did you mean 'bbob-noisy'"),
         ({"suite": "bbob-noisy"}, "no function 1, 24, only 101 to 130"),
-        ({"suite": "bbob", "dimensions": [4]}, "no dimension 4, only 2, 3, 5, 10, 20, 40"),
+        (
+            {"suite": "bbob", "dimensions": [4], "cocopp": True},
+            "no dimension 4, only 2, 3, 5, 10, 20, 40",
+        ),
         ({"suite": "bbob", "mixtures": {2: 1}}, "only the suite ma-bbob"),
         ({"cocopp": True}, "needs runs on one of COCO's suites"),
         ({"targets": [0.5]}, "0.5 is not a target"),
@@ -114,6 +128,33 @@ def test_an_own_solver_runs_under_its_name(suite):
     table = shards_of(settings(suite=suite, algorithms=None, solvers=solvers, **small))
     assert table["algorithm"].tolist() == [*solvers] * 4
     assert (table["precision"] <= 1e-8).all()
+
+
+def test_default_stands_for_the_baselines_of_each_suite():
+    suites = ["cec2022", "bbob-constrained", "bbob-biobj"]
+    parameters = settings(suite=suites, functions=[1], algorithms="default")
+    names = [[it.name for it in parameters.algorithms_on(suite)] for suite in suites]
+    assert names == [[*BASELINES[it]] for it in ("continuous", "constrained", "bi-objective")]
+    own = {"SLSQP": {"scipy": "COBYLA"}}
+    parameters = settings(suite="bbob-constrained", algorithms="default", solvers=own)
+    assert [it.name for it in parameters.resolve()] == ["AL-CMA-ES", "ISRES", "SLSQP"]
+
+
+def test_bbob_has_the_same_runs_with_and_without_cocos_folders(on_coco):
+    parameters, shards, _ = on_coco
+    without = shards_of(parameters.model_copy(update={"coco_results": False}))
+    assert unpack_coco_folders(without) is write_nothing
+    pd.testing.assert_frame_equal(without, shards.drop(columns="coco_files"))
+
+
+def test_biobjective_functions_of_one_group_all_reach_cocos_folder(tmp_path):
+    small = {"functions": [1, 2], "dimensions": [2], "outlier_levels": [0], "instances": [10, 11]}
+    shards = shards_of(settings(suite="bbob-biobj", algorithms="NSGA-II", **small))
+    unpack_coco_folders(shards)(tmp_path)
+    ours, loaded = gather_runs(shards, NOTHING), read_result_folders(tmp_path)
+    columns = ["function_name", "instance", *ALL_TARGETS.columns]
+    assert ours[columns].to_numpy().tolist() == loaded[columns].to_numpy().tolist()
+    assert ours["instance"].tolist() == [10] * 4
 
 
 def test_the_report_draws_every_view_and_says_never(runs):

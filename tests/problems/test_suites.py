@@ -56,7 +56,16 @@ def module(tmp_path, monkeypatch):
     sys.modules.pop("my_suites", None)
 
 
-@pytest.mark.parametrize("name", sorted(SUITES.keys() - {"bbob-noisy"}))
+ONLY_FOR_BENCHMARKING = ("bbob-noisy", "bbob-mixint", "bbob-constrained", "bbob-biobj")
+
+
+@pytest.mark.parametrize("name", ONLY_FOR_BENCHMARKING)
+def test_a_suite_that_a_study_cannot_use_points_to_the_benchmarking_pipeline(name):
+    with pytest.raises(ValueError, match="`benchmarking` pipeline"):
+        list_problems(SUITES[name], [5], None, [1])
+
+
+@pytest.mark.parametrize("name", sorted(SUITES.keys() - {*ONLY_FOR_BENCHMARKING}))
 def test_every_listed_function_can_be_sent_built_and_evaluated(name):
     suite = SUITES[name]
     dimensions = list(suite.by_dimension) if suite.instance_count else [min(suite.by_dimension)]

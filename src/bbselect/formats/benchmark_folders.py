@@ -11,7 +11,7 @@ from bbselect.formats.aslib import write_aslib
 from bbselect.formats.cocopp import postprocess
 from bbselect.formats.file_names import file_stem
 from bbselect.formats.iohanalyzer import write_iohanalyzer
-from bbselect.running.shard_jobs import PACKED_LOG
+from bbselect.formats.packed_logs import PACKED_LOG
 
 
 def name_at_level(algorithm: str, level: float) -> str:

@@ -14,8 +14,10 @@ from typing import Any, Literal, get_args
 from bbselect.code_versions import code_version
 from bbselect.errors import InputError, unknown
 from bbselect.fingerprints import file_digest, fingerprint
+from bbselect.optimizers.capabilities import ONLY_CONTINUOUS, Kinds
 from bbselect.optimizers.names import AUTO
 from bbselect.optimizers.protocol import START_OPTIONS, CompiledOptimizer, Solver, SolverWithStart
+from bbselect.problems.kinds import BI_OBJECTIVE, CONSTRAINED, CONTINUOUS, MIXED_INTEGER, Kind
 
 Engine = Literal["compiled", "libraries"]
 
@@ -61,11 +63,34 @@ CLASSICS: dict[str, tuple[str, dict[str, Any]]] = {
     "OneFifth-ES": ("one_fifth", {}),
 }
 
+# The usual baselines on each kind of problem. Each handles the kind that it is listed under.
+BASELINES: dict[Kind, dict[str, tuple[str, dict[str, Any]]]] = {
+    CONTINUOUS: CLASSICS,
+    MIXED_INTEGER: {
+        "Integer-CMA-ES": ("pycma_integer", {}),
+        "Integer-DE": ("scipy_de", {}),
+        "Integer-GA": ("pymoo_real", {"name": "GA"}),
+    },
+    CONSTRAINED: {
+        "AL-CMA-ES": ("pycma_constrained", {}),
+        "SLSQP": ("scipy", {"method": "SLSQP", "ftol": 1e-11}),  # the default is 1e-6
+        "ISRES": ("pymoo_real", {"name": "ISRES"}),
+    },
+    BI_OBJECTIVE: {
+        "NSGA-II": ("pymoo_real", {"name": "NSGA-II"}),
+        "SMS-EMOA": ("pymoo_real", {"name": "SMS-EMOA"}),
+        "SPEA2": ("pymoo_real", {"name": "SPEA2"}),
+    },
+}
+_BASELINE_KINDS = {name: kind for kind, baselines in BASELINES.items() for name in baselines}
+_CONSTRAINED_METHODS = ("cobyla", "cobyqa", "slsqp", "trust-constr")
+
 # The optimizer behind `minimize`. No library has it, so it is compiled on either engine.
 _AUTO_CLASS = "bbselect.optimizers.auto.optimizer.Auto"
 _POLICY_FILE = Path(__file__).parent / "auto" / "policy.npz"
 
 NAMES = (*BUILT_IN, AUTO, *CLASSICS)
+"""The names that no solver of a user may have. One may take the place of any other baseline."""
 
 # The packages whose versions decide each library's results.
 _PACKAGES = {
@@ -76,8 +101,12 @@ _PACKAGES = {
     "nelder_mead": ("scipy",),
     "one_fifth": ("nevergrad",),
     "pycma": ("cma",),
+    "pycma_constrained": ("cma",),
+    "pycma_integer": ("cma",),
     "pymoo": ("pymoo",),
+    "pymoo_real": ("pymoo",),
     "scipy": ("scipy",),
+    "scipy_de": ("scipy",),
 }
 
 
@@ -89,6 +118,7 @@ class CompiledAlgorithm:
     class_path: str
     configured: CompiledOptimizer | None = None  # None stands for the class with its defaults
     engine: Engine = "compiled"
+    handles: Kinds = ONLY_CONTINUOUS
 
     @property
     def module(self) -> str:
@@ -117,6 +147,7 @@ class LibraryAlgorithm:
     settings: Mapping[str, Any] = field(default_factory=dict)
     engine: Engine = "libraries"
     start: Mapping[str, Any] = field(default_factory=dict)  # in the problem's own coordinates
+    handles: Kinds = ONLY_CONTINUOUS
 
     @property
     def module(self) -> str:
@@ -147,18 +178,25 @@ Algorithm = CompiledAlgorithm | LibraryAlgorithm
 
 
 def built_in(name: str, engine: str = "compiled") -> Algorithm:
-    """Look up one of the named optimizers. The classics always run on their libraries."""
-    if name not in NAMES:
-        raise unknown("algorithm", name, NAMES)
+    """Look up one of the named optimizers. The baselines always run on their libraries."""
+    if name not in (known := dict.fromkeys([*NAMES, *_BASELINE_KINDS])):
+        raise unknown("algorithm", name, known)
     _check_engine(engine)
     if name == AUTO:
         return CompiledAlgorithm(name, _AUTO_CLASS)
-    if name in CLASSICS:
-        return LibraryAlgorithm(name, *CLASSICS[name])
+    if kind := _BASELINE_KINDS.get(name):
+        library, settings = BASELINES[kind][name]
+        handles = handled_by_scipy(settings["method"]) if library == "scipy" else (kind,)
+        return LibraryAlgorithm(name, library, settings, handles=handles)
     path, library, settings = BUILT_IN[name]
     if engine == "compiled":
         return CompiledAlgorithm(name, f"bbselect.optimizers.{path}")
     return LibraryAlgorithm(name, library, settings)
+
+
+def handled_by_scipy(method: str) -> Kinds:
+    """Return the kinds of problem that a method of `scipy.optimize.minimize` handles."""
+    return (CONTINUOUS, CONSTRAINED) if method.lower() in _CONSTRAINED_METHODS else ONLY_CONTINUOUS
 
 
 def compiled_class(name: str) -> type[CompiledOptimizer]:

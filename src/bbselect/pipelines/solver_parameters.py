@@ -9,6 +9,7 @@ import pandas as pd
 from pydantic import BeforeValidator, Field, JsonValue, PositiveInt, model_validator
 
 from bbselect.errors import InputError, unknown
+from bbselect.optimizers.capabilities import ONLY_CONTINUOUS
 from bbselect.optimizers.grids import (
     MOST_SETTINGS,
     Expansion,
@@ -26,9 +27,11 @@ from bbselect.optimizers.registry import (
     LibraryAlgorithm,
     built_in,
     compiled_class,
+    handled_by_scipy,
     on_engine,
 )
 from bbselect.pipelines.parameters import Parameters, Seed, SetOf
+from bbselect.problems.kinds import Kind
 from bbselect.running.own_code import OwnCode, is_reference
 from bbselect.running.own_solver import OwnSolver
 
@@ -69,6 +72,7 @@ class SolverParameters(Parameters):
     only_on: InstanceSet | None = None
     may_overshoot: bool = False
     may_return_early: bool = False
+    handles: SetOf[Kind] | None = None
 
     @property
     def built_in(self) -> str | None:
@@ -117,7 +121,9 @@ class SolverParameters(Parameters):
             code, settings = LibraryAlgorithm(name, "scipy"), settings | {"method": self.scipy}
         # The libraries finish their generation, or restart until they are stopped.
         may_overshoot = self.may_overshoot or self.function is None
-        return OwnSolver(name, code, settings, may_overshoot, self.may_return_early, timeout)
+        rules = may_overshoot, self.may_return_early, timeout
+        usual = handled_by_scipy(self.scipy) if self.scipy else ONLY_CONTINUOUS
+        return OwnSolver(name, code, settings, *rules, handles=tuple(self.handles or usual))
 
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> Self:
@@ -125,6 +131,8 @@ class SolverParameters(Parameters):
             raise ValueError(f"give exactly one of {', '.join(_KINDS)}")
         if self.settings and (self.function, self.scipy, self.optimizer) == (None, None, None):
             raise ValueError("only `function`, `scipy` and `optimizer` take `settings`")
+        if self.handles and self.function is None:
+            raise ValueError("only a `function` declares what it `handles`")
         if self.function is not None and not is_reference(self.function):
             raise ValueError(f"write the function as module:function, not {self.function!r}")
         return self
@@ -175,9 +183,14 @@ class AlgorithmParameters(Parameters):
     engines: dict[str, Engine] = Field(default_factory=dict)
 
     @property
+    def listed(self) -> list[str]:
+        """The entries of `algorithms`."""
+        return self.algorithms or []
+
+    @property
     def names(self) -> list[str]:
         """The names of all optimizers that run. An own solver need not be in `algorithms`."""
-        listed = dict.fromkeys([*(self.algorithms or ()), *self.solvers])
+        listed = dict.fromkeys([*self.listed, *self.solvers])
         own = {entry: solver.named(entry) for entry, solver in self.solvers.items()}
         return [name for entry in listed for name in own.get(entry, [entry])]
 
@@ -229,7 +242,7 @@ class AlgorithmParameters(Parameters):
         return pd.DataFrame(rows, columns=["algorithm", "family", "option", "value"], dtype=str)
 
     def _built_in(self) -> list[Algorithm]:
-        names = [name for name in self.algorithms or () if name not in self.solvers]
+        names = [name for name in self.listed if name not in self.solvers]
         return [built_in(name, self.engines.get(name, self.engine)) for name in names]
 
     @model_validator(mode="after")

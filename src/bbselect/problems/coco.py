@@ -2,38 +2,59 @@
 
 import math
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TextIO
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from bbselect.arrays import Floats
 from bbselect.problems.box import Box
+from bbselect.problems.coco_probes import (
+    BiObjectiveProbe,
+    ConstrainedProbe,
+    ContinuousProbe,
+    MixedIntegerProbe,
+)
 from bbselect.problems.foreign import CocoProblem, bbob_optimum
+from bbselect.problems.kinds import BI_OBJECTIVE, CONSTRAINED, CONTINUOUS, MIXED_INTEGER, Kind
+from bbselect.problems.outliers import NO_OUTLIERS, Outliers
 from bbselect.problems.protocol import Probe, StatefulProblem, coco_key
 
 _PRECISION_FIELD = 2  # the position of the precision in a line of a .dat file
+_REFERENCE_VALUE = re.compile(r"reference value = (\S+)")
+_USUAL_DIMENSIONS = (2, 3, 5, 10, 20, 40)
 
 
 @dataclass(frozen=True)
 class Suite:
     functions: range
-    dimensions: tuple[int, ...]
+    dimensions: tuple[int, ...] = _USUAL_DIMENSIONS
+    kind: Kind = CONTINUOUS
     is_noisy: bool = False
+    instance_count: int | None = None
 
 
 SUITES = {
-    "bbob": Suite(range(1, 25), (2, 3, 5, 10, 20, 40)),
-    "bbob-noisy": Suite(range(101, 131), (2, 3, 5, 10, 20, 40), is_noisy=True),
+    "bbob": Suite(range(1, 25)),
+    "bbob-noisy": Suite(range(101, 131), is_noisy=True),
     "bbob-largescale": Suite(range(1, 25), (20, 40, 80, 160, 320, 640)),
-    "bbob-boxed": Suite(range(1, 25), (2, 3, 5, 10, 20, 40)),
+    "bbob-boxed": Suite(range(1, 25)),
+    "bbob-mixint": Suite(range(1, 25), (5, 10, 20, 40, 80, 160), MIXED_INTEGER),
+    "bbob-constrained": Suite(range(1, 55), kind=CONSTRAINED),
+    # COCO has reference values for ten instances. For later ones it puts 1, which none can reach.
+    "bbob-biobj": Suite(range(1, 56), kind=BI_OBJECTIVE, instance_count=10),
 }
-UNSUPPORTED = {"biobj": "bi-objective", "constrained": "constrained", "mixint": "mixed-integer"}
-"""The kinds of suite that cannot be run, by a part of the suite's name."""
+
+
+def kind_of_suite(name: str) -> Kind:
+    """Return the kind of any suite's problems. Only COCO has suites that are not continuous."""
+    return SUITES[name].kind if name in SUITES else CONTINUOUS
 
 
 @dataclass(frozen=True)
@@ -65,16 +86,20 @@ class Experiment:
             for instance in function.instances
         }
         self.folder = parent / "log"
-        # The options are passed as bytes, because cocoex fails on a path that is not ASCII.
         options = f'algorithm_name: {algorithm_id} result_folder: log outer_folder: "{parent}"'
-        self._observer = cocoex.Observer("bbob", os.fsencode(options))
+        observer = "bbob"
+        if kind_of_suite(function.suite) == BI_OBJECTIVE:
+            # The list of all non-dominated points would be many times larger than the rest.
+            observer, options = "bbob-biobj", f"log_nondominated: none {options}"
+        # The options are passed as bytes, because cocoex fails on a path that is not ASCII.
+        self._observer = cocoex.Observer(observer, os.fsencode(options))
 
-    def problems(self) -> list["ObservedProblem"]:
-        return [ObservedProblem(self, instance) for instance in self.function.instances]
+    def problems(self, shows_integers: bool = False) -> list["ObservedProblem"]:
+        return [ObservedProblem(self, it, shows_integers) for it in self.function.instances]
 
     @contextmanager
-    def opened(self, instance: int, observed: bool) -> Iterator[CocoProblem]:
-        """Yield the problem of one instance. Freeing it afterwards ends the run in COCO's log."""
+    def opened(self, instance: int, observed: bool) -> Iterator[Any]:
+        """Yield cocoex's problem. Freeing it afterwards ends the run in COCO's log."""
         problem = self._suites[instance].get_problem_by_function_dimension_instance(
             self.function.function,
             self.function.dimension,
@@ -82,21 +107,32 @@ class Experiment:
             self._observer if observed else None,
         )
         try:
-            yield CocoProblem(problem)
+            yield problem
         finally:
             problem.free()
 
 
 class ObservedProblem(StatefulProblem):
-    """One instance of an experiment. Each run on it gets its own entry in COCO's log."""
+    """One instance of an experiment. Each run on it gets its own entry in COCO's log.
 
-    def __init__(self, experiment: Experiment, instance: int) -> None:
+    With `shows_integers`, an optimizer knows which variables are integers, and works in the
+    problem's own coordinates. Otherwise each integer value has an equal part of the standard box.
+    """
+
+    def __init__(self, experiment: Experiment, instance: int, shows_integers: bool) -> None:
         self._experiment, self._instance = experiment, instance
-        self._is_noisy = SUITES[experiment.function.suite].is_noisy
+        self._shows_integers = shows_integers
+        suite = SUITES[experiment.function.suite]
+        self.kind, self._is_noisy = suite.kind, suite.is_noisy
 
-    @property
+    @cached_property
     def box(self) -> Box:
-        return Box.standard(self._experiment.function.dimension)
+        """The box that the driver maps points to. It leaves those of the standard box unchanged."""
+        if self.kind != MIXED_INTEGER or self._shows_integers:
+            return Box.standard(self._experiment.function.dimension)
+        with self._experiment.opened(self._instance, observed=False) as problem:
+            margin = 0.5 * (np.arange(problem.dimension) < problem.number_of_integer_variables)
+            return Box(problem.lower_bounds - margin, problem.upper_bounds + margin)
 
     @property
     def key(self) -> str:
@@ -105,44 +141,62 @@ class ObservedProblem(StatefulProblem):
 
     @cached_property
     def least_value(self) -> float:
-        """The optimal value. It is 0 for a noisy function, whose log gives only precisions."""
-        function = self._experiment.function.function
-        return 0.0 if self._is_noisy else bbob_optimum(function, self._instance)
+        """The optimal value. It is 0 where progress is measured as a precision from the start."""
+        if self._is_noisy or self.kind != CONTINUOUS:
+            return 0.0
+        return bbob_optimum(self._experiment.function.function, self._instance)
 
     def __call__(self, X: ArrayLike) -> Any:
         with self._experiment.opened(self._instance, observed=False) as problem:
-            return problem(X)
+            return CocoProblem(problem)(X)
 
     @contextmanager
-    def one_run(self) -> Iterator[Probe]:
+    def one_run(self, outliers: Outliers = NO_OUTLIERS) -> Iterator[Probe]:
+        """Yield the probe of a new run. Only a problem that is not continuous adds `outliers`."""
         with (
             self._experiment.opened(self._instance, observed=True) as problem,
             closing(_LoggedPrecision(self._experiment.folder)) as logged,
         ):
+            if self.kind == MIXED_INTEGER:
+                yield MixedIntegerProbe(problem, logged, outliers, self._shows_integers)
+            elif self.kind == CONSTRAINED:
+                yield ConstrainedProbe(problem, logged, outliers)
+            elif self.kind == BI_OBJECTIVE:
+                yield BiObjectiveProbe(problem, self._reference_value, outliers)
+            else:
+                yield ContinuousProbe(problem, logged if self._is_noisy else None)
 
-            def probe(point: Floats) -> tuple[float, float]:
-                value = problem.value(point)
-                return logged.precision() if self._is_noisy else value, value
-
-            yield probe
+    @cached_property
+    def _reference_value(self) -> float:
+        """The best known hypervolume. cocoex gives it only in the log of a finished run."""
+        alone = replace(self._experiment.function, instances=[self._instance])
+        with TemporaryDirectory() as scratch:
+            trial = Experiment(alone, "trial", Path(scratch))
+            with trial.opened(self._instance, observed=True) as problem:
+                problem(problem.initial_solution)
+            (log,) = trial.folder.glob("*/*_hyp.dat")
+            return float(_REFERENCE_VALUE.findall(log.read_text())[0])
 
 
 class _LoggedPrecision:
-    """Reads the noise-free values of bbob-noisy from COCO's log, the only place that has them."""
+    """Reads a run's precision from COCO's log, where that is the only place that has it."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._earlier = sum(file.stat().st_size for file in folder.glob("*/*.dat"))
         self._log: TextIO | None = None
+        self._precision = math.inf
 
-    def precision(self) -> float:
-        """Return the last evaluation's precision if it reached a new target of COCO's, or inf."""
+    def __call__(self) -> float:
+        """Return the precision with which the run last reached a new target of COCO's."""
         if self._log is None:  # the first evaluation makes the file
             (file,) = self._folder.glob("*/*.dat")
             self._log = file.open()
             self._log.seek(self._earlier)
-        rows = [line.split() for line in self._log if not line.startswith("%")]
-        return float(rows[-1][_PRECISION_FIELD]) if rows else math.inf
+        for line in self._log:
+            if not line.startswith("%"):
+                self._precision = float(line.split()[_PRECISION_FIELD])
+        return self._precision
 
     def close(self) -> None:
         if self._log:

@@ -113,7 +113,8 @@ class CocoProblem(_LibraryProblem):
         is_plain = not (problem.number_of_constraints or problem.number_of_integer_variables)
         if problem.number_of_objectives > 1 or not is_plain:
             raise InputError(
-                "The optimizers are for one objective of real variables, with no constraints."
+                "This takes problems with one objective of real variables, and no constraints. "
+                "The `benchmarking` pipeline runs bbob-mixint, bbob-constrained and bbob-biobj."
             )
         self.lower, self.upper = problem.lower_bounds, problem.upper_bounds
         self._problem, self._suite = problem, problem.suite.decode()
@@ -137,9 +138,7 @@ class CocoProblem(_LibraryProblem):
         return bbob_optimum(self._function, self._instance)
 
     def value(self, point: Floats) -> float:
-        if not np.isfinite(point).all():  # COCO would not count it as an evaluation, and we do
-            point = np.full(len(point), _FAR_OUTSIDE)
-        return float(self._problem(point))
+        return float(self._problem(countable(point)))
 
     @contextmanager
     def one_run(self) -> Iterator[Probe]:
@@ -149,6 +148,11 @@ class CocoProblem(_LibraryProblem):
                 "run of one algorithm, or let the `benchmarking` pipeline write COCO's logs."
             )
         yield self._probe
+
+
+def countable(point: Floats) -> Floats:
+    """Replace a point that is not finite. COCO would not count it as an evaluation, and we do."""
+    return point if np.isfinite(point).all() else np.full(len(point), _FAR_OUTSIDE)
 
 
 def bbob_optimum(function: int, instance: int) -> float:

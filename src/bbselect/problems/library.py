@@ -36,7 +36,7 @@ def as_in_library(problem: ProblemLike) -> ProblemLike:
         problem = problem.built
     if isinstance(problem, ManyAffine):
         return IohProblem(ioh_problem(problem), problem.least_value)
-    if isinstance(problem, BBOB):
+    if type(problem) is BBOB:  # ioh lacks COCO's form of f7, which is a subclass
         return IohProblem(ioh.get_problem(problem.function, problem.instance, problem.dimension))
     return problem
 

@@ -12,6 +12,7 @@ from bbselect.arrays import Floats, Ints
 from bbselect.jit.callables import call_back, calling_back
 from bbselect.jit.global_generators import seeded_generators
 from bbselect.optimizers.protocol import CompiledOptimizer, RunOver, Solver, SolverWithStart
+from bbselect.problems.kinds import CONTINUOUS, kind_of
 from bbselect.problems.outliers import NO_OUTLIERS, Outliers
 from bbselect.problems.protocol import Kernel, Probe, ProblemLike
 from bbselect.running.evaluation import (
@@ -23,8 +24,9 @@ from bbselect.running.evaluation import (
     place,
 )
 from bbselect.running.lockstep import advance
-from bbselect.running.objective import LARGEST_BATCH, CountingObjective
+from bbselect.running.objective import LARGEST_BATCH
 from bbselect.running.recorders import Evaluations, Recorder
+from bbselect.running.vector_objectives import objective_for
 
 _LARGEST_SEED = 2**31 - 1  # Every library accepts 1 to this. With 0, pycma would use the clock.
 _SPARE_LOG_ENTRIES = 4096
@@ -46,9 +48,12 @@ def run(
     """
     if isinstance(optimizer, CompiledOptimizer | SolverWithStart):
         optimizer = optimizer.for_box(problem.box)
-    setup = _Setup(problem, budget, recorders, target, Outliers(*map(float, outliers)))
+    outliers = Outliers(*map(float, outliers))
     # Only a `StatefulProblem` has this method. Checking with `isinstance` would be slow.
     one_run = getattr(problem, "one_run", None)
+    if one_run and kind_of(problem) != CONTINUOUS:  # Such a problem adds the outliers itself.
+        one_run, outliers = partial(one_run, outliers), NO_OUTLIERS
+    setup = _Setup(problem, budget, recorders, target, outliers)
     if isinstance(optimizer, CompiledOptimizer) and not (one_run or optimizer.runs_alone):
         return _run_in_lockstep(setup, optimizer, seeds, first_run=0, probe=None)
     evaluations = []
@@ -152,7 +157,8 @@ def _run_solver(setup: _Setup, solver: Solver, seed: int, number: int, probe: Pr
     workspace = setup.new_workspace(1, LARGEST_BATCH, setup.budget, probe)
     evaluate = setup.python_evaluator(workspace, probe)
     kernel = setup.problem.kernel or Kernel(lambda _, points, values: evaluate(points, values), 0)
-    objective = CountingObjective(kernel, partial(setup.as_compiled, workspace, probe), workspace)
+    evaluation = kernel, partial(setup.as_compiled, workspace, probe), workspace
+    objective = objective_for(evaluation, probe, setup.problem.dimension)
     small_seed = int(seed) % _LARGEST_SEED + 1
     try:
         with seeded_generators(small_seed), suppress(RunOver):
@@ -164,4 +170,4 @@ def _run_solver(setup: _Setup, solver: Solver, seed: int, number: int, probe: Pr
         setup.flush_log(workspace, number)
     if objective.problem_error:
         raise objective.problem_error
-    return workspace.progress.evaluations
+    return np.array([objective.runtime])

@@ -15,6 +15,7 @@ from bbselect.errors import InputError
 from bbselect.jit.callables import callable_tuple, overload_of, type_of
 from bbselect.jit.decorators import inline, kernel
 from bbselect.optimizers.protocol import RunOver
+from bbselect.problems.kinds import Shape
 from bbselect.problems.protocol import Kernel
 from bbselect.running.evaluation import Workspace, measure, observe
 from bbselect.running.lockstep import kernel_pointer_types
@@ -27,7 +28,7 @@ class CountingObjective:
 
     It takes a point (d,) and returns a float, or a population (n, d) and returns n values. It also
     remembers a call past the budget and an error of the problem, so that an optimizer cannot hide
-    either by catching the exception.
+    either by catching the exception. It has the attributes of a `DescribedObjective`.
     """
 
     def __init__(
@@ -35,7 +36,11 @@ class CountingObjective:
         kernel: Kernel,
         as_compiled: Callable[[], AbstractContextManager[Kernel]],
         workspace: Workspace,
+        shape: Shape,
     ) -> None:
+        self.lower, self.upper, self.x0, self.is_integer = map(np.copy, shape[:4])
+        self.number_of_constraints = shape.number_of_constraints
+        self.number_of_objectives = shape.number_of_objectives
         self._as_compiled, self._workspace = as_compiled, workspace
         pointers = kernel_pointer_types(type_of(kernel.data), type_of(workspace))
         evaluate, observe_batch = (
@@ -51,6 +56,11 @@ class CountingObjective:
     @property
     def evaluations(self) -> int:
         return int(self._workspace.progress.evaluations[0])
+
+    @property
+    def runtime(self) -> int:
+        """The evaluations that count as the length of the run."""
+        return self.evaluations
 
     @property
     def best_value(self) -> float:
@@ -71,15 +81,24 @@ class CountingObjective:
         return self.was_called_after_end and self.best_value > self._workspace.progress.target
 
     def __call__(self, X: ArrayLike) -> Any:
+        points = self._checked(X)
+        return self._at_points(points) if points.ndim == 2 else self.at_point(points)
+
+    def constraints(self, X: ArrayLike) -> Floats:
+        """Return no values, at no cost, since the problem has no constraints."""
+        return np.empty((*self._checked(X).shape[:-1], 0))
+
+    def _checked(self, X: ArrayLike) -> Floats:
+        """Return a population (n, d) or a point (d,), and refuse any other shape."""
         points = np.asarray(X, np.float64)
         if points.ndim == 2 and points.shape[1] == self._dimension:
-            return self._at_points(points)
+            return points
         if points.size != self._dimension:
             raise ValueError(
                 f"the objective takes a point of shape ({self._dimension},) or a population of "
                 f"shape (n, {self._dimension}), not {points.shape}"
             )
-        return self.at_point(points)
+        return points.ravel()
 
     def at_point(self, point: ArrayLike) -> float:
         batch = self._workspace.batch
@@ -116,17 +135,22 @@ class CountingObjective:
     def _evaluate(self, size: int) -> int:
         """Evaluate the first rows of the batch, and return how many of them the run has counted."""
         batch, progress = self._workspace.batch, self._workspace.progress
-        before, allowed = progress.evaluations.item(0), progress.allowed.item(0)
-        if not allowed or self.problem_error:
-            self._asked[0] = before + 1
-            raise RunOver
-        batch.counts[0] = size = min(size, allowed)
+        before = progress.evaluations.item(0)
+        batch.counts[0] = size = min(size, self._allowed())
         try:
             self._measure(size)
         except Exception as error:
             self.problem_error = error
             raise
         return progress.evaluations.item(0) - before
+
+    def _allowed(self) -> int:
+        """Return how many evaluations are left. If there are none, end the run."""
+        allowed = self._workspace.progress.allowed.item(0)
+        if not allowed or self.problem_error:
+            self._asked[0] = self.evaluations + 1
+            raise RunOver
+        return allowed
 
 
 class _RunEndedError(Exception):

@@ -16,10 +16,12 @@ from bbselect.arrays import Floats
 from bbselect.errors import InputError
 from bbselect.failures import describe_error
 from bbselect.fingerprints import fingerprint
+from bbselect.optimizers.capabilities import ONLY_CONTINUOUS, Kinds
 from bbselect.optimizers.protocol import RunOver, Solver, SolverWithStart
 from bbselect.optimizers.registry import Engine, LibraryAlgorithm
 from bbselect.problems.box import LOWER, UPPER
 from bbselect.problems.function import Problem
+from bbselect.problems.kinds import CONTINUOUS, MIXED_INTEGER
 from bbselect.running.driver import run
 from bbselect.running.objective import CountingObjective
 from bbselect.running.own_code import OwnCode
@@ -46,6 +48,8 @@ class OwnSolver:
         may_overshoot: Cut it off at the budget, instead of failing when it asks for more.
         may_return_early: Let its best value stand for the rest of the budget, instead of failing.
         timeout: The seconds after which a run's process is ended. Only pipelines can set it.
+        handles: The kinds of problem that it is written for. Only the `benchmarking` pipeline has
+            other problems than `continuous` ones.
 
     Examples:
         >>> def random_search(objective, dimension, budget, seed, reach):
@@ -63,12 +67,14 @@ class OwnSolver:
     may_return_early: bool = False
     timeout: float | None = None
     engine: Engine = "libraries"
+    handles: Kinds = ONLY_CONTINUOUS
 
     @property
     def version(self) -> str:
         if callable(self.code):
             raise InputError(f"To store the runs of {self.name}, give it as `module:function`.")
         rules = [self.may_overshoot, self.may_return_early]
+        rules += [True] * (MIXED_INTEGER in self.handles)  # It then works in other coordinates.
         return fingerprint(self.code.version, dict(self.settings), rules)
 
     @property
@@ -92,7 +98,12 @@ class OwnSolver:
     def try_out(self, dimension: int, budget: int) -> None:
         """Refuse a solver that cannot be imported, has the wrong signature or has bad settings."""
         if not isinstance(self.code, LibraryAlgorithm):
-            self._arguments(self._function())
+            self._arguments(function := self._function())
+            if is_jitted(function) and set(self.handles) != {CONTINUOUS}:
+                raise SolverError(
+                    "a solver that is compiled with Numba handles only continuous problems. Call "
+                    "`objective` from a plain Python function."
+                )
             return
         # A start is meant for the box of a problem that is not known yet.
         start = {name: np.clip(points, LOWER, UPPER) for name, points in self.code.start.items()}
@@ -154,8 +165,11 @@ class OwnSolver:
             if not objective.was_called_after_end:
                 raise SolverError(self._describe(error)) from error
         if objective.overshot and not self.may_overshoot:
+            counted = ", which include those of the constraints" * bool(
+                objective.number_of_constraints
+            )
             raise SolverError(
-                f"it asked for more than its {budget:,} evaluations. "
+                f"it asked for more than its {budget:,} evaluations{counted}. "
                 "Set `may_overshoot` to have it cut off there."
             )
         if not (objective.is_over or self.may_return_early):

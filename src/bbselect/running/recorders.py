@@ -32,12 +32,15 @@ class Recorder(Protocol):
 
 
 class HittingTimes(Recorder):
-    """Records when each run first reached each of the 51 precision targets, and its AOCC."""
+    """Records when each run first reached each precision target, and its AOCC."""
 
-    def __init__(self, runs: int, budget: int, least_value: float = 0.0) -> None:
+    def __init__(
+        self, runs: int, budget: int, least_value: float = 0.0, targets: Floats = TARGETS
+    ) -> None:
         self._budget, self._least_value = int(budget), float(least_value)
+        self._targets = np.ascontiguousarray(targets)
         self.precision = np.full(runs, np.inf)  # the best value so far, less the least value
-        self.times = np.full((runs, len(TARGETS)), np.inf)
+        self.times = np.full((runs, len(targets)), np.inf)
         # The precision on AOCC's scale, and its sum over the budget if the run improves no more.
         self._score, self._area = np.zeros((2, runs))
         self._targets_hit = np.zeros(runs, np.int64)
@@ -49,7 +52,8 @@ class HittingTimes(Recorder):
     def record(self, evaluations: Evaluations) -> None:
         precisions = evaluations.values - self._least_value
         state = self.precision, self._score, self._area, self._targets_hit, self.times
-        _score_improvements(evaluations.runs, evaluations.numbers, precisions, self._budget, *state)
+        runs, numbers = evaluations.runs, evaluations.numbers
+        _score_improvements(runs, numbers, precisions, self._budget, self._targets, *state)
 
 
 def hitting_times_of(precisions: Floats) -> HittingTimes:
@@ -67,6 +71,7 @@ def _score_improvements(
     numbers: Ints,
     precisions: Floats,
     budget: int,
+    targets: Floats,
     best: Floats,
     scores: Floats,
     areas: Floats,
@@ -81,7 +86,7 @@ def _score_improvements(
         score = (_LOG_WORST - log_precision) / (_LOG_WORST - _LOG_BEST)
         areas[run] += (score - scores[run]) * (budget - now + 1)
         scores[run], best[run] = score, precision
-        while targets_hit[run] < len(TARGETS) and precision <= TARGETS[targets_hit[run]]:
+        while targets_hit[run] < len(targets) and precision <= targets[targets_hit[run]]:
             times[run, targets_hit[run]] = now
             targets_hit[run] += 1
 

@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bbselect.errors import InputError
+from bbselect.errors import InputError, listing
 from bbselect.fingerprints import fingerprint
+from bbselect.optimizers.capabilities import can_run
 from bbselect.optimizers.registry import Algorithm, LibraryAlgorithm
+from bbselect.problems.kinds import BI_OBJECTIVE, Kind, kind_of
 from bbselect.problems.library import as_in_library
 from bbselect.problems.outliers import NO_OUTLIERS, Outliers
 from bbselect.problems.protocol import ProblemLike
@@ -19,7 +21,7 @@ from bbselect.running.driver import run
 from bbselect.running.own_solver import OwnSolver, SolverError
 from bbselect.running.recorders import BestPoint, History, HittingTimes, Recorder
 from bbselect.running.rounding import reference_below
-from bbselect.running.targets import FINAL_TARGET, HITTING_TIME_COLUMNS
+from bbselect.running.targets import ALL_TARGETS, FINAL_TARGET, USUAL_TARGETS, Targets
 
 OPTIMUM, BEST_FOUND = "optimum", "best found"  # what precision is measured against
 
@@ -37,22 +39,36 @@ class Benchmark:
     keeps_history: bool = False
 
     def table(
-        self, problems: Sequence[ProblemLike], algorithms: Sequence[Algorithm | OwnSolver]
+        self,
+        problems: Sequence[ProblemLike],
+        algorithms: Sequence[Algorithm | OwnSolver],
+        recorders: Sequence[Recorder] = (),
     ) -> pd.DataFrame:
-        """Return one row for each run. The column `problem` holds the problem's position."""
+        """Return one row for each run. The column `problem` holds the problem's position.
+
+        The problems must be of one kind. `recorders` may give a further recorder for each.
+        """
+        kind = kind_of(problems[0])
+        check_can_run(algorithms, kind, f"{kind} problems")
         return _joined(
             [
                 {"problem": position, **columns}
                 for position, problem in enumerate(problems)
-                for columns in self._on_problem(problem, algorithms)
+                for columns in self._on_problem(
+                    problem, algorithms, recorders[position : position + 1]
+                )
             ],
             self.runs,
+            _recorded_targets(problems[0]),
         )
 
     def _on_problem(
-        self, problem: ProblemLike, algorithms: Sequence[Algorithm | OwnSolver]
+        self,
+        problem: ProblemLike,
+        algorithms: Sequence[Algorithm | OwnSolver],
+        further: Sequence[Recorder],
     ) -> Iterator[Columns]:
-        results = [self._run(problem, algorithm) for algorithm in algorithms]
+        results = [self._run(problem, algorithm, further) for algorithm in algorithms]
         reference = problem.least_value
         if reference is None:
             values = [result.history.evaluations.values for result in results]
@@ -79,22 +95,27 @@ class Benchmark:
                 columns["history"] = _improvements(result.history, self.runs)
             yield columns | {"hits": result.hits.times}
 
-    def _run(self, problem: ProblemLike, algorithm: Algorithm | OwnSolver) -> "_Result":
+    def _run(
+        self, problem: ProblemLike, algorithm: Algorithm | OwnSolver, further: Sequence[Recorder]
+    ) -> "_Result":
         least, budget = problem.least_value, self._budget(problem)
-        hits = HittingTimes(self.runs, budget, least or 0.0)
+        targets = _recorded_targets(problem).values
+        hits = HittingTimes(self.runs, budget, least or 0.0, targets)
         best, history = BestPoint(self.runs, problem.dimension), History()
         recorders: list[Recorder] = [history] if least is None or self.keeps_history else []
         recorders += [] if least is None else [hits]
         recorders += [best] if self.keeps_best else []
+        recorders += further
         seeds = run_seeds(self.seed, problem.seed_key, algorithm.name, self.runs)
-        target = -math.inf if least is None else final_target(least)
+        target = -math.inf if least is None else final_target(least, targets[-1])
         is_library = isinstance(getattr(algorithm, "code", algorithm), LibraryAlgorithm)
         evaluated = as_in_library(problem) if is_library else problem
         try:
             used = run(evaluated, algorithm.load(), budget, seeds, recorders, target, self.outliers)
         except SolverError as error:
             raise SolverError(f"{algorithm.name} failed: {error}") from error.__cause__
-        may_be_beaten = isinstance(problem, SuiteProblem) and problem.best_found is not None
+        is_best_found = isinstance(problem, SuiteProblem) and problem.best_found is not None
+        may_be_beaten = is_best_found or kind_of(problem) == BI_OBJECTIVE
         if least is not None and not may_be_beaten and is_below(hits.precision.min(), least):
             raise InputError(
                 f"{algorithm.name} found the value {least + hits.precision.min():.12g} on "
@@ -115,6 +136,18 @@ class _Result:
     history: History
 
 
+def check_can_run(
+    algorithms: Sequence[Algorithm | OwnSolver], kind: Kind, problems: str, advice: str = ""
+) -> None:
+    """Refuse, by name, the optimizers that do not handle this kind of problem."""
+    if unable := [it.name for it in algorithms if not can_run(it.handles, kind)]:
+        raise InputError(f"{listing(unable, 12)} cannot run on {problems}. {advice}".strip())
+
+
+def _recorded_targets(problem: ProblemLike) -> Targets:
+    return ALL_TARGETS if kind_of(problem) == BI_OBJECTIVE else USUAL_TARGETS
+
+
 def run_seeds(seed: int, problem_key: str, algorithm: str, runs: int) -> list[int]:
     """Return a seed for each run. Asking for more runs does not change the first seeds."""
     entropy = int(fingerprint(seed, problem_key, algorithm), 16)
@@ -126,10 +159,10 @@ def is_below(precision: Any, least_value: Any) -> Any:
     return precision < -FINAL_TARGET * np.maximum(1.0, np.abs(least_value))
 
 
-def final_target(least_value: float) -> float:
+def final_target(least_value: float, precision: float = FINAL_TARGET) -> float:
     """Return the largest value whose precision, after rounding, still reaches the last target."""
-    value = least_value + FINAL_TARGET
-    while value - least_value > FINAL_TARGET:
+    value = least_value + float(precision)
+    while value - least_value > precision:
         value = math.nextafter(value, -math.inf)
     return value
 
@@ -141,7 +174,7 @@ def _improvements(history: History, runs: int) -> list[pd.Series]:
     return [values.iloc[ends[run] : ends[run + 1]] for run in range(runs)]
 
 
-def _joined(parts: list[Columns], runs: int) -> pd.DataFrame:
+def _joined(parts: list[Columns], runs: int, targets: Targets) -> pd.DataFrame:
     times = np.concatenate([part.pop("hits") for part in parts], dtype=np.float32)
     columns = {}
     for name, first in parts[0].items():
@@ -152,4 +185,4 @@ def _joined(parts: list[Columns], runs: int) -> pd.DataFrame:
             columns[name] = np.fromiter((cell for part in cells for cell in part), object)
         else:
             columns[name] = pd.Index(cells).repeat(runs)
-    return pd.DataFrame(columns).join(pd.DataFrame(times, columns=HITTING_TIME_COLUMNS))
+    return pd.DataFrame(columns).join(pd.DataFrame(times, columns=targets.columns))

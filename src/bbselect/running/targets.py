@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -31,7 +32,7 @@ class Targets:
     def __len__(self) -> int:
         return len(self.values)
 
-    @property
+    @cached_property
     def columns(self) -> list[str]:
         """The columns of a table of runs that hold the hitting time of each target."""
         return list(map(_column, self.values))

@@ -1,9 +1,6 @@
-"""Cut runs on COCO's suites into shards.
+"""Cut runs on COCO's suites into shards. A function's instances stay together, as in its log."""
 
-A shard's result carries the files that COCO logged, so that workers need no shared disk.
-"""
-
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -12,28 +9,30 @@ from bbselect.formats.file_names import file_stem
 from bbselect.optimizers.registry import Algorithm
 from bbselect.problems.outliers import Outliers
 from bbselect.running.own_solver import OwnSolver
-from bbselect.running.shard_jobs import run_with_packed_log
-from bbselect.workflow.run_shards import run_shard
+from bbselect.workflow.coco_jobs import run_on_coco_suite
+from bbselect.workflow.run_shards import run_shard, share_of_shard
 from bbselect.workflow.shard import Shard
 
 
 def coco_shards(
     suite: str,
-    functions: Iterable[int],
+    functions: Sequence[int],
     dimension: int,
-    instances: Iterable[int],
+    instances: Sequence[int],
     algorithm: Algorithm | OwnSolver,
     runs: int,
     budget_factor: int,
     seed: int,
     outliers: Outliers,
     labels: Mapping[str, Any],
+    keeps_log: bool,
 ) -> list[Shard]:
-    """Return a shard for each function, which runs the optimizer on all of its instances."""
-    on_any_function = partial(
-        run_with_packed_log,
+    """Return the shards that run one optimizer on these functions in one dimension."""
+    algorithm_id = file_stem(name_at_level(algorithm.name, outliers.level))
+    on_any_functions = partial(
+        run_on_coco_suite,
         algorithm=algorithm,
-        algorithm_id=file_stem(name_at_level(algorithm.name, outliers.level)),
+        algorithm_id=algorithm_id if keeps_log else None,
         labels=labels,
         suite=suite,
         dimension=dimension,
@@ -43,9 +42,18 @@ def coco_shards(
         budget_factor=budget_factor,
         seed=seed,
     )
-    shards = []
-    for function in functions:
-        job = partial(on_any_function, function=function)
-        warm_up = partial(job, instances=[1], budget_factor=1)
-        shards.append(run_shard(job, algorithm, dimension, warm_up, ["coco-experiment"]))
-    return shards
+    warm_up = partial(on_any_functions, functions=functions[:1], instances=[1], budget_factor=1)
+    is_compiled = suite == "bbob"
+    evaluations = len(instances) * runs * budget_factor * dimension
+    share = share_of_shard(algorithm, evaluations, is_compiled)
+    size = max(1, int(1 / share))
+    return [
+        run_shard(
+            partial(on_any_functions, functions=(part := functions[first : first + size])),
+            algorithm,
+            share * len(part),
+            warm_up,
+            [] if is_compiled else ["coco-experiment"],
+        )
+        for first in range(0, len(functions), size)
+    ]

@@ -41,10 +41,8 @@ def run_shards(
     settings = {"runs": runs, "budget_factor": budget_factor, "seed": seed, "outliers": outliers}
     example = next(iter(problems.values()))
     _check_options_suit(algorithm, example)
-    evaluations = _EVALUATIONS_PER_SHARD[algorithm.engine]
-    if isinstance(example, SuiteProblem) and not example.suite.is_compiled:
-        evaluations = min(evaluations, _PYTHON_EVALUATIONS_PER_SHARD)
-    share = runs * budget_factor * example.dimension / evaluations
+    is_compiled = not isinstance(example, SuiteProblem) or example.suite.is_compiled
+    share = share_of_shard(algorithm, runs * budget_factor * example.dimension, is_compiled)
     warm_up = partial(run_by_name, {"": example}, algorithm, {}, runs=1, budget_factor=1)
     return [
         run_shard(
@@ -56,6 +54,12 @@ def run_shards(
         ).evaluating(chunk)
         for chunk in chunks(problems, max(1, min(int(1 / share), _MOST_PROBLEMS_PER_SHARD)))
     ]
+
+
+def share_of_shard(algorithm: Algorithm | OwnSolver, evaluations: int, is_compiled: bool) -> float:
+    """Return how much of a shard these evaluations fill, on a compiled problem or one in Python."""
+    most = _EVALUATIONS_PER_SHARD[algorithm.engine]
+    return evaluations / (most if is_compiled else min(most, _PYTHON_EVALUATIONS_PER_SHARD))
 
 
 def run_shard(

@@ -11,15 +11,15 @@ from bbselect.assessment.numbered_problems import numbered_problems
 from bbselect.datasets.folders import FolderWriter, write_nothing
 from bbselect.errors import InputError
 from bbselect.formats.benchmark_folders import export_runs, unpack_coco_logs, write_cocopp_pages
+from bbselect.formats.packed_logs import PACKED_LOG
 from bbselect.pipelines.benchmarking.parameters import BenchmarkingParameters
+from bbselect.problems.coco import SUITES as COCO_SUITES
 from bbselect.problems.library import spot_check
 from bbselect.problems.outliers import Outliers
-from bbselect.problems.suites.libraries import COCO_SUITES
 from bbselect.problems.table import MA_BBOB
 from bbselect.reports.benchmarking import page
 from bbselect.reports.page import Section
 from bbselect.reports.style import Figures
-from bbselect.running.shard_jobs import PACKED_LOG
 from bbselect.running.suite_table import suite_problems
 from bbselect.workflow.coco_shards import coco_shards
 from bbselect.workflow.run_shards import run_shards
@@ -50,7 +50,7 @@ def plan_runs(
     conditions = parameters.runs, parameters.budget_factor, parameters.seed
     shards = []
     for suite, plan in _plans(parameters, listed):
-        for level, algorithm in product(parameters.outlier_levels, parameters.resolve()):
+        for level, algorithm in product(parameters.outlier_levels, parameters.algorithms_on(suite)):
             outliers = Outliers(level, parameters.good_outlier_share if level else 0.0)
             labels = {"suite": suite, "outlier_level": level}
             shards += plan(algorithm, *conditions, outliers, labels=labels)
@@ -67,15 +67,17 @@ def _plans(
             for _, rows in listed[listed["suite"] == suite].groupby("dimension"):
                 yield suite, partial(run_shards, suite_problems(rows))
             continue
-        assert part.instances
-        for d in sorted({it.dimension for it in part.chosen()}):
-            functions = sorted({it.function.number for it in part.chosen()})
+        chosen = part.chosen()
+        functions = sorted({it.function.number for it in chosen})
+        instances = list(dict.fromkeys(it.instance for it in chosen))
+        for d in sorted({it.dimension for it in chosen}):
             if suite in COCO_SUITES:
-                yield suite, partial(coco_shards, suite, functions, d, part.instances)
+                log = parameters.keeps_log(suite)
+                yield suite, partial(coco_shards, suite, functions, d, instances, keeps_log=log)
                 continue
             mixtures, seed = parameters.mixtures, parameters.seed
-            problems = numbered_problems(d, functions, part.instances, mixtures, seed)
-            for problem in list(problems.values())[:: len(part.instances)]:
+            problems = numbered_problems(d, functions, instances, mixtures, seed)
+            for problem in list(problems.values())[:: len(instances)]:
                 spot_check(problem)
             yield suite, partial(run_shards, problems)
 

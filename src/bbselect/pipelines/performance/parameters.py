@@ -1,6 +1,12 @@
+from typing import Self
+
+from pydantic import model_validator
+
 from bbselect.pipelines.parameters import BudgetFactor, Runs, Seed, SetOf, Share
 from bbselect.pipelines.solver_parameters import AlgorithmParameters
+from bbselect.problems.kinds import CONTINUOUS
 from bbselect.problems.outliers import Outliers
+from bbselect.running.runs import check_can_run
 from bbselect.workflow.table_shards import RunPlan
 
 
@@ -22,3 +28,8 @@ class PerformanceParameters(AlgorithmParameters):
         return RunPlan(
             self.resolve(), self.runs, self.bbob_runs, self.budget_factor, self.seed, self.outliers
         )
+
+    @model_validator(mode="after")
+    def _optimizers_handle_the_problems(self) -> Self:
+        check_can_run(self.resolve(), CONTINUOUS, "a study's problems, which are continuous")
+        return self

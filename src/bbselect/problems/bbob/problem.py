@@ -19,7 +19,7 @@ from bbselect.problems.protocol import Kernel, ProblemLike, coco_key, evaluate_w
 
 
 class BBOB(ProblemLike):
-    """One instance of one of the 24 functions, with the values of ioh and of COCO's `bbob`."""
+    """One instance of one of the 24 functions, with ioh's values. `as_in_coco` has COCO's."""
 
     def __init__(self, function: int, instance: int, dimension: int) -> None:
         self.function = whole_number("A BBOB function", function, 1, FUNCTIONS)

@@ -90,12 +90,14 @@ def _cec2022_functions(dimension: int) -> list[Function]:
 
 def _coco(name: str) -> BuiltInSuite:
     suite = SUITES[name]
-    functions = list(map(Function, suite.functions)) if suite.is_noisy else BBOB_FUNCTIONS
+    is_bbob = len(suite.functions) == len(BBOB_FUNCTIONS)
+    functions = BBOB_FUNCTIONS if is_bbob else list(map(Function, suite.functions))
     by_dimension = dict.fromkeys(suite.dimensions, functions)
-    return BuiltInSuite(name, by_dimension, partial(_of_coco, name), None, _COCOEX, BBOB_ORIGIN)
+    build = partial(_of_coco, name)
+    return BuiltInSuite(name, by_dimension, build, suite.instance_count, _COCOEX, BBOB_ORIGIN)
 
 
-COCO_SUITES = {name: _coco(name) for name in SUITES}
+COCOEX_SUITES = tuple(_coco(name) for name in SUITES if name != "bbob")  # that one is compiled
 LIBRARY_SUITES = (
     BuiltInSuite(
         "sbox",

@@ -6,29 +6,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bbselect.errors import InputError, did_you_mean, listing
-from bbselect.problems.coco import UNSUPPORTED
+from bbselect.errors import InputError, did_you_mean
 from bbselect.problems.protocol import ProblemLike
 from bbselect.problems.suites.choice import choose, with_ranges_expanded
 from bbselect.problems.suites.compiled import COMPILED_SUITES
 from bbselect.problems.suites.families import FAMILY_SUITE
-from bbselect.problems.suites.libraries import COCO_SUITES, LIBRARY_SUITES
+from bbselect.problems.suites.libraries import COCOEX_SUITES, LIBRARY_SUITES
 from bbselect.problems.suites.own import OwnSuite
 from bbselect.problems.suites.suite import BuiltInSuite, Suite
 
-# The compiled `bbob` takes the place of COCO's, whose values it has.
-SUITES = COCO_SUITES | {it.name: it for it in (*COMPILED_SUITES, *LIBRARY_SUITES, FAMILY_SUITE)}
+SUITES = {it.name: it for it in (*COCOEX_SUITES, *COMPILED_SUITES, *LIBRARY_SUITES, FAMILY_SUITE)}
 
 
 def built_in_suite(name: str) -> BuiltInSuite:
     if name in SUITES:
         return SUITES[name]
-    for part, kind in UNSUPPORTED.items():
-        if part in str(name):
-            raise InputError(
-                f"{name} is a {kind} suite, and those are not supported yet. "
-                f"Choose from {listing(SUITES, len(SUITES))}."
-            )
     raise InputError(
         f"Unknown suite {name!r}. {did_you_mean(str(name).lower(), SUITES)} "
         "Write a suite of your own as module:function."

@@ -1,0 +1,93 @@
+"""Computes the rows of a shard of runs on one of COCO's suites, and COCO's log of them."""
+
+from collections.abc import Mapping, Sequence
+from itertools import product
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bbselect.formats.bbob_log import InstanceRuns, bbob_log
+from bbselect.formats.packed_logs import with_packed_log
+from bbselect.optimizers.registry import Algorithm
+from bbselect.problems.bbob.as_in_coco import coco_bbob
+from bbselect.problems.coco import CocoFunction, Experiment, kind_of_suite
+from bbselect.problems.kinds import BI_OBJECTIVE, MIXED_INTEGER
+from bbselect.running.own_solver import OwnSolver
+from bbselect.running.recorders import History
+from bbselect.running.runs import Benchmark
+
+Files = dict[str, str]
+
+
+def run_on_coco_suite(
+    *,
+    suite: str,
+    functions: Sequence[int],
+    dimension: int,
+    instances: Sequence[int],
+    algorithm: Algorithm | OwnSolver,
+    algorithm_id: str | None,
+    labels: Mapping[str, Any],
+    **settings: Any,
+) -> pd.DataFrame:
+    """Run an optimizer on all instances of some functions.
+
+    `algorithm_id` names the optimizer in COCO's log, and must be a single word. With None, the
+    table carries no log.
+    """
+    chosen = [CocoFunction(suite, function, dimension, instances) for function in functions]
+    run = run_on_kernels if suite == "bbob" else run_on_cocoex
+    runs, files = run(chosen, algorithm, algorithm_id, rules := Benchmark(**settings))
+    function, instance = np.repeat(list(product(functions, instances)), rules.runs, axis=0).T
+    numbers = {"dimension": dimension, "function": function, "instance": instance}
+    runs = runs.drop(columns="problem").assign(**numbers, **labels)
+    if algorithm_id is None:
+        return runs
+    folder = f"{algorithm_id}/{dimension}d"
+    return with_packed_log(runs, {f"{folder}/{name}": text for name, text in files.items()})
+
+
+def run_on_kernels(
+    chosen: Sequence[CocoFunction],
+    algorithm: Algorithm | OwnSolver,
+    algorithm_id: str | None,
+    rules: Benchmark,
+) -> tuple[pd.DataFrame, Files]:
+    problems = [coco_bbob(it.function, i, it.dimension) for it in chosen for i in it.instances]
+    if algorithm_id is None:
+        return rules.table(problems, [algorithm]), {}
+    histories = [History(points=True) for _ in problems]
+    runs = rules.table(problems, [algorithm], histories)
+    spent = runs["evaluations"].to_numpy().reshape(len(problems), -1)
+    by_function: dict[int, list[InstanceRuns]] = {it.function: [] for it in chosen}
+    for problem, history, evaluations in zip(problems, histories, spent, strict=True):
+        logged = InstanceRuns(
+            problem.instance, problem.least_value, history.evaluations, evaluations
+        )
+        by_function[problem.function].append(logged)
+    files: Files = {}
+    for it in chosen:
+        files |= bbob_log(algorithm_id, it.function, it.dimension, by_function[it.function])
+    return runs, files
+
+
+def run_on_cocoex(
+    chosen: Sequence[CocoFunction],
+    algorithm: Algorithm | OwnSolver,
+    algorithm_id: str | None,
+    rules: Benchmark,
+) -> tuple[pd.DataFrame, Files]:
+    tables, files = [], {}
+    for function in chosen:
+        # Bi-objective functions of one group would share an index file, so each gets a folder.
+        folder = f"f{function.function}/" * (kind_of_suite(function.suite) == BI_OBJECTIVE)
+        with TemporaryDirectory() as scratch:
+            experiment = Experiment(function, algorithm_id or "unnamed", Path(scratch))
+            problems = experiment.problems(shows_integers=MIXED_INTEGER in algorithm.handles)
+            tables.append(rules.table(problems, [algorithm]))
+            for file in sorted(experiment.folder.rglob("*.*")):
+                files[folder + file.relative_to(experiment.folder).as_posix()] = file.read_text()
+    return pd.concat(tables, ignore_index=True), files
