@@ -14,8 +14,11 @@ def test_the_study_is_seven_groups_that_no_other_group_interrupts(wiring):
     study = pipelines["__default__"]
     groups = study.group_nodes_by("namespace")
     assert {group.name for group in groups} - {"choose_solver_problems"} == set(STUDY)
+    # The report needs two tables of `modeling` that are not stored, so it runs their nodes too.
+    borrowed = {"reporting": study.only_nodes("gather_features", "reserve_problems").nodes}
     for name in STUDY:
-        assert study.only_nodes_with_tags(name).nodes == pipelines[name].nodes
+        own = study.only_nodes_with_tags(name).nodes
+        assert {*own, *borrowed.get(name, [])} == set(pipelines[name].nodes)
     assert {"problems", "figures", "params:modeling"} <= study.datasets()
 
 

@@ -22,6 +22,16 @@ shortlist:
   copy_mode: assign
   metadata: {kedro-viz: {layer: evaluation}}
 
+standings:
+  type: MemoryDataset
+  copy_mode: assign
+  metadata: {kedro-viz: {layer: evaluation}}
+
+selector_trials:
+  type: MemoryDataset
+  copy_mode: assign
+  metadata: {kedro-viz: {layer: evaluation}}
+
 diversity_table:
   type: bbselect.datasets.tables.CsvTableDataset
   filepath: ${_data}/08_reporting/table1_set_diversity.csv
@@ -41,7 +51,7 @@ figures:
   type: bbselect.datasets.figures.FiguresDataset
   filepath: ${_data}/08_reporting/figures
   names: ["fig[1-8]_*", "runtime_e*", "solver_*", "importances_*", "portfolio_sizes*", "modules_*",
-    "transfer_*"]
+    "transfer_*", "wins", "wins_*d", "footprints", "footprints_*d"]
   metadata: {kedro-viz: {layer: report}}
 
 report:

@@ -44,6 +44,7 @@ def test_a_difference_has_welchs_interval_or_with_one_value_students(sizes):
     found = difference(first, second)
     test = stats.ttest_ind(first, second, equal_var=1 in sizes)
     assert (found.low, found.high) == pytest.approx(test.confidence_interval())
+    assert found.p_value == pytest.approx(test.pvalue)
 
 
 def test_independent_samples_lead_only_beyond_their_spread():

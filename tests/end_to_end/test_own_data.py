@@ -53,7 +53,7 @@ def test_the_selectors_learn_to_pick_the_quicker_solver(folder):
 def test_the_report_states_only_what_applied(folder):
     page = (folder / "data/08_reporting/report.html").read_text("utf-8")
     text = " ".join(part for part in html.unescape(page).split('"') if "base64" not in part)
-    assert "mean negated $cost_{ <b>$ of -0." in text
+    assert "by mean negated $cost_{ <b>$ is " in text
     assert "instance_selection.sizes" in text
     for foreign in ("AOCC", "generation.", "budget_factor", "points_factor", " 0d", "(0d"):
         assert foreign not in text
@@ -63,8 +63,8 @@ def test_names_stay_out_of_file_names_and_formulas(folder):
     assert {path.name for path in folder.iterdir()} == {
         *("conf", "data", "features.parquet", "times.csv")
     }
-    *figures, last = sorted((folder / "data/08_reporting/figures").glob("*.png"))
-    assert last.name == "portfolio_sizes.png"
+    *figures, footprints, sizes, wins = sorted((folder / "data/08_reporting/figures").glob("*.png"))
+    assert [footprints.stem, sizes.stem, wins.stem] == ["footprints", "portfolio_sizes", "wins"]
     assert [figure.name[:5] for figure in figures] == [f"fig{number}_" for number in range(1, 9)]
     tables = [path.read_text("utf-8").splitlines() for path in (folder / "data").rglob("*.csv")]
     cells = [cell for lines in tables for row in csv.reader(lines) for cell in row]
@@ -76,7 +76,7 @@ def test_names_stay_out_of_file_names_and_formulas(folder):
 def test_names_show_as_text_in_a_browser(folder):
     page = inspected(folder / "data/08_reporting/report.html")
     assert all(name in page["text"] for name in [*NAMES, "<b>"])
-    assert len(page["images"]) == 9
+    assert len(page["images"]) == 11
     assert all(page["images"])
 
 

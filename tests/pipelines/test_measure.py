@@ -28,7 +28,7 @@ def test_another_measure_needs_no_run_and_the_report_names_it(study):
     page = compose_page(
         [], {}, problems, performance, measure=Measure("ert", 20, True, 0.1), **conditions
     )
-    assert "(ERT) to a precision of 0.1, from 2 runs (2 on BBOB) cut off at 20 evaluations" in page
+    assert "(ERT) to a precision of 0.1, from 2 runs cut off at 20 evaluations" in page
     assert f"For {np.isinf(ert).mean(axis=None):.1%} of the pairs" in page
     assert "AOCC" not in page
 

@@ -5,7 +5,7 @@ these comparisons is decided, so the comparisons need no correction for their nu
 """
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self, TypeVar
 
 import numpy as np
@@ -38,6 +38,9 @@ class Mean:
         variance = count / (count - 1) * np.square(residuals).sum() / len(numbers) ** 2
         return cls(numbers.mean(), variance, count - 1)
 
+    def __neg__(self) -> Self:
+        return replace(self, value=-self.value)
+
     def __sub__(self, other: Self) -> Self:
         """Subtract an independent mean, with Welch's degrees of freedom."""
         variance = self.variance + other.variance
@@ -61,6 +64,13 @@ class Mean:
     @property
     def is_negative(self) -> bool:
         return bool(self.high < -_ROUNDING)
+
+    @property
+    def p_value(self) -> float:
+        """The two-sided p-value against a true mean of zero."""
+        if self.variance == 0:
+            return float(abs(self.value) <= _ROUNDING)
+        return float(2 * special.stdtr(self.freedom, -abs(self.value) / np.sqrt(self.variance)))
 
     @property
     def _margin(self) -> float:

@@ -18,7 +18,7 @@ def from_measurements_to_report(wiring: Wiring) -> Pipeline:
             performance.create_pipeline().only_nodes_with_outputs("portfolios"),
             feature_selection.create_pipeline(),
             instance_selection.create_pipeline(wiring),
-            modeling.create_pipeline(wiring),
-            reporting.create_pipeline(wiring),
+            modeling.create_pipeline(wiring)
+            + reporting.create_pipeline(wiring),  # they share nodes
         ]
     )

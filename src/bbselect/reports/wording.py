@@ -1,8 +1,9 @@
 """The terms that all reports explain, and how they put numbers and names into sentences."""
 
-from collections.abc import Iterable, Sequence
-from math import isinf
+from collections.abc import Callable, Iterable, Sequence
+from math import isinf, isnan
 
+from bbselect.assessment.leaders import Mean
 from bbselect.problems.table import NO_DIMENSION
 from bbselect.reports.page import show
 
@@ -10,13 +11,15 @@ PERCENT_FORMAT = "z.1%"
 AOCC_FORMAT = "z.3f"
 NEVER = "never"  # stands for an infinite runtime
 
+_MOST_NAMED = 3
+_ROUNDING = 1e-12
+
 AOCC_DEFINITION = "AOCC is the area over the convergence curve, from 0 to 1; higher is better."
 GAP_DEFINITION = (
     "The single best solver (SBS) is the optimizer with the best mean, and the virtual best solver "
     "(VBS) uses the best optimizer on each problem. A selector picks an optimizer from a "
     "problem's features, and is scored by the share of the gap from SBS to VBS that it closes."
 )
-_MOST_NAMED = 3
 RUNTIME_DEFINITION = (
     "A runtime is the number of evaluations that a run needs to reach a target precision. There "
     "are 51 targets, from 1e2 to 1e-8. The expected runtime (ERT) is the number of evaluations "
@@ -41,6 +44,28 @@ def display_name(label: str) -> str:
 
 def percent(share: float) -> str:
     return show(share, PERCENT_FORMAT)
+
+
+def amount(score: float) -> str:
+    """Write a score, or a difference of scores, with three decimals or at least two digits."""
+    return format(score, ".2g" if _ROUNDING < abs(score) < 0.001 else AOCC_FORMAT)
+
+
+def with_interval(
+    value: float, low: float, high: float, write: Callable[[float], str] = amount
+) -> str:
+    """Write a value as "0.5 (0.4 to 0.6)", or alone if it has no interval."""
+    return write(value) + ("" if isnan(low) else f" ({write(low)} to {write(high)})")
+
+
+def lead_text(lead: Mean) -> str:
+    """Write a lead as "0.5 (0.4 to 0.6) higher", or as so much "lower"."""
+    size, side = (lead, "higher") if lead.value >= 0 else (-lead, "lower")
+    return f"{with_interval(size.value, size.low, size.high)} {side}"
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def runtime(evaluations: float) -> str:

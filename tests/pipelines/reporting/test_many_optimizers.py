@@ -8,10 +8,9 @@ from bbselect.errors import InputError
 from bbselect.optimizers.registry import PORTFOLIO
 from bbselect.pipelines.modeling.nodes import reserve_problems, tabulate_portfolio
 from bbselect.pipelines.modeling.parameters import ModelingParameters
-from bbselect.pipelines.performance.nodes import compare_portfolios
 from bbselect.pipelines.performance.parameters import PerformanceParameters
 from bbselect.problems.table import IMPORTED, KEY
-from bbselect.reports.page import Heading, Plot, Table
+from bbselect.reports.page import Definitions, Heading, Plot, Table
 from tests.pipelines.reporting.made_up_study import ma_bbob_problems, made_up_study, run_reporting
 
 GRID = {
@@ -51,12 +50,8 @@ def study():
     noise = np.random.default_rng(0).normal(0, 0.01, (2, len(rows)))
     even, odd = rows["aocc"].to_numpy() + noise
     performance = rows.assign(aocc=(even + odd) / 2, aocc_even_runs=even, aocc_odd_runs=odd)
-    return made_up_study(problems, methods=["random"], sizes=[12]) | {
-        "performance": performance,
-        "portfolios": compare_portfolios(performance),
-        "portfolio_aocc": tabulate(problems, performance),
-        "params:performance": PARAMETERS,
-    }
+    study = made_up_study(problems, methods=["random"], sizes=[12], performance=performance)
+    return study | {"params:performance": PARAMETERS}
 
 
 @pytest.fixture(scope="module")
@@ -98,7 +93,7 @@ def test_the_report_names_the_best_five_and_the_module_that_matters(sections):
     assert sorted(members.rows["full name"]) == SPECIALISTS
     assert members.rows["used on"].tolist() == [0.2] * 5
     (finding,) = sections["portfolios_section"].findings
-    assert "best portfolio of 5 among 209 optimizers" in finding
+    assert "a portfolio of 5 among 209 optimizers" in finding
     assert "includes 0" not in finding
     assert (
         "most with crossover exp in place of bin (+0.100)"
@@ -106,12 +101,23 @@ def test_the_report_names_the_best_five_and_the_module_that_matters(sections):
     )
 
 
+def test_the_answers_name_the_searched_portfolio_and_skip_the_problems_that_chose_it(study):
+    catalog = run_reporting(study, "answers_section")
+    *_, portfolio, _, _, _ = catalog.load("answers_section").blocks
+    assert "A portfolio of 5 optimizers. A search chose modde #" in portfolio.text
+    assert "paper" not in portfolio.text
+    stored = study["gap_closed"].query("test_method == 'unseen'")["gap_closed"]
+    np.testing.assert_allclose(catalog.load("selector_trials")[2].results["closed"], stored)
+
+
 def test_nothing_on_the_page_has_a_part_for_each_optimizer(sections):
     assert [it.text for it in blocks_of(Heading, sections["own_solvers_section"])] == ["mine"]
     assert max(len(it.rows) for it in blocks_of(Table, *sections.values()) if not it.folded) <= 10
     assert max(len(text) for it in sections.values() for text in it.findings) < 500
+    assert max(len(it.terms) for it in blocks_of(Definitions, *sections.values())) <= 10
+    assert max(len(it.text) for it in sections["answers_section"].blocks) < 500
     plots = {plot.name: plot for plot in blocks_of(Plot, *sections.values())}
-    assert len(plots) == 11
+    assert len(plots) == 13
     assert len(plots["fig4_solvers_against_sbs_2d"].draw().axes) <= 8
     assert len(plots["fig6_correlations_2d"].draw().axes[0].get_yticks()) <= 3 + 8
     assert len(plots["modules_modde_2d"].draw().axes[0].get_yticks()) == 50

@@ -27,7 +27,7 @@ def test_the_study_gives_eight_figures_and_a_page_that_holds_them(tmp_path):
     page = report(made_up_study(ma_bbob_problems()), tmp_path)
     for kind in ("png", "pdf"):
         assert figure_numbers(tmp_path, f"fig*_2d.{kind}") == list(range(1, 9))
-    assert page.count("data:image/png") == 9  # and the one of the best portfolios
+    assert page.count("data:image/png") == 11  # with the portfolios, wins and footprints
     assert "Table 1 (2d)" in page
     assert "<td>modeling.sbs</td><td>all_problems</td>" in page
     assert not re.search(r"\bnan\b", re.sub(r'src=".*?"', "", page))
@@ -44,7 +44,7 @@ def test_own_data_with_one_feature_and_awkward_names(tmp_path):
     )
     page = report(study, tmp_path)
     assert figure_numbers(tmp_path, "fig*_7d.png") == [1, 4, 6, 7, 8]
-    assert re.findall(r"Figure (\d) \(7d\) is not drawn: \w", page) == ["2", "3", "5"]
+    assert re.findall(r"Figure (\d) \(7d\) is not drawn: \w", page) == ["5", "3", "2"]
     assert len(list(tmp_path.glob("figures/solver_*.png"))) == 3
     assert page.count("<script") == page.count("</script>")
 

@@ -14,14 +14,13 @@ from tests.pipelines.reporting.made_up_study import (
     own_problems,
     run_reporting,
 )
-from tests.pipelines.test_selection_pipelines import KeptDataset
 
 CONF = Path(__file__).parents[3] / "conf"
 
 
 def shown(study):
     """Everything that the report says about training sets and selectors, figures included."""
-    catalog = run_reporting(study, replication=KeptDataset())
+    catalog = run_reporting(study)
     texts = [catalog.load("replication").to_csv()]
     for section in catalog.load("training_sets_section"), catalog.load("selectors_section"):
         texts += section.findings
@@ -60,7 +59,7 @@ def test_the_sizes_that_fit_are_still_compared():
 
 def test_a_report_of_crowded_sets_alone_explains_its_emptiness():
     study = made_up_study(own_problems(50), methods=["greedy", "clusters"])
-    assert "clusters and greedy sets of 24 are withheld" in shown(study)[-1]
+    assert "clusters and greedy sets of 24 are withheld" in " ".join(shown(study)[1:])
 
 
 @pytest.mark.parametrize(

@@ -2,13 +2,9 @@
 
 import numpy as np
 import pandas as pd
-import pytest
 
 from bbselect.assessment.measures import AOCC
-from bbselect.pipelines.performance.nodes import compare_portfolios
-from bbselect.reports.study.correlations import relate_features_to_performance
 from bbselect.reports.study.gap_grids import by_size, draw_grid
-from bbselect.reports.study.optimizers import compare_optimizers
 from bbselect.reports.study.own_solvers import assess_own_solvers
 from bbselect.reports.study.page import compose_page
 from bbselect.reports.study.projection import project
@@ -34,20 +30,6 @@ def results(*rows):
     return table.assign(dimension=2, sbs="GOMEA", gap_closed_without_overlap=table["gap_closed"])
 
 
-def test_the_sbs_is_among_the_solvers_that_ran_everywhere():
-    scores = performance(
-        modcma=[0.8, 0.8, 0.8, 0.4],
-        GOMEA=[0.6, 0.6, 0.8, 0.2],
-        RCobyla=[0.1, 0.1, 0.1, 0.8],
-        mine=[1, None, None, None],
-    )
-    used = KEYS.assign(GOMEA=0, RCobyla=0)
-    (finding,) = compare_optimizers(PROBLEMS, scores, compare_portfolios(scores), used).findings
-    assert "is modcma, with a mean AOCC of 0.700. It is best or tied on 75.0%" in finding
-    assert "among 3 optimizers would add 0.100" in finding
-    assert "GOMEA is best and the gap is 0.150" in finding
-
-
 def test_an_own_solver_is_judged_against_the_study_on_its_own_problems():
     scores = performance(
         modcma=[0.5, 0.2, 0.9, 0.9],
@@ -56,16 +38,19 @@ def test_an_own_solver_is_judged_against_the_study_on_its_own_problems():
         other=1.0,
     )
     assert assess_own_solvers(PROBLEMS, scores).findings[0] == (
-        "mine: in 2d it beats every rival on 50.0% of its 2 problems, and adds 0.1500 to their VBS."
+        "mine: In 2d its mean is not clearly higher or lower than GOMEA's. It beats every rival on "
+        "50.0% of its 2 problems, and adds 0.1500 to their VBS."
     )
     assert not assess_own_solvers(PROBLEMS, performance(modcma=0.5, GOMEA=0.1)).blocks
 
 
-def test_the_strongest_correlation_may_be_negative():
-    features = KEYS.assign(weak=[0, 1, 1, 0.5], strong=[1, 0.6, 0.4, 0])
-    scores = performance(strong=[0, 0.4, 0.6, 1], flat=0.5)
-    (finding,) = relate_features_to_performance(features, scores).findings
-    assert "strong with strong: r = -1.00" in finding
+def test_an_own_solvers_rivals_that_tie_are_all_named():
+    scores = performance(GOMEA=[0.5, 0.4, 0.5, 0.4], modcma=[0.5, 0.5, 0.4, 0.5], RCobyla=0, mine=1)
+    _, summary, _, _, clearest = assess_own_solvers(PROBLEMS, scores).blocks
+    assert "undecided which of modcma and GOMEA is the best" in summary
+    assert clearest.rows.set_index("problem")["rival"]["a"] == "GOMEA and modcma"
+    _, summary, *_ = assess_own_solvers(PROBLEMS, scores.query("algorithm != 'GOMEA'")).blocks
+    assert "the best of them is modcma, with 0.475" in summary
 
 
 def test_figure_8_all_curves_out_a_selectors_own_set_and_shows_undefined_as_such():
@@ -84,28 +69,11 @@ def test_figure_8_all_curves_out_a_selectors_own_set_and_shows_undefined_as_such
     assert cells == ["20", "n/a", "–", "−50"]
 
 
-@pytest.mark.parametrize(
-    ("closed", "verdict"),
-    [
-        ((0.1, 0.3), "are novel ones of 5, whose selectors close 30.0%"),
-        ((0.2, -0.3), "are random ones of 5, whose selectors close 20.0%"),
-        ((-0.1, -0.3), "no kind of training set"),
-        ((np.nan, np.nan), "undefined"),
-    ],
-)
-def test_the_verdict_on_selectors_follows_the_data(closed, verdict):
-    rows = [
-        (method, 5, 1, "unseen", 15, 1, 0, share)
-        for method, share in zip(("random", "novel"), closed, strict=True)
-    ]
-    assert verdict in compare_selectors(results(*rows), NONE_CROWDED).findings[0]
-
-
 def test_counts_how_often_matching_methods_win():
     closed = {"rr": 0.3, "gr": 0.1, "rg": 0.5, "gg": 0.4}
     rows = [(a, 5, 1, b, 5, 2, int(a != b), share) for (a, b), share in closed.items()]
     flattered = results(*rows).eval("gap_closed = gap_closed + overlap")
-    assert "1 of 2 cases" in compare_selectors(flattered, NONE_CROWDED).findings[-1]
+    assert "1 of 2 cases" in compare_selectors(flattered, NONE_CROWDED, {}, {}).blocks[-1]
 
 
 def test_the_plane_is_fitted_on_bbob_alone():
@@ -127,28 +95,25 @@ def test_without_sets_of_120_the_nearest_size_is_featured():
     assert featured_size(methods, pd.Series([24, 300, 120])) == 300
 
 
-def test_training_sets_are_ranked_only_against_one_named_sbs():
+def test_the_grids_name_the_sbs_that_they_count_from():
     rows = results(
         ("random", 5, 1, "unseen", 15, 1, 0, 0.1), ("bbob", 5, 1, "unseen", 15, 1, 0, 0.5)
     )
-    (common,) = compare_selectors(rows, NONE_CROWDED).findings
-    assert "The SBS here is GOMEA, the portfolio's best optimizer on all problems" in common
-    (own,) = compare_selectors(rows.assign(sbs=["a", "b"]), NONE_CROWDED, "training_set").findings
-    assert "the best training sets" not in own
-    assert "is a or b, the portfolio's best optimizer on each selector's training set" in own
+    *_, common = compare_selectors(rows, NONE_CROWDED, {}, {}).blocks
+    assert "the portfolio's SBS on all problems, GOMEA." in common.caption
+    rows = rows.assign(sbs=["a", "b"])
+    *_, own = compare_selectors(rows, NONE_CROWDED, {}, {}, "training_set").blocks
+    assert "the portfolio's SBS on each selector's training set, a or b." in own.caption
 
 
-def test_optimizers_that_tie_are_all_named():
-    scores = performance(modcma=0.5, GOMEA=0.5, RCobyla=0.1)
-    used = KEYS.assign(GOMEA=0, modcma=0)
-    (finding,) = compare_optimizers(PROBLEMS, scores, compare_portfolios(scores), used).findings
-    assert "It ties with modcma, and" in finding
-    assert "GOMEA and modcma tie and the gap" in finding
-
+def test_optimizers_that_tie_on_a_suite_are_all_named():
     problems = PROBLEMS.assign(suite=list("xxyy"), reference="optimum", least_value=0.0)
     scores = performance(a=[0.5, 0.5, 0, 0], b=[0.5, 0.5, 0, 0], c=0.0)
-    best, note = describe_suites(problems, scores, KEYS.assign(precision=[1, 1, 1e3, 1e3])).findings
-    assert best == "The best optimizer of each suite in 2d. x: a and b (tied)."
+    tables = problems, scores, KEYS.assign(precision=[1, 1, 1e3, 1e3])
+    best, note = describe_suites(
+        *(it.assign(problem=it["problem"] + "-i1") for it in tables)
+    ).findings
+    assert best == "The best optimizer of each suite in 2d. x: undecided between a and b."
     assert note.startswith("On 2 problems of y, no run came within 100 of the stated optimum")
 
 
@@ -158,6 +123,6 @@ def test_the_lead_says_how_many_problems_have_results():
         compose_page([], {}, PROBLEMS, performance(a=scores), **conditions)
         for scores in (0.5, [0.5, None, None, None])
     )
-    assert "Everything here" in whole
-    assert "Everything here" not in part
-    assert "4 problems in 2d. The optimizers and selectors are scored on 1 problem in 2d" in part
+    assert "4 problems in 2d" in whole
+    assert "scored on" not in whole
+    assert "The optimizers and selectors are scored on 1 problem in 2d" in part

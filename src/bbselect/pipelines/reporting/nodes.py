@@ -7,14 +7,29 @@ from pydantic_core import to_jsonable_python
 
 from bbselect.optimizers.grids import as_text
 from bbselect.optimizers.registry import BUILT_IN, compiled_class
+from bbselect.pipelines.features import FeatureParameters
 from bbselect.pipelines.instance_selection import InstanceSelectionParameters
 from bbselect.pipelines.measure_parameters import MeasureParameters
 from bbselect.pipelines.modeling import ModelingParameters
 from bbselect.pipelines.performance import PerformanceParameters
 from bbselect.pipelines.transfer_parameters import TransferParameters
 from bbselect.reports.page import Section
-from bbselect.reports.study import claims, crowding, page, provenance, replication, selectors
+from bbselect.reports.study import (
+    answers,
+    claims,
+    crowding,
+    page,
+    provenance,
+    replication,
+    selectors,
+    views,
+    wins,
+)
+from bbselect.reports.study.by_dimension import Dimensions
+from bbselect.reports.study.portfolios import held_out_gains
 from bbselect.reports.study.shortlist import Shortlist, make_shortlist
+from bbselect.reports.study.standings import Standings
+from bbselect.reports.study.trials import Trials
 from bbselect.reports.style import Figures
 from bbselect.selection.portfolios.module_effects import module_effects
 
@@ -46,15 +61,49 @@ def shortlist_optimizers(
     return make_shortlist(performance, members, parameters.settings_table())
 
 
+def answer_questions(
+    standings: Mapping[int, Standings],
+    trials: Mapping[int, Trials],
+    performance: pd.DataFrame,
+    best_portfolios: pd.DataFrame,
+    shortlist: Shortlist,
+    modeling: ModelingParameters,
+    *further: Section,
+) -> Section:
+    study = answers.Study(
+        Dimensions(sorted(performance["dimension"].unique())),
+        standings,
+        trials,
+        # An ERT from half of the runs is on another scale, because it lacks a success more often.
+        {} if "ert" in performance else held_out_gains(best_portfolios, standings, shortlist),
+        is_portfolio_listed=bool(modeling.portfolio),
+        is_portfolio_searched=bool(modeling.search_candidates(performance)),
+    )
+    return answers.answer_questions(study, further)
+
+
+def describe_wins(
+    standings: Mapping[int, Standings],
+    problems: pd.DataFrame,
+    performance: pd.DataFrame,
+    features: pd.DataFrame,
+    shortlist: Shortlist,
+    sampling: FeatureParameters,
+) -> Section:
+    is_flipped = sampling.y_scaling == "flipped" and not views.is_imported(performance)
+    return wins.describe_wins(standings, problems, performance, features, shortlist, is_flipped)
+
+
 def compare_selectors(
     gap_closed: pd.DataFrame,
     crowded: pd.DataFrame,
+    standings: Mapping[int, Standings],
+    trials: Mapping[int, Trials],
     modeling: ModelingParameters,
     sets: InstanceSelectionParameters,
 ) -> Section:
-    return selectors.compare_selectors(
-        gap_closed, crowded, "test_set" if sets.rounds else modeling.sbs
-    )
+    sbs_rule = "test_set" if sets.rounds else modeling.sbs
+    return selectors.compare_selectors(gap_closed, crowded, standings, trials, sbs_rule)
 
 
 def check_claims(

@@ -1,5 +1,6 @@
 from kedro.pipeline import Node, Pipeline
 
+from bbselect.pipelines import modeling
 from bbselect.pipelines.reporting import nodes
 from bbselect.pipelines.wiring import PLAIN, Wiring
 from bbselect.reports.page import draw_figures
@@ -14,22 +15,28 @@ from bbselect.reports.study.provenance import describe_feature_audit, describe_r
 from bbselect.reports.study.replication import describe_replication
 from bbselect.reports.study.rounds import describe_rounds
 from bbselect.reports.study.runtimes import compare_runtimes
+from bbselect.reports.study.standings import rank_optimizers
 from bbselect.reports.study.suites import describe_suites
+from bbselect.reports.study.terms import define_terms
 from bbselect.reports.study.training_sets import describe_training_sets, tabulate_diversity
 from bbselect.reports.study.transfer import describe_transfer
+from bbselect.reports.study.trials import try_selectors
 from bbselect.selection.portfolios.tables import search_portfolios
 
-# The report from top to bottom.
+# The report from top to bottom: the answers, their evidence, and then how it was all made.
 _SECTIONS = [
-    "landscapes_section",
-    "training_sets_section",
+    "answers_section",
+    "terms_section",
     "solvers_section",
+    "own_solvers_section",
+    "wins_section",
+    "selectors_section",
+    "training_sets_section",
     "portfolios_section",
     "modules_section",
-    "own_solvers_section",
     "runtimes_section",
+    "landscapes_section",
     "correlations_section",
-    "selectors_section",
     "replication_section",
     "feature_audit_section",
     "run_section",
@@ -47,21 +54,32 @@ def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
         on_suites.append(
             Node(describe_transfer, inputs, "transfer_section", name="describe_transfer")
         )
-    sections = [*(name for node in on_suites for name in node.outputs), *_SECTIONS]
+    sections = list(_SECTIONS)
+    further = ["own_solvers_section", "modules_section"]
+    if wiring.suites:
+        sections.insert(sections.index("wins_section"), "suites_section")
+    if wiring.transfer:
+        sections.insert(sections.index("training_sets_section"), "transfer_section")
+        further.append("transfer_section")
     on_reasons = []
     if wiring.explanations:
         inputs = ["feature_importances", "explanations"]
         on_reasons.append(
             Node(describe_reasons, inputs, "reasons_section", name="describe_reasons")
         )
-        sections.insert(sections.index("replication_section"), "reasons_section")
+        sections.insert(sections.index("training_sets_section"), "reasons_section")
     on_rounds = []
     if wiring.rounds:
         inputs = ["problems", "round_performance", "performance"]
         on_rounds.append(Node(describe_rounds, inputs, "rounds_section", name="describe_rounds"))
-        sections.insert(0, "rounds_section")
+        sections.insert(sections.index("solvers_section"), "rounds_section")
+    reserved = [] if wiring.rounds else ["reserved_problems"]
     return Pipeline(
         [
+            # These tables of `modeling` are not stored, and `try_selectors` needs them again.
+            modeling.create_pipeline(wiring).only_nodes_with_outputs(
+                "selector_features", *reserved
+            ),
             *on_rounds,
             *on_reasons,
             *on_suites,
@@ -88,6 +106,60 @@ def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
                 ["instance_sets", "selected_features", "params:instance_selection"],
                 "crowded_sets",
                 name="find_crowded_sets",
+            ),
+            Node(
+                rank_optimizers,
+                ["problems", "performance", "portfolio_aocc", "shortlist"],
+                "standings",
+                name="rank_optimizers",
+            ),
+            Node(
+                try_selectors,
+                [
+                    "standings",
+                    "selectors",
+                    "instance_sets",
+                    "selector_features",
+                    "portfolio_aocc",
+                    "gap_closed",
+                    "crowded_sets",
+                    *reserved,
+                ],
+                "selector_trials",
+                name="try_selectors",
+            ),
+            Node(
+                nodes.answer_questions,
+                [
+                    "standings",
+                    "selector_trials",
+                    "performance",
+                    "best_portfolios",
+                    "shortlist",
+                    "params:modeling",
+                    *further,
+                ],
+                "answers_section",
+                name="answer_questions",
+            ),
+            Node(
+                define_terms,
+                ["standings", "problems", "instance_sets"],
+                "terms_section",
+                name="define_terms",
+            ),
+            Node(
+                nodes.describe_wins,
+                [
+                    "standings",
+                    "problems",
+                    "performance",
+                    "selected_features",
+                    "shortlist",
+                    "params:features",
+                ],
+                "wins_section",
+                name="describe_wins",
             ),
             Node(
                 tabulate_diversity,
@@ -131,7 +203,7 @@ def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
             ),
             Node(
                 compare_optimizers,
-                ["problems", "performance", "portfolios", "portfolio_aocc", "shortlist"],
+                ["standings", "performance", "portfolios", "shortlist"],
                 "solvers_section",
                 name="compare_solvers",
             ),
@@ -167,7 +239,14 @@ def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
             ),
             Node(
                 nodes.compare_selectors,
-                ["gap_closed", "crowded_sets", "params:modeling", "params:instance_selection"],
+                [
+                    "gap_closed",
+                    "crowded_sets",
+                    "standings",
+                    "selector_trials",
+                    "params:modeling",
+                    "params:instance_selection",
+                ],
                 "selectors_section",
                 name="compare_selectors",
             ),

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from bbselect.arrays import Floats
+from bbselect.assessment.leaders import Mean, difference, leaders
 from bbselect.optimizers.registry import PORTFOLIO
+from bbselect.reports.wording import joined
 from bbselect.selection.complementarity import SEPARATOR
 
 CLOSE = 0.15  # a number is close if it lies within this share of the paper's
@@ -61,7 +62,9 @@ class _Estimate(NamedTuple):
         return value.replace("-", "−"), interval.replace("-", "−")
 
 
-def about_optimizers(aocc: pd.DataFrame, is_bbob: pd.Series, dimension: int) -> Iterator[Claim]:
+def about_optimizers(
+    aocc: pd.DataFrame, is_bbob: pd.Series, dimension: int, families: pd.Series | None = None
+) -> Iterator[Claim]:
     """Check the claims on single optimizers. `aocc` is problems by the study's eight optimizers."""
     if dimension in _GAPS_WITHOUT_MODCMA:
         gap = _over_problems(aocc[ALL_BUT_MODCMA], _gap)
@@ -69,8 +72,9 @@ def about_optimizers(aocc: pd.DataFrame, is_bbob: pd.Series, dimension: int) -> 
     if dimension != 2:
         return
     yield _number("Gap with all eight optimizers, 2d", 0.043, _over_problems(aocc, _gap))
-    sbs = aocc.mean().idxmax()
-    yield Claim("The single best solver, 2d", "modcma", sbs, "", _holds(sbs == "modcma"))
+    best = leaders(aocc, families)
+    verdict = "undecided" if len(best) > 1 and "modcma" in best else _holds(best == ["modcma"])
+    yield Claim("The single best solver, 2d", "modcma", joined(best, "or"), "", verdict)
     cobyla_wins = aocc["RCobyla"] > aocc["modcma"]
     for claim, paper, outcomes in (
         ("modcma is best, 2d", 6665 / 11920, aocc["modcma"] == aocc.max(axis=1)),
@@ -204,18 +208,18 @@ def _over_problems(
 
 def _over_repetitions(values: pd.Series) -> _Estimate:
     """Estimate a mean, with Student's interval over the repetitions."""
-    margin = stats.t.ppf(0.975, len(values) - 1) * values.sem()
-    return _Estimate(values.mean(), values.mean() - margin, values.mean() + margin)
+    return _estimate(Mean.of(values)) if len(values) else _Estimate(np.nan)
 
 
 def _difference(first: pd.Series, second: pd.Series) -> _Estimate:
     """Estimate a difference of means, with Welch's interval if both samples vary."""
-    difference = first.mean() - second.mean()
     if not (first.std() > 0 and second.std() > 0):
-        return _Estimate(difference)
-    return _Estimate(
-        difference, *stats.ttest_ind(first, second, equal_var=False).confidence_interval()
-    )
+        return _Estimate(first.mean() - second.mean())
+    return _estimate(difference(first, second))
+
+
+def _estimate(mean: Mean) -> _Estimate:
+    return _Estimate(mean.value, mean.low, mean.high)
 
 
 def _number(claim: str, paper: float, ours: _Estimate, spec: str = ".3f") -> Claim:

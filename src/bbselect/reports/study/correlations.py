@@ -11,7 +11,7 @@ from bbselect.reports.study import panels, views
 from bbselect.reports.study.paper_figure import PaperFigure
 from bbselect.reports.study.shortlist import EVERYONE, Shortlist
 from bbselect.reports.style import new_figure, safe_label
-from bbselect.reports.wording import counted, dimension_name
+from bbselect.reports.wording import counted
 
 _CORRELATIONS = PaperFigure(6, "correlations")
 
@@ -24,7 +24,7 @@ def relate_features_to_performance(
         for dimension, aocc in views.aocc_tables(shortlist.renamed(performance))
     }
     measure = views.measure(performance)
-    blocks, findings = [], []
+    blocks = []
     for dimension, values in views.feature_tables(features):
         # The keys keep a feature apart from an optimizer of the same name.
         both = pd.concat({"feature": values, "optimizer": scores[dimension]}, axis=1)
@@ -42,27 +42,7 @@ def relate_features_to_performance(
                 f"{views.features_left_out(values.shape[1])}{shortlist.note}",
             )
         )
-        # An optimizer that ran on a handful of problems would correlate strongly by chance.
-        complete = scores[dimension].dropna(axis=1).columns
-        correlations = matrix.loc["feature", "optimizer"][complete]
-        findings += _finding(dimension, correlations, measure, bool(shortlist.shown))
-    return Section("Features and performance", blocks, findings)
-
-
-def _finding(
-    dimension: int, correlations: pd.DataFrame, measure: str, are_few_shown: bool
-) -> list[str]:
-    pairs = correlations.stack().dropna()
-    if pairs.empty:
-        return []
-    feature, optimizer = pairs.abs().idxmax()
-    strongest = pairs[feature, optimizer]
-    whose = "a leading" if are_few_shown else "an"
-    return [
-        f"In {dimension_name(dimension)} the strongest correlation of a feature with {whose} "
-        f"optimizer's {measure} is that of {feature} with {optimizer}: r = {strongest:.2f}, "
-        f"or {strongest**2:.0%} of the variance."
-    ]
+    return Section("Features and performance", blocks)
 
 
 def _draw(matrix: pd.DataFrame) -> Figure:

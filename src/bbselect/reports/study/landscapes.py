@@ -42,7 +42,7 @@ def _hull_finding(projection: Projection | None) -> list[str]:
     if projection is None or np.isnan(share := projection.share_within_hull()):
         return []
     return [
-        f"{percent(share)} of the non-BBOB problems lie within BBOB's convex hull in the "
+        f"{percent(share)} of the problems outside BBOB lie within its convex hull in the "
         "plane of Figure 2"
     ]
 
@@ -56,7 +56,7 @@ def _narrowing_finding(features: pd.DataFrame, traits: pd.DataFrame) -> list[str
     )
     fewest, most = mixtures
     return [
-        f"mixtures of {most} functions vary less than mixtures of {fewest} in "
+        f"problems of {most} components vary less than those of {fewest} in "
         f"{(many < few).sum()} of {counted(len(few), 'feature')}, by interquartile range"
     ]
 
@@ -149,7 +149,7 @@ def _draw_map(projection: Projection) -> Figure:
         )
         bar = figure.colorbar(mixtures, aspect=35, fraction=0.03, pad=0.02, format="%d")
         bar.set_ticks(np.intersect1d(_COMPONENT_TICKS, others["components"]).tolist())
-        bar.set_label("Component functions (dots)")
+        bar.set_label("Components (dots)")
         bar.minorticks_off()
     elif 1 < others["kind"].nunique() <= len(panels.KIND_COLOURS):
         colours = panels.colour_key(figure, others["kind"].map(display_name))

@@ -1,6 +1,6 @@
 """Figures 4 and 5: how the optimizers complement each other."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -9,22 +9,25 @@ import pandas as pd
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 
-from bbselect.problems.table import KEY
 from bbselect.reports.page import Block, Section, Table
 from bbselect.reports.study import panels, views
 from bbselect.reports.study.paper_figure import PaperFigure
 from bbselect.reports.study.shortlist import EVERYONE, Shortlist
+from bbselect.reports.study.standings import Standings
 from bbselect.reports.style import BLUE, MARKERS, VERMILION, new_figure, safe_label
 from bbselect.reports.wording import (
     AOCC_FORMAT,
     PERCENT_FORMAT,
+    amount,
     counted,
     dimension_name,
     percent,
-    some_of,
+    with_interval,
 )
 from bbselect.selection.complementarity import MOST_ENUMERATED, SEPARATOR, SMALLEST_PORTFOLIO
 from bbselect.selection.portfolios.tables import FEW_OPTIMIZERS
+
+TITLE = "The optimizers"
 
 _AGAINST_SBS = PaperFigure(4, "solvers_against_sbs")
 _PORTFOLIOS = PaperFigure(5, "portfolio_gaps")
@@ -32,35 +35,28 @@ _LEADING_ROWS = 10
 
 
 def compare_optimizers(
-    problems: pd.DataFrame,
+    standings: Mapping[int, Standings],
     performance: pd.DataFrame,
     portfolios: pd.DataFrame,
-    portfolio_aocc: pd.DataFrame,
     shortlist: Shortlist = EVERYONE,
 ) -> Section:
-    used = [shortlist.name(name) for name in portfolio_aocc.columns.drop(KEY)]
     portfolios = _with_short_names(portfolios, shortlist)
-    measure = views.measure(performance)
     rankings: list[Block] = []
     against_sbs: list[Block] = []
     gaps: list[Block] = []
-    findings: list[str] = []
-    for dimension, aocc in views.aocc_tables(shortlist.renamed(performance)):
-        aocc = aocc[aocc.mean().sort_values(ascending=False, kind="stable").index]
-        candidates = portfolios[portfolios["dimension"] == dimension]
-        complete = aocc.dropna(axis=1)
-        gaps.append(_portfolios_block(dimension, candidates, used, measure, complete.shape[1]))
-        if complete.empty:
-            against_sbs.append(_AGAINST_SBS.omitted(dimension, "no optimizer ran on every problem"))
+    for dimension, every in views.aocc_tables(shortlist.renamed(performance)):
+        if (it := standings.get(dimension)) is None:
+            reason = "no problem has a result of every optimizer"
+            against_sbs.append(_AGAINST_SBS.omitted(dimension, reason))
+            gaps.append(_PORTFOLIOS.omitted(dimension, reason))
             continue
-        traits = views.traits(problems, dimension).loc[aocc.index]
-        sbs = complete.columns[0]
-        rankings += _ranking_blocks(dimension, aocc, sbs, traits, measure, shortlist)
-        against_sbs.append(_against_sbs_block(dimension, aocc, sbs, traits, measure, shortlist))
-        findings.append(" ".join(_sentences(dimension, complete, candidates, used, measure)))
-    return Section(
-        "The optimizers", [*rankings, *against_sbs, *gaps], [*findings, *shortlist.naming]
-    )
+        # A mean over other problems says nothing about the order, so those optimizers come last.
+        aocc = every.loc[it.scores.index, [*it.scores, *it.unfinished]].dropna(axis=1, how="all")
+        rankings += _ranking_blocks(it, aocc, shortlist)
+        against_sbs.append(_against_sbs_block(it, aocc, shortlist))
+        candidates = portfolios[portfolios["dimension"] == dimension]
+        gaps.append(_portfolios_block(it, candidates, every.dropna(axis=1).shape[1]))
+    return Section(TITLE, [*shortlist.naming, *rankings, *against_sbs, *gaps])
 
 
 def _with_short_names(portfolios: pd.DataFrame, shortlist: Shortlist) -> pd.DataFrame:
@@ -73,67 +69,36 @@ def _with_short_names(portfolios: pd.DataFrame, shortlist: Shortlist) -> pd.Data
     return portfolios.assign(portfolio=labels, sbs=portfolios["sbs"].map(shortlist.name))
 
 
-def _sentences(
-    dimension: int, aocc: pd.DataFrame, portfolios: pd.DataFrame, used: list[str], measure: str
-) -> Iterator[str]:
-    """State the findings. `aocc` has the optimizers that ran on every problem, the best first."""
-    sbs, vbs = aocc.iloc[:, 0], aocc.max(axis=1)
-    yield (
-        f"In {dimension_name(dimension)} the single best solver is {sbs.name}, with a mean "
-        f"{measure} of {sbs.mean():{AOCC_FORMAT}}. "
-        f"It is best or tied on {percent((sbs >= vbs).mean())} of the "
-        f"problems, and a perfect choice among {counted(aocc.shape[1], 'optimizer')} would add "
-        f"{(vbs - sbs).mean():{AOCC_FORMAT}}."
-    )
-    if equals := views.leaders(aocc.mean())[1:]:
-        yield f"It ties with {some_of(equals)}, and is the SBS only because its name comes first."
-    if set(used) < set(aocc.columns):
-        means = aocc[used].mean()
-        best = views.leaders(means)
-        verdict = f"{some_of(best)} {'tie' if len(best) > 1 else 'is best'}"
-        yield (
-            f"Among the {len(used)} that the selectors choose from, {verdict} and "
-            f"the gap is {aocc[used].max(axis=1).mean() - means.max():{AOCC_FORMAT}}."
-        )
-    if len(portfolios) > 1:
-        widest = portfolios.iloc[portfolios["gap"].argmax()]
-        which = "of the paper's optimizers" if aocc.shape[1] > MOST_ENUMERATED else "compared"
-        yield (
-            f"Of {len(portfolios):,} portfolios {which}, {widest['portfolio']} has the widest "
-            f"gap, {widest['gap']:{AOCC_FORMAT}}."
-        )
-
-
 def _share_better(aocc: pd.DataFrame, sbs: str) -> pd.Series:
     """Return the share of its problems on which each optimizer beats the SBS."""
     return aocc.gt(aocc[sbs], axis=0).sum() / aocc.count()
 
 
-def _ranking_blocks(
-    dimension: int,
-    aocc: pd.DataFrame,
-    sbs: str,
-    traits: pd.DataFrame,
-    measure: str,
-    shortlist: Shortlist,
-) -> list[Table]:
-    """Tabulate the optimizers. Of many, only the best are listed outside a folded table."""
-    is_bbob = traits["kind"] == "bbob"
-    shares = {
-        "best or tied on": aocc.ge(aocc.max(axis=1), axis=0).sum() / aocc.count(),
-        "beats the SBS on": _share_better(aocc, sbs),
-    }
+def _ranking_blocks(standings: Standings, aocc: pd.DataFrame, shortlist: Shortlist) -> list[Table]:
+    """Tabulate the optimizers. Of many, only the first are listed outside a folded table."""
+    sbs, measure, is_bbob = standings.sbs, standings.measure, standings.traits["kind"] == "bbob"
+    behind = {name: standings.mean((aocc[sbs] - aocc[name]).dropna()) for name in aocc}
+    shares = {"beats the SBS on": _share_better(aocc, sbs)}
     if is_bbob.any() and not is_bbob.all():
         shares["beats it on BBOB"] = _share_better(aocc[is_bbob], sbs)
         shares["beats it on the others"] = _share_better(aocc[~is_bbob], sbs)
-    table = pd.DataFrame({"problems": aocc.count(), f"mean {measure}": aocc.mean(), **shares})
+    columns = {
+        "problems": aocc.count(),
+        f"mean {measure}": aocc.mean(),
+        "behind the SBS by": pd.Series(
+            {name: with_interval(it.value, it.low, it.high) for name, it in behind.items()}
+        ).mask(aocc.columns == sbs, ""),
+    }
+    table = pd.DataFrame(columns | shares)
     table = table.rename_axis("optimizer").reset_index()
     formats = {"problems": ",", f"mean {measure}": AOCC_FORMAT}
     formats |= dict.fromkeys(shares, PERCENT_FORMAT)
-    where = dimension_name(dimension)
-    caption = f"The optimizers in {where}, each on the problems that it ran on. The SBS is {sbs}."
+    where = dimension_name(standings.dimension)
+    caption = f"The optimizers in {where}. The SBS is {sbs}."
+    if standings.unfinished:
+        caption += " Those that ran on only some problems come last, and are compared on those."
     if len(table) > FEW_OPTIMIZERS:
-        caption += f" These are the best {_LEADING_ROWS} of {len(table):,}."
+        caption += f" These are the first {_LEADING_ROWS} of {len(table):,}."
     leading = table if len(table) <= FEW_OPTIMIZERS else table[:_LEADING_ROWS]
     tables = [Table(leading, caption, formats)]
     if shortlist.short_names:
@@ -146,21 +111,15 @@ def _ranking_blocks(
     return tables
 
 
-def _against_sbs_block(
-    dimension: int,
-    aocc: pd.DataFrame,
-    sbs: str,
-    traits: pd.DataFrame,
-    measure: str,
-    shortlist: Shortlist,
-) -> Block:
+def _against_sbs_block(standings: Standings, aocc: pd.DataFrame, shortlist: Shortlist) -> Block:
+    dimension, sbs = standings.dimension, standings.sbs
     drawn = aocc[list(dict.fromkeys([sbs, *shortlist.drawn(dimension, aocc.columns)]))]
     if drawn.shape[1] < 2:
         return _AGAINST_SBS.omitted(dimension, "only one optimizer ran")
     return _AGAINST_SBS.plot(
         dimension,
-        partial(_draw_against_sbs, drawn, sbs, traits, measure),
-        f"Each optimizer against the single best solver, {sbs}, with a mark for each problem. "
+        partial(_draw_against_sbs, drawn, sbs, standings.traits, standings.measure),
+        f"Each optimizer against the SBS, {sbs}, with a mark for each problem. "
         "Above the diagonal the optimizer is the better one. Some optimizer beats the SBS on "
         f"{percent((aocc.max(axis=1) > aocc[sbs]).mean())} of the problems.{shortlist.note}",
     )
@@ -175,28 +134,29 @@ def _draw_against_sbs(aocc: pd.DataFrame, sbs: str, traits: pd.DataFrame, measur
         panels.diagonal(panel, aocc)
         among = "" if ran.all() else f" of {ran.sum():,}"
         panel.set_title(f"{safe_label(name, 22)}\nbetter on {percent(share)}{among}", fontsize=7.5)
-    figure.supxlabel(f"{safe_label(measure)} of the single best solver, {safe_label(sbs)}")
+    figure.supxlabel(f"{safe_label(measure)} of the SBS, {safe_label(sbs)}")
     figure.supylabel(f"{safe_label(measure)} of the other optimizer")
     panels.function_key(figure, grid, traits)
     return figure
 
 
-def _portfolios_block(
-    dimension: int, portfolios: pd.DataFrame, used: list[str], measure: str, optimizers: int
-) -> Block:
+def _portfolios_block(standings: Standings, portfolios: pd.DataFrame, optimizers: int) -> Block:
+    dimension, used = standings.dimension, SEPARATOR.join(sorted(standings.portfolio))
     are_many = optimizers > MOST_ENUMERATED
     if portfolios.empty:
         reason = f"it needs {SMALLEST_PORTFOLIO} optimizers that ran on every problem"
         if are_many:
-            reason = f"{optimizers:,} optimizers have too many subsets. See the next section"
+            reason = f"{optimizers:,} optimizers have too many subsets"
         return _PORTFOLIOS.omitted(dimension, reason)
     whose = "of the paper's " if are_many else ""
+    widest = portfolios.iloc[portfolios["gap"].argmax()]
     return _PORTFOLIOS.plot(
         dimension,
-        partial(_draw_portfolios, portfolios, SEPARATOR.join(sorted(used)), measure),
-        f"What a perfect selector would gain in {counted(len(portfolios), 'portfolio')} of "
-        f"{SMALLEST_PORTFOLIO} or more {whose}optimizers, grouped by each portfolio's single best "
-        "solver. The higher a mark, the better its optimizers complement each other.",
+        partial(_draw_portfolios, portfolios, used, standings.measure),
+        f"The gaps of {counted(len(portfolios), 'portfolio')} of {SMALLEST_PORTFOLIO} or more "
+        f"{whose}optimizers, grouped by each one's own SBS. The higher a mark, the better its "
+        f"optimizers complement each other. No gap is wider than the {amount(widest['gap'])} of "
+        f"{widest['portfolio']}.",
     )
 
 
@@ -227,8 +187,8 @@ def _draw_portfolios(portfolios: pd.DataFrame, used: str, measure: str) -> Figur
     panel.tick_params(which="minor", length=0)
     panel.grid(axis="x", which="minor")
     panel.set(
-        xlabel="Single best solver of the portfolio",
-        ylabel=f"VBS − SBS, in mean {safe_label(measure)}",
+        xlabel="SBS of the portfolio",
+        ylabel=f"Its gap, in mean {safe_label(measure)}",
     )
     panel.set_ylim(0, 1.07 * gaps.max() or 1)
     figure.legend(loc="outside right upper")

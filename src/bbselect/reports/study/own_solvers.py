@@ -6,25 +6,26 @@ from functools import partial
 import pandas as pd
 from matplotlib.figure import Figure
 
-from bbselect.assessment.function_groups import GROUPS, group_of
+from bbselect.assessment.leaders import Mean, leaders
 from bbselect.optimizers.registry import PORTFOLIO
 from bbselect.reports.page import Block, Heading, Plot, Section, Table
 from bbselect.reports.study import panels, views
+from bbselect.reports.study.problem_groups import problem_groups
 from bbselect.reports.study.shortlist import EVERYONE, Shortlist
 from bbselect.reports.style import BLUE, safe_label
 from bbselect.reports.wording import (
     AOCC_FORMAT,
     PERCENT_FORMAT,
     counted,
-    display_name,
     joined,
+    lead_text,
     percent,
+    some_of,
 )
 from bbselect.selection.portfolios.tables import FEW_OPTIMIZERS
 
 _GAIN = ".4f"
 _WINS_LISTED = 10
-_FEW_COMPONENTS = 5
 
 
 @dataclass(frozen=True)
@@ -51,11 +52,16 @@ def assess_own_solvers(
 ) -> Section:
     performance = shortlist.renamed(performance)
     tables = {} if views.is_imported(performance) else dict(views.aocc_tables(performance))
-    traits = {dimension: views.traits(problems, dimension) for dimension in tables}
+    outsiders = {name for aocc in tables.values() for name in aocc} - set(PORTFOLIO)
+    traits = {
+        dimension: views.traits(problems, dimension).assign(
+            family=views.families(problems, dimension)
+        )
+        for dimension in tables
+    }
     measure = views.measure(performance)
     blocks: list[Block] = []
     findings = []
-    outsiders = {name for aocc in tables.values() for name in aocc} - set(PORTFOLIO)
     for name in sorted(filter(shortlist.has_section, outsiders)):
         entered = [
             _contest(name, d, aocc, traits[d], measure)
@@ -69,7 +75,7 @@ def assess_own_solvers(
             findings.append(_finding(name, contests))
     if blocks and shortlist.shown:
         blocks.insert(
-            0, "Of the many optimizers, only the best that are part of no grid are shown."
+            0, "Of the many optimizers, only the leading ones that are part of no grid are shown."
         )
     return Section("Optimizers from outside the study", blocks, findings)
 
@@ -87,12 +93,21 @@ def _contest(
 
 def _finding(name: str, contests: list[_Contest]) -> str:
     clauses = (
-        f"in {contest.dimension}d it beats every rival on "
+        f"In {contest.dimension}d {_standing(contest)}. It beats every rival on "
         f"{percent((contest.lead > 0).mean())} of its {counted(len(contest.own), 'problem')}, and "
-        f"adds {contest.lead.clip(lower=0).mean():{_GAIN}} to their VBS"
+        f"adds {contest.lead.clip(lower=0).mean():{_GAIN}} to their VBS."
         for contest in contests
     )
-    return f"{name}: {'; '.join(clauses)}."
+    return f"{name}: {' '.join(clauses)}"
+
+
+def _standing(contest: _Contest) -> str:
+    """Compare the optimizer's mean with the highest among its rivals."""
+    rival = contest.rivals.mean().idxmax()
+    lead = Mean.of(contest.own - contest.rivals[rival], contest.traits["family"])
+    if lead.is_positive or lead.is_negative:
+        return f"its mean is {lead_text(lead)} than {rival}'s"
+    return f"its mean is not clearly higher or lower than {rival}'s"
 
 
 def _summary(contest: _Contest) -> str:
@@ -104,20 +119,17 @@ def _summary(contest: _Contest) -> str:
         return f"{own} No other optimizer ran on all of them, so there is no comparison."
     means, vbs = contest.rivals.mean(), contest.best_rival.mean()
     rivals = joined(means.index) if len(means) <= FEW_OPTIMIZERS else f"{len(means):,} others"
+    first, *tied = leaders(contest.rivals, contest.traits["family"])
+    best = f"the best of them is {first}, with {means[first]:{AOCC_FORMAT}}"
+    if tied:
+        best = (
+            f"it is undecided which of {some_of([first, *tied])} is the best of them, at a mean of "
+            f"up to {means[first]:{AOCC_FORMAT}}"
+        )
     return (
-        f"{own} It is compared with {rivals}. On the same problems the best of them "
-        f"is {means.idxmax()} with {means.max():{AOCC_FORMAT}}, and their VBS has {vbs:{_GAIN}} "
-        f"without it and {vbs + contest.lead.clip(lower=0).mean():{_GAIN}} with it."
+        f"{own} Its rivals are {rivals}. On the same problems {best}. Their VBS has "
+        f"{vbs:{_GAIN}} without it and {vbs + contest.lead.clip(lower=0).mean():{_GAIN}} with it."
     )
-
-
-def _group(kind: str, components: int, function: int) -> str:
-    if function:
-        name = group_of("bbob", function)
-        return f"BBOB f{GROUPS[name][0]}–f{GROUPS[name][-1]}, {name}"
-    if components > _FEW_COMPONENTS:
-        return f"{_FEW_COMPONENTS + 1} or more components"
-    return counted(components, "component") if components else display_name(kind)
 
 
 def _outcomes(contests: list[_Contest]) -> pd.DataFrame:
@@ -127,18 +139,25 @@ def _outcomes(contests: list[_Contest]) -> pd.DataFrame:
             dimension=contest.dimension,
             lead=contest.lead,
             score=contest.own,
-            rival=contest.rivals.idxmax(axis=1),
+            rival=_highest(contest.rivals),
         )
         for contest in contests
     ]
-    return pd.concat(tables).reset_index().sort_values(["dimension", "function", "components"])
+    return pd.concat(tables).reset_index()
+
+
+def _highest(scores: pd.DataFrame) -> list[str]:
+    """Name all that share the highest score, on each problem."""
+    is_highest = scores.eq(scores.max(axis=1), axis=0).to_numpy()
+    names = scores.columns.to_numpy()
+    return [some_of(list(names[row])) for row in is_highest]
 
 
 def _groups_table(contests: list[_Contest]) -> Table:
     rows = _outcomes(contests)
-    rows["group"] = list(map(_group, rows["kind"], rows["components"], rows["function"]))
+    rows["group"] = problem_groups(rows)
     rows = rows.assign(wins=rows["lead"] > 0, gain=rows["lead"].clip(lower=0))
-    table = rows.groupby(["dimension", "group"], sort=False, as_index=False).agg(
+    table = rows.groupby(["dimension", "group"], observed=True, as_index=False).agg(
         problems=("wins", "size"), **{"wins on": ("wins", "mean"), "VBS gain": ("gain", "mean")}
     )
     caption = (
@@ -159,8 +178,8 @@ def _wins_table(contests: list[_Contest]) -> list[Table]:
 def _plot(name: str, contests: list[_Contest]) -> Plot:
     return Plot(
         f"solver_{name}",
-        f"{name} against the best of its rivals on each problem. Above the diagonal it improves "
-        "the portfolio; close to it, a win may be the luck of the runs.",
+        f"{name} against its rivals' VBS on each problem. Above the diagonal it beats them "
+        "all; close to it, a win may be the luck of the runs.",
         partial(_draw, name, contests),
     )
 
@@ -170,7 +189,7 @@ def _draw(name: str, contests: list[_Contest]) -> Figure:
     for contest, panel in zip(contests, grid, strict=True):
         panels.problem_dots(panel, contest.best_rival, contest.own, contest.traits, BLUE)
         panels.diagonal(panel, pd.concat([contest.best_rival, contest.own], axis=1))
-        panel.set(title=f"{contest.dimension}d", xlabel=f"{contest.measure} of the best rival")
+        panel.set(title=f"{contest.dimension}d", xlabel=f"{contest.measure} of the rivals' VBS")
     grid[0].set_ylabel(f"{contests[0].measure} of {safe_label(name, 26)}")
     panels.function_key(figure, grid, pd.concat([contest.traits for contest in contests]))
     return figure

@@ -9,10 +9,11 @@ from bbselect.assessment.measures import FAILURE_PENALTY, Measure
 from bbselect.reports.page import Section
 from bbselect.reports.rendering import render_page
 from bbselect.reports.study import views
+from bbselect.reports.study.terms import PAPER
 from bbselect.reports.style import Figures
-from bbselect.reports.wording import GAP_DEFINITION, counted, dimension_name, joined, percent
+from bbselect.reports.wording import counted, dimension_name, joined, percent
 
-_TITLE = "Which optimizer to use, and which problems to learn that from"
+_TITLE = "Which optimizer to use"
 _MEASURES = {
     "aocc": "area over the convergence curve (AOCC), as a mean of",
     "ert": "negated log10 of the expected runtime (ERT) to a precision of {target:.2g}, from",
@@ -33,12 +34,13 @@ def compose_page(
 ) -> str:
     """Write the page, under an introduction that says what was measured and how."""
     every, scored = _counts(problems), _counts(performance)
-    scope = f"Everything here is computed from this run's {every}."
+    scope = f"This run has {every}, and follows the method of {PAPER}."
     if scored != every:
-        scope = f"This run has {every}. The optimizers and selectors are scored on {scored}."
+        scope += f" The optimizers and selectors are scored on {scored}."
+    on_bbob = f" ({bbob_runs} on BBOB)" if bbob_runs != runs else ""
     score = (
-        f"{_MEASURES[measure.name].format(target=measure.target)} {counted(runs, 'run')} "
-        f"({bbob_runs} on BBOB) {'cut off at' if measure.is_cut else 'of'} "
+        f"{_MEASURES[measure.name].format(target=measure.target)} {counted(runs, 'run')}{on_bbob} "
+        f"{'cut off at' if measure.is_cut else 'of'} "
         f"{measure.budget_factor:,} evaluations per dimension"
     )
     if outlier_level:
@@ -47,13 +49,17 @@ def compose_page(
         score = f"{views.measure(performance)}, as imported"
     lead = (
         f"{scope} "
-        f"Performance is the {score}; higher is better. {_failures(performance)}{GAP_DEFINITION}"
+        f"Performance is the {score}; higher is better. {_failures(performance)}"
+        "Brackets hold 95% intervals."
     )
     return render_page(_TITLE, sections, figures, lead)
 
 
 def _counts(table: pd.DataFrame) -> str:
     counts = table.groupby("dimension")["problem"].nunique()
+    if len(counts) > 1 and counts.nunique() == 1:
+        places = joined(map(dimension_name, counts.index))
+        return f"{counted(counts.iloc[0], 'problem')} each in {places}"
     return joined(f"{counted(n, 'problem')} in {dimension_name(d)}" for d, n in counts.items())
 
 

@@ -30,6 +30,7 @@ _FUNCTION_COLOURS = colormaps["inferno_r"].resampled(FUNCTIONS + 4)
 _FUNCTION_SCALE = Normalize(-0.5, FUNCTIONS + 3.5)  # leaves out the palest and the darkest
 _SIGNED_COLOURS = colormaps["RdBu_r"].with_extremes(bad="#bdbdbd")
 KIND_COLOURS = ("#999999", GREEN, ORANGE, BLUE, VERMILION, "#cc79a7", "#56b4e9", "#000000")
+BACKDROP = "#d2d2d2"  # for the problems that a panel is not about
 MOST_VECTOR_DOTS = 1000
 
 
@@ -46,9 +47,14 @@ def square_panels(count: int, columns: int) -> tuple[Figure, list[Axes]]:
     return figure, panels
 
 
-def dots(panel: Axes, x: pd.Series, y: pd.Series, colour: str, scale: float = 1.0) -> None:
-    """Draw a dot for each problem. The more there are, the smaller and fainter they get."""
-    crowding = max(len(x), 1) ** -0.25
+def dots(
+    panel: Axes, x: pd.Series, y: pd.Series, colour: str, scale: float = 1.0, crowd: int = 1
+) -> None:
+    """Draw a dot for each problem. The more there are, the smaller and fainter they get.
+
+    Panels that pass the same `crowd`, the most dots in any of them, get dots of one size.
+    """
+    crowding = max(len(x), crowd) ** -0.25
     panel.plot(
         x,
         y,
@@ -109,10 +115,14 @@ def diagonal(panel: Axes, scores: pd.DataFrame) -> None:
     panel.plot(span, span, color=GREY, linewidth=0.6, zorder=2.5)
 
 
-def heatmap(panel: Axes, values: Floats, limit: float) -> QuadMesh:
-    """Draw values blue below 0, red above it, and grey for NaN, centred on (column, row)."""
+def heatmap(panel: Axes, values: Floats, limit: float, is_signed: bool = True) -> QuadMesh:
+    """Draw a cell for each value, centred on (column, row).
+
+    Signed values are blue below 0, red above it, and grey for NaN. Others go from white to blue.
+    """
     rows, columns = (np.arange(count + 1) - 0.5 for count in values.shape)
-    cells = panel.pcolormesh(columns, rows, values, cmap=_SIGNED_COLOURS, vmin=-limit, vmax=limit)
+    colours, least = (_SIGNED_COLOURS, -limit) if is_signed else (colormaps["Blues"], 0)
+    cells = panel.pcolormesh(columns, rows, values, cmap=colours, vmin=least, vmax=limit)
     panel.invert_yaxis()
     panel.spines[:].set_visible(False)
     panel.tick_params(length=0)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from bbselect.problems.table import NO_DIMENSION
 from bbselect.reports.page import Plot
+from bbselect.reports.study.views import name_suffix
 from bbselect.reports.style import Drawing
 from bbselect.reports.wording import dimension_suffix
 
@@ -17,8 +17,7 @@ class PaperFigure:
 
     def plot(self, dimension: int, draw: Drawing, caption: str) -> Plot:
         """Return the figure for one dimension, with its number before the caption."""
-        suffix = "" if dimension == NO_DIMENSION else f"_{dimension}d"
-        name = f"fig{self.number}_{self.subject}{suffix}"
+        name = f"fig{self.number}_{self.subject}{name_suffix(dimension)}"
         return Plot(name, f"Figure {self.number}{dimension_suffix(dimension)}. {caption}", draw)
 
     def omitted(self, dimension: int, reason: str) -> str:

@@ -1,15 +1,16 @@
-"""The section on the best portfolio of each size, and on what its members contribute."""
+"""The section on the portfolio found for each size, and on what its members contribute."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from bbselect.problems.table import NO_DIMENSION
 from bbselect.reports.page import Block, Plot, Section, Table
 from bbselect.reports.study import views
 from bbselect.reports.study.shortlist import Shortlist
+from bbselect.reports.study.standings import Standings
 from bbselect.reports.style import BLUE, GREY, ORANGE, new_figure, safe_label
 from bbselect.reports.wording import (
     AOCC_FORMAT,
@@ -27,7 +28,7 @@ _METHOD = (
     "optimizers on a problem is often only the luckiest. So the portfolios, and the member to use "
     "on each problem, are chosen on the even-numbered runs, and the held-out score comes from the "
     "odd-numbered ones. A perfect selector can expect at least the held-out score, and at most "
-    "the VBS, which includes luck."
+    "the VBS, which includes luck. Other portfolios of the same size may be about as good."
 )
 _ON_ERT = (
     "An ERT from fewer runs more often lacks a success, and takes the penalty. So in this section "
@@ -66,7 +67,23 @@ def describe_portfolios(
         blocks.insert(0, _ON_ERT)
     if blocks:
         blocks.insert(0, _METHOD if portfolios["held_out"].any() else _NOTHING_HELD_OUT)
-    return Section("The best portfolios", blocks, findings)
+    return Section("Portfolios of each size", blocks, findings)
+
+
+def held_out_gains(
+    portfolios: pd.DataFrame, standings: Mapping[int, Standings], shortlist: Shortlist
+) -> dict[int, pd.Series]:
+    """Return each dimension's row of all optimizers, if it is the gap without its luck.
+
+    For that it must have runs held out, and count from the same SBS among the same optimizers.
+    """
+    gains = {}
+    for dimension, rows in portfolios[portfolios["held_out"].astype(bool)].groupby("dimension"):
+        alone, everyone, it = rows.iloc[0], rows.iloc[-1], standings.get(dimension)
+        found = shortlist.name(alone["portfolio"]), everyone["size"]
+        if it and found == (it.sbs, it.scores.shape[1]):
+            gains[dimension] = everyone
+    return gains
 
 
 def _finding(
@@ -76,10 +93,10 @@ def _finding(
     found, alone = by_size.loc[size], by_size.loc[1]
     names = members.groupby("size")["algorithm"].agg(joined)
     text = (
-        f"In {dimension_name(dimension)} the best portfolio of {size} among "
-        f"{rows['size'].max():,} optimizers is {names[size]}. In mean {measure}, its {vbs} is "
-        f"{found['vbs_aocc'] - alone['vbs_aocc']:{AOCC_FORMAT}} above {names[1]}, the best "
-        "portfolio of one."
+        f"In {dimension_name(dimension)} the search for a portfolio of {size} among "
+        f"{rows['size'].max():,} optimizers finds {names[size]}. In mean {measure}, its {vbs} is "
+        f"{found['vbs_aocc'] - alone['vbs_aocc']:{AOCC_FORMAT}} above {names[1]}, which it "
+        "finds for a portfolio of one."
     )
     if not found["held_out"]:
         return text
@@ -119,7 +136,7 @@ def _members_table(
         columns["full name"] = names
     return Table(
         pd.DataFrame(columns),
-        f"The members of the best portfolio of {len(members)}{dimension_suffix(dimension)}{runs}. "
+        f"The members of the portfolio of {len(members)}{dimension_suffix(dimension)}{runs}. "
         "The loss without a member is how far the portfolio's score falls if the next choice takes "
         "its problems. The Shapley values share out the portfolio's whole score, counted on each "
         "problem from 0, or from the worst optimizer's score if that is lower.",
@@ -138,8 +155,8 @@ def _sizes_table(dimension: int, rows: pd.DataFrame, members: pd.DataFrame, meas
     columns["members"] = rows["size"].map(names).fillna(EVERY_OPTIMIZER)
     return Table(
         pd.DataFrame(columns),
-        f"The best portfolio of each size{dimension_suffix(dimension)}, with its mean {measure} "
-        "and its gain over the best portfolio of one",
+        f"The portfolio found for each size{dimension_suffix(dimension)}, with its mean {measure} "
+        "and its gain over that of one",
         {"size": ",", "VBS": _GAIN, "held out": _GAIN, "gain": _GAIN},
         folded=True,
     )
@@ -147,13 +164,14 @@ def _sizes_table(dimension: int, rows: pd.DataFrame, members: pd.DataFrame, meas
 
 def _plot(dimension: int, rows: pd.DataFrame, measure: str) -> Plot:
     caption = (
-        f"What the best portfolio of each size gains over that of one{dimension_suffix(dimension)}."
-        " The bars are 95% intervals over the problems."
+        "What the portfolio found for each size gains over that of one"
+        f"{dimension_suffix(dimension)}. The bars are 95% intervals over the problems."
     )
     if rows["held_out"].all():
         caption += " The wider the two curves part, the more of the usual gap may be luck."
-    suffix = "" if dimension == NO_DIMENSION else f"_{dimension}d"
-    return Plot(f"portfolio_sizes{suffix}", caption, partial(_draw, rows, measure))
+    return Plot(
+        f"portfolio_sizes{views.name_suffix(dimension)}", caption, partial(_draw, rows, measure)
+    )
 
 
 def _draw(rows: pd.DataFrame, measure: str) -> Figure:

@@ -20,7 +20,7 @@ def describe_feature_audit(audit: pd.DataFrame) -> Section:
     if dropped:
         summary += f" Dropped: {joined(dropped)}."
     every = Table(audit, "Every feature, and what became of it", folded=True)
-    return Section("The feature audit", [summary, *_by_feature_set(audit), every], [summary])
+    return Section("The feature audit", [*_by_feature_set(audit), every], [summary])
 
 
 def _by_feature_set(audit: pd.DataFrame) -> list[Table]:

@@ -5,7 +5,7 @@ import pandas as pd
 from bbselect.optimizers.registry import PORTFOLIO
 from bbselect.problems.table import is_from_suite
 from bbselect.reports.page import Section, Table
-from bbselect.reports.study import claims
+from bbselect.reports.study import claims, views
 from bbselect.reports.study.crowding import without_crowded
 from bbselect.reports.wording import joined
 from bbselect.selection.rounds.choice import ROUNDS
@@ -43,7 +43,8 @@ def check_claims(
             aocc = results.pivot(index="problem", columns="algorithm", values="aocc")
             bbob = problems.loc[problems["kind"] == "bbob", "problem"]
             is_bbob = aocc.index.to_series().isin(bbob)
-            rows += claims.about_optimizers(aocc[list(PORTFOLIO)], is_bbob, dimension)
+            families = views.families(problems, dimension)[aocc.index]
+            rows += claims.about_optimizers(aocc[list(PORTFOLIO)], is_bbob, dimension, families)
         rows += claims.about_portfolios(portfolios)
         rows += claims.about_features(audit)
         rows += claims.about_diversity(without_crowded(diversity, crowded))
@@ -63,4 +64,4 @@ def describe_replication(table: pd.DataFrame, problems: pd.DataFrame) -> Section
             f" This run has {count:,} problems in a dimension, "
             f"where the paper has {_PAPER_PROBLEMS:,}."
         )
-    return Section(title, [finding, Table(table.fillna(""), _RULES)], [finding])
+    return Section(title, [Table(table.fillna(""), _RULES)], [finding])

@@ -7,7 +7,6 @@ import pandas as pd
 
 from bbselect.reports.page import Block, Plot, Section, Table
 from bbselect.reports.runtime_plots import ecdf_figure, ert_figure
-from bbselect.reports.study import views
 from bbselect.reports.study.shortlist import EVERYONE, Shortlist
 from bbselect.reports.wording import RUNTIME_DEFINITION, display_name, percent, runtime, some_of
 
@@ -86,6 +85,6 @@ def _most_successful(rows: pd.DataFrame) -> str:
 def _successes(rates: pd.Series) -> str:
     if not rates.any():
         return "no run reaches 1e-8"
-    best = views.leaders(rates)
-    reach, their = ("reach", "their") if len(best) > 1 else ("reaches", "its")
-    return f"{some_of(best)} {reach} 1e-8 most often, in {percent(rates.max())} of {their} runs"
+    most = list(rates.index[rates == rates.max()])
+    reach, their = ("reach", "their") if len(most) > 1 else ("reaches", "its")
+    return f"{some_of(most)} {reach} 1e-8 most often, in {percent(rates.max())} of {their} runs"

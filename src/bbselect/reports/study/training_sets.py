@@ -1,4 +1,4 @@
-"""Figure 3 and Table 1: where the instance sets lie, and how diverse they are."""
+"""Figure 3 and Table 1: where the training sets lie, and how diverse they are."""
 
 from functools import partial
 
@@ -48,7 +48,7 @@ def describe_training_sets(
     tables = [_diversity_block(*item) for item in distances.items()]
     findings = [sentence for item in distances.items() for sentence in _diversity_finding(*item)]
     withheld = list(explain_crowding(crowded))
-    return Section("The training sets", [*withheld, *figures, *tables], findings + withheld)
+    return Section("The training sets", [*figures, *tables], findings + withheld)
 
 
 def _diversity_finding(dimension: int, distances: pd.DataFrame) -> list[str]:
@@ -81,7 +81,7 @@ def _sets_block(dimension: int, sets: pd.DataFrame, projection: Projection | Non
         return _SETS.omitted(dimension, NO_PLANE)
     sets = sets[sets["method"] != "bbob"]
     if sets.empty:
-        return _SETS.omitted(dimension, "there are no instance sets to show besides BBOB's")
+        return _SETS.omitted(dimension, "there are no training sets to show besides BBOB's")
     size = views.featured_size(sets["method"], sets["size"])
     sets = sets[sets["size"] == size]
     repetitions = sorted(set(sets["repetition"]))[:_REPETITIONS_DRAWN]
@@ -103,7 +103,7 @@ def _draw_sets(sets: pd.DataFrame, repetitions: list[int], projection: Projectio
         for repetition, panel in zip(repetitions, row, strict=True):
             names = sets["problem"][(sets["method"] == method) & (sets["repetition"] == repetition)]
             members = points.loc[names]
-            panels.dots(panel, points["x"], points["y"], "#d2d2d2")
+            panels.dots(panel, points["x"], points["y"], panels.BACKDROP)
             panels.problem_dots(panel, members["x"], members["y"], members, BLUE, scale=0.85)
             panel.set_title(f"{safe_label(method, 16)} {repetition}")
     grid[0, 0].locator_params(nbins=3)

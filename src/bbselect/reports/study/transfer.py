@@ -10,14 +10,14 @@ import pandas as pd
 from bbselect.reports.page import Block, Heading, Plot, Section, Table
 from bbselect.reports.study import views
 from bbselect.reports.study.transfer_plots import draw_matrix, draw_remoteness
-from bbselect.reports.wording import AOCC_FORMAT, counted, display_name, joined
+from bbselect.reports.wording import AOCC_FORMAT, counted, display_name, joined, with_interval
 from bbselect.selection.study.split import FEWEST_PROBLEMS
 from bbselect.selection.transfer.design import TOGETHER, TRAINING, UNSEEN, WHOLE
 
 _METHOD = (
     "Each selector learns from the suites in its row, and is tested on every suite. It chooses "
-    "among the optimizers of modeling.portfolio. Its SBS is the best of those on the training "
-    "suites, which is what one would use without a selector. A function that is among the "
+    "among the optimizers of modeling.portfolio. Its SBS has their highest mean on the training "
+    "suites, and is what one would use without a selector. A function that is among the "
     "training problems is tested by cross-validation, with all its instances left out. The 95% "
     "intervals resample functions, each with all its instances, and need at least "
     f"{FEWEST_PROBLEMS} of them. The cost of sampling the features is not charged."
@@ -34,7 +34,7 @@ _REMOTENESS = (
     "function. The marks along the top are each suite's median."
 )
 _DETAILS = (
-    "Every cell of the matrix ({}d). The means are of the {}. The best optimizer on the test suite "
+    "Every cell of the matrix ({}d). The means are of the {}. The test suite's own SBS "
     "is known only in hindsight, and the lead over it is a share of the same gap."
 )
 _SETS = (
@@ -57,7 +57,6 @@ def describe_transfer(
         findings += verdicts
         blocks += [
             Heading(f"{d}d"),
-            *verdicts,
             Plot(f"transfer_matrix_{d}d", _MATRIX.format(d), partial(draw_matrix, cells)),
             _details(cells, _DETAILS.format(d, measure)),
             Plot(
@@ -79,7 +78,7 @@ def _verdicts(dimension: int, cells: pd.DataFrame) -> Iterator[str]:
         results = (f"{row.selector} closes {_with_interval(row)}" for row in rows.itertuples())
         yield (
             f"In {dimension}d, trained on {widest} and tested on {rows['tested_on'].iloc[0]}, "
-            f"{joined(results)} of the gap from the SBS, {rows['sbs'].iloc[0]}."
+            f"{joined(results)} of the gap from the training suites' SBS, {rows['sbs'].iloc[0]}."
         )
     is_one_suite = ~cells["tested_on"].str.contains(TOGETHER, regex=False)
     unseen = cells[(cells["relation"] == UNSEEN) & is_one_suite]
@@ -97,7 +96,7 @@ def _verdicts(dimension: int, cells: pd.DataFrame) -> Iterator[str]:
     yield (
         f"In {dimension}d, of {tests} on a suite that the selector has "
         f"never seen, the interval is above zero in {(unseen['low'] > 0).sum()} and below zero in "
-        f"{(unseen['high'] < 0).sum()}. Against the best optimizer on the test suite itself, it is "
+        f"{(unseen['high'] < 0).sum()}. Against the test suite's own SBS, it is "
         f"above zero in {(unseen['lead_low'] > 0).sum()}."
     )
 
@@ -109,7 +108,7 @@ def _with_interval(row: Any) -> str:
 def _share(value: float, low: float, high: float) -> str:
     if np.isnan(value):
         return "an undefined share"
-    return f"{value:z.0%}" + ("" if np.isnan(low) else f" ({low:z.0%} to {high:z.0%})")
+    return with_interval(value, low, high, "{:z.0%}".format)
 
 
 def _details(cells: pd.DataFrame, caption: str) -> Table:
@@ -125,7 +124,7 @@ def _details(cells: pd.DataFrame, caption: str) -> Table:
         "selector mean": cells["selector_aocc"],
         "VBS mean": cells["vbs_aocc"],
         "gap closed": list(map(_with_interval, cells.itertuples())),
-        "best on the test suite": cells["best_on_test"],
+        "the test suite's SBS": cells["best_on_test"],
         "lead over it": [_share(*lead) for lead in leads],
     }
     formats = dict.fromkeys(["SBS mean", "selector mean", "VBS mean"], AOCC_FORMAT)

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
-from bbselect.problems.table import IMPORTED
+from bbselect.problems.table import IMPORTED, NO_DIMENSION
+from bbselect.reports.wording import some_of
+from bbselect.selection.splits import group_of
 
 MOST_FEATURES_DRAWN = 70  # more names do not fit along a page
 _PAPERS_SET_SIZE = 120
@@ -16,6 +18,15 @@ def traits(problems: pd.DataFrame, dimension: int) -> pd.DataFrame:
     """Return the `kind`, the number of `components` and the BBOB `function` of each problem."""
     rows = problems[problems["dimension"] == dimension].set_index("problem")
     return rows[["kind"]].join(rows.reindex(columns=_TRAITS).fillna(0).astype(int))
+
+
+def families(problems: pd.DataFrame, dimension: int) -> pd.Series:
+    """Number the problems so that the instances of one function share a number.
+
+    They are so much alike that an interval counts them as one observation.
+    """
+    rows = problems[problems["dimension"] == dimension]
+    return pd.Series(pd.factorize(group_of(rows))[0], rows["problem"])
 
 
 def is_imported(performance: pd.DataFrame) -> bool:
@@ -40,9 +51,14 @@ def aocc_tables(performance: pd.DataFrame) -> Iterator[tuple[int, pd.DataFrame]]
         yield dimension, rows.pivot(index="problem", columns="algorithm", values="aocc")
 
 
-def leaders(scores: pd.Series) -> list[str]:
-    """Return the names of all that share the highest score."""
-    return list(scores.index[scores == scores.max()])
+def verdict(leaders: list[str]) -> str:
+    """Name the best optimizer in a table's cell, or all among which that is undecided."""
+    return f"undecided between {some_of(leaders)}" if len(leaders) > 1 else leaders[0]
+
+
+def name_suffix(dimension: int) -> str:
+    """Return the end of a figure's name, such as "_2d"."""
+    return "" if dimension == NO_DIMENSION else f"_{dimension}d"
 
 
 def featured_size(methods: pd.Series, sizes: pd.Series) -> int:

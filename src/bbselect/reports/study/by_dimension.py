@@ -1,0 +1,38 @@
+"""Put results of several dimensions into few words, by saying once what they have in common."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from bbselect.reports.wording import dimension_name, joined
+
+Text = TypeVar("Text", str, tuple[str, str])
+
+
+@dataclass(frozen=True)
+class Dimensions:
+    """All dimensions of a study. The mappings that the methods take may lack some of them."""
+
+    every: Sequence[int]
+
+    def each(self, phrases: Mapping[int, str]) -> str:
+        """Write "a in 2d and 3d; b in 5d", or only "a" if that holds everywhere."""
+        places = _places(phrases)
+        if [len(found) for found in places.values()] == [len(self.every)]:
+            return next(iter(places))
+        clauses = [f"{it} in {joined(map(dimension_name, found))}" for it, found in places.items()]
+        return "; ".join(clauses) if any(" and " in it for it in clauses) else joined(clauses)
+
+    def sentences(self, parts: Mapping[int, tuple[str, str, str]]) -> Iterator[str]:
+        """Join each dimension's start, value and end. Those that differ only in value share one."""
+        frames = {dimension: (start, end) for dimension, (start, _, end) in parts.items()}
+        for (start, end), found in _places(frames).items():
+            yield f"{start} {self.each({it: parts[it][1] for it in found})}{end}."
+
+
+def _places(texts: Mapping[int, Text]) -> dict[Text, list[int]]:
+    places = defaultdict(list)
+    for dimension, text in texts.items():
+        places[text].append(dimension)
+    return places
