@@ -2,6 +2,7 @@ result_folders:
   type: bbselect.datasets.result_folders.ResultFoldersDataset
   folders: ${runtime_params:result_folders,${globals:result_folders}}
   optima: ${runtime_params:result_optima,${globals:result_optima}}
+  archive: ${runtime_params:result_archive,${globals:result_archive}}
   metadata: {kedro-viz: {layer: given}}
 
 benchmark_problems:

@@ -8,5 +8,6 @@ features_file: null # for own_data: your table of features, or an ASlib scenario
 performance_file: null # and of performance; null if features_file has both
 published_folder: null # for validation: a problem folder with the MA-BBOB paper's results in it
 shipped_dir: data/shipped # the full-size results that `redraw` starts from
-result_folders: null # for benchmarking: a folder of COCO's or IOHanalyzer's, or a list of them
+result_folders: null # for benchmarking: a list of COCO's or ioh's folders, packed files, or archive entries such as 2009/GA
 result_optima: null # the least value of each of your own functions in those folders, such as {my_function: 0.0}
+result_archive: https://numbbo.github.io/data-archive/data-archive # asked only for entries that result_folders names; null forbids it

@@ -98,8 +98,11 @@ def test_a_folder_without_results_is_refused(tmp_path):
     with pytest.raises(InputError, match="does not exist"):
         read_result_folders(tmp_path / "results.tgz")
     (tmp_path / "results.tgz").touch()
+    with pytest.raises(InputError, match="List packed results themselves"):
+        read_result_folders(tmp_path)
+    (tmp_path / "results.rar").touch()
     with pytest.raises(InputError, match="is not a folder"):
-        read_result_folders(tmp_path / "results.tgz")
+        read_result_folders(tmp_path / "results.rar")
 
 
 def test_asf_loads_the_scenario_and_learns_from_it(tmp_path):

@@ -4,11 +4,12 @@ cocopp is not used for this, because it passes over missing files and merges dat
 optimizer's name alone. The tests compare the runtimes with cocopp's.
 """
 
+import logging
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -17,10 +18,11 @@ from bbselect.arrays import Floats
 from bbselect.assessment.function_groups import function_name
 from bbselect.assessment.suite_descriptions import describe
 from bbselect.assessment.trajectories import hitting_times
-from bbselect.errors import InputError
+from bbselect.errors import InputError, listing
 from bbselect.formats.logs.common import (
     LEAST_PRECISION,
     RESTORE,
+    UNKNOWN_INSTANCE,
     LoggedRun,
     least,
     read_data_file,
@@ -28,6 +30,7 @@ from bbselect.formats.logs.common import (
     wrong_number_of_runs,
 )
 
+_log = logging.getLogger(__name__)
 _SETTING = re.compile(r"""(\w+)\s*=\s*(?:'(.*?)'|"(.*?)"|([^,]*?))\s*(?:,|$)""")
 _RUN = re.compile(r"(\d+)(?::(\d+)\|\S+)?")  # instance:evaluations|precision, or an unfinished one
 _FIRST_NOISY_FUNCTION = 101
@@ -54,22 +57,68 @@ class _Entry:
 
 def read_coco_runs(index_files: Sequence[Path]) -> Iterator[LoggedRun]:
     """Read the runs that these .info files list."""
+    for entries in _by_data_file(index_files, is_strict=True):
+        logs = _read_logs(entries[0].data_file, entries)
+        ends = _ends(entries, logs)
+        _check_last_run_is_whole(entries[-1], logs[-1], ends[-1])
+        for run in map(_run, entries, logs, ends):
+            # A bi-objective run may beat COCO's reference value.
+            if run.precision < LEAST_PRECISION and not entries[0].is_biobjective:
+                raise InputError(
+                    f"{run.data_file} holds the value {run.precision:g}, which is negative and so "
+                    "is not a distance to the optimal value. Was the function's optimum known to "
+                    "the logger?"
+                )
+            yield run
+
+
+def read_published_runs(index_files: Sequence[Path], name: str) -> Iterator[LoggedRun]:
+    """Read an entry of COCO's archive, whose flaws the user cannot repair.
+
+    Where an index and a data file disagree, the data file counts, as in cocopp. A data file that
+    cannot be read is left out, with a warning that gives the entry's `name`.
+    """
+    lost = []
+    for entries in _by_data_file(index_files, is_strict=False):
+        try:
+            yield from _published_runs(entries)
+        except InputError:
+            lost.append(f"f{entries[0].function} in {entries[0].dimension}d")
+    if lost:
+        _log.warning("%s lacks readable data for runs on %s.", name, listing(lost))
+
+
+def _published_runs(entries: list[_Entry]) -> Iterator[LoggedRun]:
+    first = entries[0]
+    if not (logs := _read_any_logs(first.data_file, first)):
+        raise InputError(f"{first.data_file} is empty.")
+    if len(logs) != len(entries):
+        entries = [replace(first, instance=UNKNOWN_INSTANCE, evaluations=None)] * len(logs)
+    try:
+        ends = _ends(entries, logs)
+    except InputError:
+        if any(entry.evaluations is None for entry in entries):
+            raise  # Nothing says how long the runs were.
+        ends = [log[-1] for log in logs]
+    return map(_run, entries, logs, ends)
+
+
+def _by_data_file(index_files: Sequence[Path], is_strict: bool) -> Iterable[list[_Entry]]:
     entries = defaultdict(list)
     for file in index_files:
-        for entry in _read_index(file):
+        for entry in _read_index(file, is_strict):
             entries[entry.data_file].append(entry)
-    for of_one_file in entries.values():
-        yield from _read_runs(of_one_file)
+    return entries.values()
 
 
-def _read_index(file: Path) -> list[_Entry]:
+def _read_index(file: Path, is_strict: bool) -> list[_Entry]:
     entries: list[_Entry] = []
     header: dict[str, str] = {}
     comment = ""
     for number, line in enumerate(map(str.strip, read_text(file).splitlines()), 1):
         if line.startswith("%"):
             comment = line.lstrip("% ")
-        elif {"algId", "algorithm"} & _settings(line).keys():
+        elif {"funcId", "algId", "algorithm"} & _settings(line).keys():
             header, comment = _settings(line), ""
         elif line:
             if "maximization" in header or file.name.startswith("IOHprofiler"):
@@ -80,11 +129,13 @@ def _read_index(file: Path) -> list[_Entry]:
             try:
                 entries += _entries(file, header | _settings(line), comment, line)
             except (KeyError, ValueError):
+                if not is_strict:
+                    continue
                 raise InputError(
                     f"Line {number} of {file} is not a line of COCO's index files: {line[:60]!r}. "
                     "Restore the file, or move it away if it is not COCO's."
                 ) from None
-    if not entries:
+    if is_strict and not entries:
         raise InputError(f"{file} lists no runs. {RESTORE}")
     return entries
 
@@ -127,45 +178,39 @@ def _implied_suite(function: int, is_biobjective: bool) -> str:
     return "bbob-noisy" if function >= _FIRST_NOISY_FUNCTION else "bbob"
 
 
-def _read_runs(entries: list[_Entry]) -> Iterator[LoggedRun]:
-    """Read the runs of one .dat file, which has a row for each target that a run reached."""
-    logs = _read_logs(entries[0].data_file, entries)
+def _ends(entries: list[_Entry], logs: list[Floats]) -> list[Floats]:
+    """Return each run's last row. Early versions of COCO log it only in the .tdat file."""
     ends = [log[-1] for log in logs]
-    # Early versions of COCO log a run's last evaluation only in the .tdat file.
     timed_file = entries[0].data_file.with_suffix(".tdat")
     lacks_end = any(end[0] != entry.evaluations for end, entry in zip(ends, entries, strict=True))
-    if lacks_end and timed_file.is_file():
-        timed = _read_logs(timed_file, entries)
-        ends = [max(end, log[-1], key=_evaluation) for end, log in zip(ends, timed, strict=True)]
-    _check_last_run_is_whole(entries[-1], logs[-1], ends[-1])
-    for entry, log, end in zip(entries, logs, ends, strict=True):
-        moments, constraint_evaluations, precisions = np.vstack([log, end]).T
-        precision = least(precisions)
-        # A bi-objective run may beat COCO's reference value.
-        if precision < LEAST_PRECISION and not entry.is_biobjective:
-            raise InputError(
-                f"{entry.data_file} holds the value {precision:g}, which is negative and so is not "
-                "a distance to the optimal value. Was the function's optimum known to the logger?"
-            )
-        spent = max(moments[-1], entry.evaluations or 0) + constraint_evaluations[-1]
-        yield LoggedRun(
-            index_file=entry.index_file,
-            data_file=entry.data_file,
-            suite=entry.suite,
-            algorithm=entry.algorithm,
-            description=entry.comment,
-            dimension=entry.dimension,
-            function=entry.function,
-            function_name=function_name(entry.suite, entry.function),
-            instance=entry.instance,
-            evaluations=math.ceil(spent),
-            precision=precision,
-            hitting_times=hitting_times(
-                moments + constraint_evaluations,
-                precisions * (1 - np.copysign(_ROUNDING, precisions)),
-                describe(entry.suite).recorded.values,
-            ),
-        )
+    if not (lacks_end and timed_file.is_file()):
+        return ends
+    timed = _read_logs(timed_file, entries)
+    return [max(end, log[-1], key=_evaluation) for end, log in zip(ends, timed, strict=True)]
+
+
+def _run(entry: _Entry, log: Floats, end: Floats) -> LoggedRun:
+    """Make a run of its rows in a .dat file, which has one for each target that it reached."""
+    moments, constraint_evaluations, precisions = np.vstack([log, end]).T
+    spent = max(moments[-1], entry.evaluations or 0) + constraint_evaluations[-1]
+    return LoggedRun(
+        index_file=entry.index_file,
+        data_file=entry.data_file,
+        suite=entry.suite,
+        algorithm=entry.algorithm,
+        description=entry.comment,
+        dimension=entry.dimension,
+        function=entry.function,
+        function_name=function_name(entry.suite, entry.function),
+        instance=entry.instance,
+        evaluations=math.ceil(spent),
+        precision=least(precisions),
+        hitting_times=hitting_times(
+            moments + constraint_evaluations,
+            precisions * (1 - np.copysign(_ROUNDING, precisions)),
+            describe(entry.suite).recorded.values,
+        ),
+    )
 
 
 def _evaluation(row: Floats) -> float:
@@ -173,12 +218,17 @@ def _evaluation(row: Floats) -> float:
 
 
 def _read_logs(file: Path, entries: list[_Entry]) -> list[Floats]:
+    """Read a run for each of these entries."""
+    logs = _read_any_logs(file, entries[0])
+    if len(logs) != len(entries):
+        raise wrong_number_of_runs(file, len(logs), entries[0].index_file, len(entries))
+    return logs
+
+
+def _read_any_logs(file: Path, first: _Entry) -> list[Floats]:
     """Read each run as rows of (objective evaluations, constraint evaluations, precision)."""
-    first = entries[0]
     columns = (0, 1, 1 if first.is_biobjective else 2)
     logs = read_data_file(file, lambda line: columns if line.startswith("%") else None)
-    if len(logs) != len(entries):
-        raise wrong_number_of_runs(file, len(logs), first.index_file, len(entries))
     if not first.counts_constraints:
         for log in logs:
             log[:, 1] = 0

@@ -14,6 +14,8 @@ from bbselect.arrays import Floats
 from bbselect.errors import InputError
 from bbselect.running.targets import FINAL_TARGET
 
+COCO_INDEX, IOH_INDEX = "*.info", "IOHprofiler_*.json"
+UNKNOWN_INSTANCE = -1
 LEAST_PRECISION = -FINAL_TARGET  # rounding can put a value slightly below the optimum
 RESTORE = "Restore the file, or run that part of the experiment again."
 
@@ -33,6 +35,10 @@ class LoggedRun:
     precision: float
     hitting_times: Floats  # for each of the suite's recorded targets
     skips_improvements: bool = False  # if so, the hitting times are only upper bounds
+
+
+def is_log(file: Path) -> bool:
+    return any(map(file.match, (COCO_INDEX, IOH_INDEX, "*.dat", "*.tdat")))
 
 
 def read_text(file: Path) -> str:

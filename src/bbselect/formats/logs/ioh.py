@@ -27,6 +27,7 @@ from bbselect.formats.iohanalyzer import EXPORTED
 from bbselect.formats.logs.common import (
     LEAST_PRECISION,
     RESTORE,
+    UNKNOWN_INSTANCE,
     LoggedRun,
     least,
     read_data_file,
@@ -34,7 +35,6 @@ from bbselect.formats.logs.common import (
     wrong_number_of_runs,
 )
 
-UNKNOWN_INSTANCE = -1
 _BBOB_OR_SBOX = "bbob or sbox"
 _LARGEST_CHEAP_DIMENSION = 40  # making a BBOB problem takes time that is cubic in its dimension
 _TEXT_OR_NON_FINITE = re.compile(r'("(?:\\.|[^"\\])*")|-?\b(?:nan|inf)\b')
