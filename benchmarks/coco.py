@@ -1,32 +1,45 @@
-"""The runs of `benchmarking` on `bbob`, against the same runs on cocoex with COCO's observer."""
+"""The runs of `benchmarking` on `bbob`, against the same runs on cocoex with COCO's observer.
+
+Each dimension has a third of the 24 functions, because cocoex would take minutes for all.
+"""
 
 from functools import partial
 
 from bbselect.optimizers.registry import PORTFOLIO, built_in
 from bbselect.problems.coco import CocoFunction
+from bbselect.problems.outliers import Outliers
 from bbselect.running.runs import Benchmark
 from bbselect.workflow.coco_jobs import run_on_cocoex, run_on_kernels
 from benchmarks.comparison import Comparison, cpu_seconds
 
-DIMENSIONS = (2, 5, 10)
-INSTANCES = (1,)
-RULES = Benchmark(runs=3, budget_factor=500)  # the pipeline's defaults
+# The pipeline's default dimensions, instances, runs and budget.
+FUNCTIONS = [
+    CocoFunction("bbob", number, (2, 5, 10)[number % 3], range(1, 6)) for number in range(1, 25)
+]
+RUNS, BUDGET_FACTOR = 3, 500
+LEVELS = (0, 0.1)  # the lowest and the middle one of the default levels
 TARGET = 20
 
 
-def _run_all(run, dimension: int, algorithm_id: str | None, rules: Benchmark = RULES) -> None:
-    functions = [CocoFunction("bbob", number, dimension, INSTANCES) for number in range(1, 25)]
+def _run_all(run, algorithm_id: str | None, level: float, budget_factor=BUDGET_FACTOR) -> None:
+    rules = Benchmark(RUNS, budget_factor, outliers=Outliers(level))
     for name in PORTFOLIO:
-        run(functions, built_in(name), algorithm_id, rules)
+        run(FUNCTIONS, built_in(name), algorithm_id, rules)
 
 
 def measure() -> list[Comparison]:
-    _run_all(run_on_cocoex, 2, "log", Benchmark(1, 1))  # compiles
+    for run in run_on_cocoex, run_on_kernels:
+        _run_all(run, "log", 0, budget_factor=1)  # compiles
     comparisons = []
-    for d in DIMENSIONS:
-        theirs = cpu_seconds(partial(_run_all, run_on_cocoex, d, "log"), repeats=1)
-        for job, algorithm_id in ("", None), (", with COCO's folders", "log"):
-            ours = cpu_seconds(partial(_run_all, run_on_kernels, d, algorithm_id))
-            name = f"eight optimizers on bbob, {d}d{job}"
-            comparisons.append(Comparison(name, "on cocoex", ours, theirs, TARGET))
+    for level in LEVELS:
+        theirs = cpu_seconds(partial(_run_all, run_on_cocoex, "log", level), repeats=1)
+        plain, logged = (
+            cpu_seconds(partial(_run_all, run_on_kernels, algorithm_id, level), repeats=1)
+            for algorithm_id in (None, "log")
+        )
+        job = f"eight optimizers on bbob, outlier level {level}"
+        comparisons += [
+            Comparison(job, "on cocoex", plain, theirs, TARGET),
+            Comparison(f"{job}, with COCO's folders", "on cocoex", logged, theirs),
+        ]
     return comparisons

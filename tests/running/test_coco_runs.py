@@ -26,6 +26,7 @@ from bbselect.problems.outliers import Outliers
 from bbselect.running import driver
 from bbselect.running.own_solver import OwnSolver
 from bbselect.running.recorders import History
+from bbselect.running.runs import Benchmark
 from bbselect.running.targets import HITTING_TIME_COLUMNS
 from bbselect.workflow.coco_jobs import run_on_coco_suite
 
@@ -202,3 +203,14 @@ def test_our_log_of_bbob_has_the_lines_that_cocos_observer_writes(tmp_path):
         assert ours[file].splitlines()[0] == theirs.splitlines()[0]
         lines = [np.loadtxt(BytesIO(it), comments="%")[:, columns] for it in (ours[file], theirs)]
         np.testing.assert_allclose(*lines, rtol=1e-8)
+
+
+@pytest.mark.parametrize(("function", "name"), [(1, "MultiBFGS"), (7, "modcma"), (21, "modcma")])
+def test_instances_that_advance_together_have_the_runs_that_they_have_alone(function, name):
+    instances, outliers = [1, 2, 3, 4, 9], Outliers(0.2, 0.5)
+    together, _ = run("bbob", function, 3, name, outliers, instances=instances, runs=5)
+    problems = [coco_bbob(function, instance, 3) for instance in instances]
+    alone = Benchmark(5, 150, outliers=outliers).table(problems, [built_in(name)])
+    columns = alone.columns.drop("problem")
+    pd.testing.assert_frame_equal(together[columns], alone[columns], check_exact=True)
+    assert together["instance"].tolist() == np.repeat(instances, 5).tolist()

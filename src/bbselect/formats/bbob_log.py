@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bbselect.arrays import Floats, Ints
+from bbselect.problems.bbob.problem import BBOB
 from bbselect.running.recorders import Evaluations
 
 # COCO logs a run at 20 targets a decade in the .dat file, and at 20 budgets a decade in the .tdat.
@@ -18,21 +19,19 @@ _HEADER = (
 )
 
 
-class InstanceRuns(NamedTuple):
-    """The runs of one optimizer on one instance."""
+class RunLog(NamedTuple):
+    """One run's part of each file."""
 
-    instance: int
-    optimal_value: float
-    improvements: Evaluations  # with their points, sorted by run
-    evaluations: Ints  # (runs,)
+    entry: str  # of the .info file
+    by_target: str  # of the .dat file
+    by_budget: str  # of the .tdat file
 
 
 def bbob_log(
-    algorithm_id: str, function: int, dimension: int, instances: Sequence[InstanceRuns]
+    algorithm_id: str, function: int, dimension: int, runs: Sequence[RunLog]
 ) -> dict[str, str]:
-    """Return the text of each file by its path. Every line shows the best point so far."""
+    """Return the text of each of one function's files, by its path."""
     stem = f"data_f{function}/bbobexp_f{function}_DIM{dimension}"
-    runs = [run for instance in instances for run in _runs(instance, dimension)]
     entries, by_target, by_budget = zip(*runs, strict=True)
     index = (
         f"suite = 'bbob', funcId = {function}, DIM = {dimension}, Precision = 1.000e-08, "
@@ -46,21 +45,26 @@ def bbob_log(
     }
 
 
-def _runs(runs: InstanceRuns, dimension: int) -> Iterator[tuple[str, str, str]]:
-    """Yield each run's entry in the index, and its parts of the .dat and the .tdat file."""
-    found, header = runs.improvements, _HEADER.format(runs.optimal_value)
-    precisions = np.maximum(found.values - runs.optimal_value, 0.0)
+def logged_runs(problems: Sequence[BBOB], found: Evaluations, spent: Ints) -> Iterator[RunLog]:
+    """Write the lines of several runs. Every line shows the best point so far.
+
+    Args:
+        problems: The problem of each run.
+        found: The improvements, sorted by run, with their points and with precisions as values.
+        spent: The evaluations that each run made.
+    """
+    dimension, optima = problems[0].dimension, np.array([it.least_value for it in problems])
+    precisions, values = np.maximum(found.values, 0.0), found.values + optima[found.runs]
     points = found.points[:, : dimension * (dimension <= _LARGEST_DIMENSION_WITH_POINTS)]
-    rows = np.column_stack([precisions, found.values, found.values, points])
+    rows = np.column_stack([precisions, values, values, points])
     levels = np.searchsorted(_TARGETS, precisions)
-    own_budgets = np.outer([1, 2, 5], dimension * 10 ** np.arange(8))
-    budgets = np.union1d(_BUDGETS, own_budgets)
-    ends = np.searchsorted(found.runs, np.arange(len(runs.evaluations) + 1))
-    for run, spent in enumerate(runs.evaluations.tolist()):
-        own = slice(ends[run], ends[run + 1])
-        entry = f"{runs.instance}:{spent}|{precisions[own][-1]:.1e}"
-        parts = _data(found.numbers[own], levels[own], rows[own], spent, budgets[budgets < spent])
-        yield entry, header + parts[0], header + parts[1]
+    budgets = np.union1d(_BUDGETS, np.outer([1, 2, 5], dimension * 10 ** np.arange(8)))
+    ends = np.searchsorted(found.runs, np.arange(len(problems) + 1))
+    for run, (problem, last) in enumerate(zip(problems, spent.tolist(), strict=True)):
+        own, header = slice(ends[run], ends[run + 1]), _HEADER.format(problem.least_value)
+        entry = f"{problem.instance}:{last}|{precisions[own][-1]:.1e}"
+        parts = _data(found.numbers[own], levels[own], rows[own], last, budgets[budgets < last])
+        yield RunLog(entry, header + parts[0], header + parts[1])
 
 
 def _data(numbers: Ints, levels: Ints, rows: Floats, spent: int, budgets: Ints) -> tuple[str, str]:

@@ -12,6 +12,7 @@ from bbselect.arrays import Floats, Ints
 from bbselect.jit.callables import call_back, calling_back
 from bbselect.jit.global_generators import seeded_generators
 from bbselect.optimizers.protocol import CompiledOptimizer, RunOver, Solver, SolverWithStart
+from bbselect.problems.bbob.bundle import Bundle
 from bbselect.problems.kinds import CONTINUOUS, kind_of
 from bbselect.problems.outliers import NO_OUTLIERS, Outliers
 from bbselect.problems.protocol import Kernel, Probe, ProblemLike
@@ -83,8 +84,10 @@ class _Setup:
         dimension = self.problem.dimension
         needs_points = any(recorder.needs_points for recorder in self.recorders)
         needs_all = any(recorder.needs_every_evaluation for recorder in self.recorders)
+        # With a probe or in a bundle, the optimizer sees other values than those that are measured.
+        sees_others = probe is not None or type(self.problem) is Bundle
         return Workspace(
-            new_batch(runs, rows, dimension, is_noisy=probe is not None),
+            new_batch(runs, rows, dimension, sees_others),
             new_progress(runs, self.budget, self.target),
             new_log(rows + log_entries, dimension if needs_points else 0, needs_all),
             new_placement(self.problem, rows),
@@ -121,7 +124,9 @@ class _Setup:
     @contextmanager
     def as_compiled(self, workspace: Workspace, probe: Probe | None) -> Iterator[Kernel]:
         """Yield the problem's kernel, or one that calls back into Python if it has none."""
-        if kernel := self.problem.kernel:
+        if type(self.problem) is Bundle:
+            yield self.problem.kernel_for(workspace.batch.counts, workspace.batch.observed)
+        elif kernel := self.problem.kernel:
             yield kernel
         else:
             with calling_back(self.python_evaluator(workspace, probe)) as handle:

@@ -12,6 +12,7 @@ from bbselect.errors import InputError, listing
 from bbselect.fingerprints import fingerprint
 from bbselect.optimizers.capabilities import can_run
 from bbselect.optimizers.registry import Algorithm, LibraryAlgorithm
+from bbselect.problems.bbob.bundle import Bundle
 from bbselect.problems.kinds import BI_OBJECTIVE, Kind, kind_of
 from bbselect.problems.library import as_in_library
 from bbselect.problems.outliers import NO_OUTLIERS, Outliers
@@ -46,7 +47,8 @@ class Benchmark:
     ) -> pd.DataFrame:
         """Return one row for each run. The column `problem` holds the problem's position.
 
-        The problems must be of one kind. `recorders` may give a further recorder for each.
+        The problems must be of one kind. `recorders` may give a further recorder for each. A
+        `Bundle` gets the runs of all its members.
         """
         kind = kind_of(problems[0])
         check_can_run(algorithms, kind, f"{kind} problems")
@@ -58,7 +60,6 @@ class Benchmark:
                     problem, algorithms, recorders[position : position + 1]
                 )
             ],
-            self.runs,
             _recorded_targets(problems[0]),
         )
 
@@ -80,7 +81,7 @@ class Benchmark:
             columns: Columns = {
                 "algorithm": algorithm.name,
                 "engine": algorithm.engine,
-                "run": np.arange(self.runs),
+                "run": np.arange(len(result.evaluations)) % self.runs,
                 "aocc": result.hits.aocc,
                 "precision": result.hits.precision,
                 "evaluations": result.evaluations,
@@ -100,13 +101,17 @@ class Benchmark:
     ) -> "_Result":
         least, budget = problem.least_value, self._budget(problem)
         targets = _recorded_targets(problem).values
-        hits = HittingTimes(self.runs, budget, least or 0.0, targets)
+        seeds = [
+            seed
+            for member in (problem.members if type(problem) is Bundle else [problem])
+            for seed in run_seeds(self.seed, member.seed_key, algorithm.name, self.runs)
+        ]
+        hits = HittingTimes(len(seeds), budget, least or 0.0, targets)
         best, history = BestPoint(self.runs, problem.dimension), History()
         recorders: list[Recorder] = [history] if least is None or self.keeps_history else []
         recorders += [] if least is None else [hits]
         recorders += [best] if self.keeps_best else []
         recorders += further
-        seeds = run_seeds(self.seed, problem.seed_key, algorithm.name, self.runs)
         target = -math.inf if least is None else final_target(least, targets[-1])
         is_library = isinstance(getattr(algorithm, "code", algorithm), LibraryAlgorithm)
         evaluated = as_in_library(problem) if is_library else problem
@@ -174,7 +179,8 @@ def _improvements(history: History, runs: int) -> list[pd.Series]:
     return [values.iloc[ends[run] : ends[run + 1]] for run in range(runs)]
 
 
-def _joined(parts: list[Columns], runs: int, targets: Targets) -> pd.DataFrame:
+def _joined(parts: list[Columns], targets: Targets) -> pd.DataFrame:
+    runs = [len(part["hits"]) for part in parts]
     times = np.concatenate([part.pop("hits") for part in parts], dtype=np.float32)
     columns = {}
     for name, first in parts[0].items():

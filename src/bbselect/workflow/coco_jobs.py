@@ -1,5 +1,6 @@
 """Computes the rows of a shard of runs on one of COCO's suites, and COCO's log of them."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import product
 from pathlib import Path
@@ -9,10 +10,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bbselect.formats.bbob_log import InstanceRuns, bbob_log
+from bbselect.formats.bbob_log import bbob_log, logged_runs
 from bbselect.formats.packed_logs import with_packed_log
-from bbselect.optimizers.registry import Algorithm
+from bbselect.jit.lanes import WIDTH
+from bbselect.optimizers.registry import Algorithm, CompiledAlgorithm
 from bbselect.problems.bbob.as_in_coco import coco_bbob
+from bbselect.problems.bbob.bundle import Bundle
 from bbselect.problems.coco import CocoFunction, Experiment, kind_of_suite
 from bbselect.problems.kinds import BI_OBJECTIVE, MIXED_INTEGER
 from bbselect.running.own_solver import OwnSolver
@@ -56,21 +59,29 @@ def run_on_kernels(
     algorithm_id: str | None,
     rules: Benchmark,
 ) -> tuple[pd.DataFrame, Files]:
-    problems = [coco_bbob(it.function, i, it.dimension) for it in chosen for i in it.instances]
+    """Run on the compiled `bbob`. COCO's log is written afterwards, from the improvements."""
+    optimizer = algorithm.load() if isinstance(algorithm, CompiledAlgorithm) else None
+    size = max(1, WIDTH // rules.runs) if optimizer and not optimizer.runs_alone else 1
+    groups = [
+        [coco_bbob(it.function, i, it.dimension) for i in it.instances[first : first + size]]
+        for it in chosen
+        for first in range(0, len(it.instances), size)
+    ]
+    problems = [Bundle(group) if size > 1 else group[0] for group in groups]
     if algorithm_id is None:
         return rules.table(problems, [algorithm]), {}
     histories = [History(points=True) for _ in problems]
     runs = rules.table(problems, [algorithm], histories)
-    spent = runs["evaluations"].to_numpy().reshape(len(problems), -1)
-    by_function: dict[int, list[InstanceRuns]] = {it.function: [] for it in chosen}
-    for problem, history, evaluations in zip(problems, histories, spent, strict=True):
-        logged = InstanceRuns(
-            problem.instance, problem.least_value, history.evaluations, evaluations
-        )
-        by_function[problem.function].append(logged)
+    spent, rows = runs["evaluations"].to_numpy(), runs.groupby("problem").indices
+    logs = defaultdict(list)
+    for position, (problem, group) in enumerate(zip(problems, groups, strict=True)):
+        found = histories[position].evaluations
+        found = found._replace(values=found.values - problem.least_value)
+        of_runs = [member for member in group for _ in range(rules.runs)]
+        logs[group[0].function] += logged_runs(of_runs, found, spent[rows[position]])
     files: Files = {}
     for it in chosen:
-        files |= bbob_log(algorithm_id, it.function, it.dimension, by_function[it.function])
+        files |= bbob_log(algorithm_id, it.function, it.dimension, logs[it.function])
     return runs, files
 
 
@@ -80,6 +91,7 @@ def run_on_cocoex(
     algorithm_id: str | None,
     rules: Benchmark,
 ) -> tuple[pd.DataFrame, Files]:
+    """Run on cocoex, whose observer writes the log."""
     tables, files = [], {}
     for function in chosen:
         # Bi-objective functions of one group would share an index file, so each gets a folder.

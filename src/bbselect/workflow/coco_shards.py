@@ -42,7 +42,7 @@ def coco_shards(
         budget_factor=budget_factor,
         seed=seed,
     )
-    warm_up = partial(on_any_functions, functions=functions[:1], instances=[1], budget_factor=1)
+    warm_up = partial(on_any_functions, functions=functions, instances=[1], budget_factor=1)
     is_compiled = suite == "bbob"
     evaluations = len(instances) * runs * budget_factor * dimension
     share = share_of_shard(algorithm, evaluations, is_compiled)
