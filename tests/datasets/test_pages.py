@@ -1,10 +1,11 @@
 import logging
+import re
 
 import pandas as pd
 
 from bbselect.datasets.pages import PageDataset
 from bbselect.datasets.tables import CsvTableDataset
-from bbselect.reports.page import Plot, Section
+from bbselect.reports.page import Answer, Plot, Section, Table
 from bbselect.reports.rendering import render_page
 
 
@@ -23,6 +24,15 @@ def test_a_page_says_where_it_is_and_previews_its_findings(tmp_path, caplog):
     assert "<p>A finding on &lt;b&gt; and [a" in dataset.preview()
     assert not any(markdown in dataset.preview() for markdown in ("_b_", "]("))
     assert "base64" not in dataset.preview()
+
+
+def test_the_preview_of_an_opening_section_has_no_dead_links(tmp_path):
+    blocks = [Answer("Which?", "This one.", "Part"), Table(pd.DataFrame({"mean": [0.25]}))]
+    sections = [Section("Answers", blocks, opens_page=True), Section("Part", ["Text"])]
+    dataset = PageDataset(tmp_path / "report.html")
+    dataset.save(render_page("Title", sections))
+    words = re.sub("<.*?>", " ", dataset.preview()).split()
+    assert words == ["Answers", "Which?", "This", "one.", "mean", "0.25"]
 
 
 def test_text_cannot_become_a_formula_and_numbers_stay_numbers(tmp_path):

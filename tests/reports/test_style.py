@@ -8,7 +8,7 @@ from matplotlib.cbook import is_math_text
 
 from bbselect.formats.file_names import file_stem
 from bbselect.optimizers.registry import PORTFOLIO
-from bbselect.reports.style import colour, new_figure, render, safe_label
+from bbselect.reports.style import colour, distinct_colours, new_figure, render, safe_label
 
 
 def labelled(name):
@@ -51,3 +51,9 @@ def test_file_names_are_safe_and_distinct(names):
     stems = {file_stem(name) for name in names}
     assert len(stems) == len(names)
     assert all(re.fullmatch(r"[A-Za-z0-9][\w-]{0,120}", stem, re.ASCII) for stem in stems)
+
+
+def test_distinct_colours_differ_and_keep_those_of_the_study():
+    colours = distinct_colours([*(f"own {number}" for number in range(12)), "modcma", "GOMEA"])
+    assert len(set(colours.values())) == 14
+    assert all(colours[name] == colour(name) for name in ("modcma", "GOMEA"))

@@ -12,6 +12,7 @@ from bbselect.datasets.safe_file import SafeFileMixin
 
 _log = logging.getLogger(__name__)
 _FINDINGS = re.compile(r'<section id="findings">.*?</section>', re.DOTALL)
+_CONTROL = re.compile(r'<(a|p|button) class="(evidence|files|more|enlarge)".*?</\1>', re.DOTALL)
 _LIST_OR_LINK_TAG = re.compile(r"</?(ul|a)\b[^>]*>")
 
 
@@ -33,5 +34,6 @@ class PageDataset(SafeFileMixin, TextDataset):
     @if_stored
     def preview(self) -> HTMLPreview:
         """Show the page's findings, as paragraphs because kedro-viz garbles lists."""
-        findings = _LIST_OR_LINK_TAG.sub("", "".join(_FINDINGS.findall(self.load())))
+        findings = _CONTROL.sub("", "".join(_FINDINGS.findall(self.load())))
+        findings = _LIST_OR_LINK_TAG.sub("", findings)
         return html_preview(" ".join(findings.replace("li>", "p>").split()))

@@ -92,7 +92,14 @@ class Definitions:
     folded: bool = False  # if so, only its caption shows until the reader opens it
 
 
-Block = str | Heading | Answer | Definitions | Table | Plot  # a string is a paragraph
+@dataclass(frozen=True)
+class Explorer:
+    """An interactive plot of problems. `planes` has the JSON values that its script draws."""
+
+    planes: Mapping[str, Mapping[str, Any]]  # by the name of the dimension
+
+
+Block = str | Heading | Answer | Definitions | Table | Plot | Explorer  # a string is a paragraph
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,10 @@ Its content security policy allows no request, and no script but its own.
 """
 
 import base64
+import gzip
 import hashlib
 import html
+import json
 from collections.abc import Callable, Iterable
 from importlib.resources import files
 
@@ -14,7 +16,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from bbselect.formats.file_names import file_stem
 from bbselect.reports.outline import outline, unique_slug
-from bbselect.reports.page import Section, drawings
+from bbselect.reports.page import Explorer, Section, drawings
 from bbselect.reports.style import Figures, render
 from bbselect.reports.table_files import as_csv, as_latex
 
@@ -26,6 +28,7 @@ def render_page(
     shown = [section for section in sections if section.blocks]
     if figures is None:
         figures = {name: render(draw) for name, draw in drawings(shown).items()}
+    has_explorer = any(isinstance(block, Explorer) for part in shown for block in part.blocks)
     environment = Environment(
         loader=PackageLoader("bbselect.reports", "templates"),
         autoescape=True,
@@ -37,6 +40,7 @@ def render_page(
         kind=lambda block: type(block).__name__,
         base64=lambda content: base64.b64encode(content).decode(),
         sha256=lambda script: hashlib.sha256(script.encode()).digest(),
+        packed=_packed,
         file_stem=file_stem,
         table_stem=_table_namer(),
         csv=as_csv,
@@ -48,7 +52,8 @@ def render_page(
         openings=[section for section in shown if section.opens_page],
         chapters=outline(section for section in shown if not section.opens_page),
         figures=figures,
-        scripts=[_script("page.js")],
+        page_script=_script("page.js"),
+        explorer_scripts=_explorer_scripts() if has_explorer else [],
     )
 
 
@@ -62,6 +67,19 @@ def notebook_frame(page: str) -> str:
 
 def _script(name: str) -> str:
     return (files("bbselect.reports") / "templates" / name).read_text(encoding="utf-8")
+
+
+def _explorer_scripts() -> list[str]:
+    from bokeh.resources import Resources  # only now, since most pages can do without it
+
+    bokeh = Resources(mode="inline", components=["bokeh", "bokeh-api"], log_level="warn")
+    return [*bokeh.js_raw, _script("explorer.js")]
+
+
+def _packed(values: object) -> bytes:
+    """Return compressed JSON, without a date so that a rerun gives the same bytes."""
+    text = json.dumps(values, separators=(",", ":"), allow_nan=False)
+    return gzip.compress(text.encode(), compresslevel=6, mtime=0)
 
 
 def _table_namer() -> Callable[[str], str]:

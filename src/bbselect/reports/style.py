@@ -1,7 +1,7 @@
 """The look of all figures. Nothing here uses pyplot or changes matplotlib for good."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from io import BytesIO
 from typing import Any
@@ -99,6 +99,19 @@ def colour(algorithm: str) -> str:
     """
     spare = _OTHER_COLOURS[int(_digest(algorithm), 16) % len(_OTHER_COLOURS)]
     return _STUDY_COLOURS.get(algorithm, spare)
+
+
+def distinct_colours(algorithms: Sequence[str]) -> dict[str, str]:
+    """Give up to 14 optimizers different colours, and each its usual one if that is still free.
+
+    None is grey, which is kept for ties and for the background.
+    """
+    free = [*_STUDY_COLOURS.values(), *_OTHER_COLOURS[:-1]]
+    colours: dict[str, str] = {}
+    for name in sorted(algorithms, key=lambda name: name not in _STUDY_COLOURS):
+        colours[name] = colour(name) if colour(name) in free else free[0]
+        free.remove(colours[name])
+    return colours
 
 
 def marker(algorithm: str) -> str:

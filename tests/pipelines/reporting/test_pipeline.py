@@ -27,10 +27,10 @@ def test_the_study_gives_eight_figures_and_a_page_that_holds_them(tmp_path):
     page = report(made_up_study(ma_bbob_problems()), tmp_path)
     for kind in ("png", "pdf"):
         assert figure_numbers(tmp_path, f"fig*_2d.{kind}") == list(range(1, 9))
-    assert page.count("data:image/png") == 11  # with the portfolios, wins and footprints
+    assert page.count("<img alt=") == 11  # with the portfolios, wins and footprints
     assert "Table 1 (2d)" in page
     assert "<td>modeling.sbs</td><td>all_problems</td>" in page
-    assert not re.search(r"\bnan\b", re.sub(r'src=".*?"', "", page))
+    assert not re.search(r"\bnan\b", re.sub(r"(?s)<script.*?</script>|<.*?>", " ", page))
 
 
 def test_own_data_with_one_feature_and_awkward_names(tmp_path):

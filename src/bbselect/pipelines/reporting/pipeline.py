@@ -6,6 +6,7 @@ from bbselect.pipelines.wiring import PLAIN, Wiring
 from bbselect.reports.page import draw_figures
 from bbselect.reports.study.correlations import relate_features_to_performance
 from bbselect.reports.study.explanations import describe_reasons
+from bbselect.reports.study.explorer import explore_problems
 from bbselect.reports.study.landscapes import describe_landscapes
 from bbselect.reports.study.modules import describe_modules
 from bbselect.reports.study.optimizers import compare_optimizers
@@ -30,6 +31,7 @@ _SECTIONS = [
     "solvers_section",
     "own_solvers_section",
     "wins_section",
+    "explorer_section",
     "selectors_section",
     "training_sets_section",
     "portfolios_section",
@@ -160,6 +162,20 @@ def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
                 ],
                 "wins_section",
                 name="describe_wins",
+            ),
+            Node(
+                explore_problems,
+                [
+                    "problems",
+                    "selected_features",
+                    "performance",
+                    "instance_sets",
+                    "crowded_sets",
+                    "standings",
+                    "shortlist",
+                ],
+                "explorer_section",
+                name="explore_problems",
             ),
             Node(
                 tabulate_diversity,

@@ -1,4 +1,4 @@
-// What every report does: save a figure's PNG, enlarge a figure, and mark a table that scrolls.
+// The behaviour that all reports share.
 "use strict";
 
 // The link shares the picture's data, which the file thus holds only once.
@@ -26,3 +26,15 @@ const widths = new ResizeObserver((changes) => {
   }
 });
 for (const frame of document.querySelectorAll(".scrolls")) widths.observe(frame);
+
+// The explorer's scripts run only once the reader comes near it, so that the page opens quickly.
+function startExplorer(sightings) {
+  if (!sightings.some(({ isIntersecting }) => isIntersecting)) return;
+  for (const waiting of document.querySelectorAll("script.waiting")) {
+    const script = document.createElement("script");
+    script.textContent = waiting.textContent;
+    waiting.replaceWith(script);
+  }
+}
+const lookout = new IntersectionObserver(startExplorer, { rootMargin: "100%" });
+for (const explorer of document.querySelectorAll(".explorer")) lookout.observe(explorer);
