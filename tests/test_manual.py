@@ -42,6 +42,12 @@ def test_the_examples_of_the_page_run_one_after_another():
     assert len(scope["runs"])
 
 
+def test_the_example_of_compare_runs():
+    page, scope = (ROOT / "docs/comparing.md").read_text(encoding="utf-8"), {}
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], scope)
+    assert set(scope["report"].versus["rival"]) == {"MultiBFGS", "RCobyla"}
+
+
 def test_the_examples_of_minimize_run_one_after_another():
     page, scope = (ROOT / "docs/minimize.md").read_text(encoding="utf-8"), {}
     for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):

@@ -5,6 +5,10 @@ result_folders:
   archive: ${runtime_params:result_archive,${globals:result_archive}}
   metadata: {kedro-viz: {layer: given}}
 
+virtual_bests:
+  type: bbselect.datasets.virtual_bests.VirtualBestsDataset
+  metadata: {kedro-viz: {layer: given}}
+
 benchmark_problems:
   type: bbselect.datasets.shards.ShardDataset
   filepath: ${_data}/02_intermediate/benchmark_problems

@@ -24,6 +24,10 @@ benchmarking:
   seed: 0
   targets: [1.0e+0, 1.0e-2, 1.0e-5, 1.0e-8] # each gets a table
   scaling_target: 1.0e-2
+  comparison: # null leaves a choice to the report
+    focus: null # the optimizer to set against each other one
+    measure: null # ranks by aocc or by precision
+    budget_factor: null # the evaluations per dimension that count for the ranking
   coco_results: false # on bbob, also write COCO's result folders; its other suites always have them
   cocopp: false # on COCO's suites, also make cocopp's own pages
   export: false # also write IOHanalyzer folders and ASlib scenarios

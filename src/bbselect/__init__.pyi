@@ -19,6 +19,7 @@ from .optimizers.particle_swarm import ParticleSwarm as ParticleSwarm
 from .problems.function import Problem as Problem
 from .problems.many_affine import ManyAffine as ManyAffine
 from .problems.suites.registry import suite as suite
+from .reports.benchmarking.compare import compare as compare
 from .running.benchmark import benchmark as benchmark
 from .running.own_solver import OwnSolver as OwnSolver
 from .workflow.stored_selectors import apply_selector as apply_selector

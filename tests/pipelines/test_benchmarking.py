@@ -25,6 +25,7 @@ from bbselect.pipelines.benchmarking.nodes import (
 from bbselect.pipelines.benchmarking.parameters import BenchmarkingParameters
 from bbselect.problems.outliers import Outliers
 from bbselect.problems.sampling import rescaled_bbob
+from bbselect.reports.benchmarking.compare import compare
 from bbselect.reports.page import drawings
 from bbselect.running.benchmark import benchmark
 from bbselect.running.targets import ALL_TARGETS
@@ -105,6 +106,18 @@ def test_there_must_be_something_to_show():
         plan_runs(settings(algorithms=None), NOTHING)
 
 
+def test_an_unknown_focus_is_refused_before_any_run():
+    with pytest.raises(InputError, match="Did you mean 'modcma'"):
+        plan_runs(settings(comparison={"focus": "modcm"}), NOTHING)
+
+
+def test_the_report_gives_the_answers_of_compare(runs):
+    opening, *_ = write_sections(runs, settings(comparison={"focus": "BFGS"}), {})
+    answers = [f"{it.question}\n{it.text}" for it in opening.blocks[:-1]]
+    assert answers == str(compare(runs, focus="BFGS")).split("\n\n")
+    assert len(answers) == 5
+
+
 def test_the_runs_are_those_of_the_main_study(runs):
     rows = runs.query("dimension == 3 and function == 24 and instance == 2 and outlier_level > 0")
     alone = benchmark(rescaled_bbob(3, 24, 2), SMALL["algorithms"], 2, 60, outliers=Outliers(0.4))
@@ -160,11 +173,11 @@ def test_biobjective_functions_of_one_group_all_reach_cocos_folder(tmp_path):
 def test_the_report_draws_every_view_and_says_never(runs):
     sections = write_sections(runs, settings(), {})
     figures = {name: draw() for name, draw in drawings(sections).items()}
-    views = ("ecdf_groups", "ecdf_functions", "convergence", "ert")
+    views = ("ecdf_groups", "ecdf_functions", "convergence", "ert", "precision")
     assert set(figures) == {
         *("outliers_aocc", "outliers_wins", "outliers_ecdf_2d", "outliers_ecdf_3d"),
         *(f"ma-bbob_{view}_{d}d" for view in views for d in (2, 3)),
-        "ma-bbob_scaling",
+        *("ma-bbob_scaling", "ma-bbob_f1", "ma-bbob_f24", "ma-bbob_f3000"),
     }
     titles = [panel.get_title() for panel in figures["ma-bbob_ert_2d"].axes]
     assert titles == ["f1 Sphere", "f24 LunacekBiRastrigin", "k03-0000"]
@@ -211,9 +224,9 @@ def test_a_report_of_loaded_results_alone_describes_only_those(tmp_path):
     log_coco_suite(tmp_path / "earlier", "bbob-constrained")
     parameters, loaded = settings(algorithms=None), read_result_folders(tmp_path)
     page = page_of(gather_runs(shards_of(parameters, loaded), loaded), parameters)
-    for absent in "Our runs", "AOCC", "outlier", "ma-bbob", "budget_factor":
+    for absent in "Our runs", "outlier", "ma-bbob", "benchmarking.budget_factor":
         assert absent not in page
-    for present in "no optimizer was run", str(tmp_path / "earlier"), "of the constraints":
+    for present in "no optimizer was run", str(tmp_path / "earlier"), "those of g":
         assert present in page
 
 

@@ -3,10 +3,8 @@ import pandas as pd
 import pytest
 from numpy import inf
 
-from bbselect.assessment.runtimes import Trials
 from bbselect.optimizers.registry import CLASSICS, PORTFOLIO
-from bbselect.reports.runtime_plots import convergence, ert_figure, line_styles, scaling_figure
-from tests.assessment.made_up_runs import runs_that_hit
+from bbselect.reports.runtime_plots import ert_figure, line_styles, scaling_figure
 
 ERT = np.where(np.arange(51) < 40, 200.0, inf)
 
@@ -25,12 +23,6 @@ def test_an_unreached_target_is_drawn_at_never(figure, points, unreached):
     assert panel.get_yticklabels()[-1].get_text() == "never"
     assert np.isfinite(heights).sum() == points
     assert np.isclose(heights, panel.get_yticks()[-1]).sum() == unreached
-
-
-def test_the_median_graph_is_the_median_of_the_graphs():
-    trials = Trials.of(runs_that_hit([10, 20, 30], targets=[11, 51, 21]))
-    median = convergence(trials, 0.5, np.array([19, 20, 30, 99]))
-    assert median.tolist() == pytest.approx([2.2, 0, -2, -2])
 
 
 def test_no_two_algorithms_share_a_colour():

@@ -3,6 +3,7 @@
 A runtime is a number of evaluations. It is inf where the target is not reached, in every measure.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from bbselect.arrays import Floats, Ints
-from bbselect.running.targets import HITTING_TIME_COLUMNS, LOG_TARGETS
+from bbselect.running.targets import LOG_TARGETS, USUAL_TARGETS, Targets
 
 BUDGET_FACTORS = 10 ** (np.arange(161) / 20)
 """The budgets at which runtime distributions are read: 1 to 1e8 evaluations per dimension."""
@@ -30,12 +31,14 @@ class Trials:
     sizes: Ints  # (pools,)
 
     @classmethod
-    def of(cls, runs: pd.DataFrame, pool: str | None = None) -> Self:
+    def of(
+        cls, runs: pd.DataFrame, pool: str | None = None, targets: Targets = USUAL_TARGETS
+    ) -> Self:
         """Take a table of runs, with a pool for each value of the column `pool`, or else one."""
         pools = pd.factorize(runs[pool], sort=True)[0] if pool else np.zeros(len(runs), np.int64)
         order = np.argsort(pools, kind="stable")
         return cls(
-            runs[HITTING_TIME_COLUMNS].to_numpy()[order],
+            runs[targets.columns].to_numpy()[order],
             runs["evaluations"].to_numpy()[order],
             np.bincount(pools),
         )
@@ -45,15 +48,24 @@ class Trials:
         """The position of the first run of each pool."""
         return np.cumsum(self.sizes) - self.sizes
 
+    def pools(self) -> Iterator[Self]:
+        """Yield each pool by itself."""
+        for start, size in zip(self.starts, self.sizes, strict=True):
+            runs = slice(start, start + size)
+            yield type(self)(self.hitting_times[runs], self.evaluations[runs], np.array([size]))
+
+    def spent(self) -> Floats:
+        """Return the evaluations (runs, targets) that each run spent on the way to each target."""
+        return np.minimum(self.hitting_times, self.evaluations[:, None], dtype=np.float64)
+
     def successes(self) -> Ints:
         """Count the runs that reach each target, as an array (pools, targets)."""
         return np.add.reduceat(np.isfinite(self.hitting_times), self.starts, dtype=np.int64)
 
     def expected_runtimes(self) -> Floats:
         """Return the ERT (pools, targets): the evaluations spent on a target per success."""
-        spent = np.minimum(self.hitting_times, self.evaluations[:, None], dtype=np.float64)
         with np.errstate(divide="ignore"):
-            return np.add.reduceat(spent, self.starts) / self.successes()
+            return np.add.reduceat(self.spent(), self.starts) / self.successes()
 
     def simulate_restarts(self, target: int, repeats: int, random: np.random.Generator) -> Floats:
         """Draw `repeats` runtimes for each run, where a failed run is followed by random ones.

@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from bbselect.assessment.numbered_problems import numbered_problems
+from bbselect.assessment.suite_results import check_focus
 from bbselect.datasets.folders import FolderWriter, write_nothing
 from bbselect.errors import InputError
 from bbselect.formats.benchmark_folders import export_runs, unpack_coco_logs, write_cocopp_pages
@@ -43,6 +44,8 @@ def plan_runs(
     parameters: BenchmarkingParameters, loaded: pd.DataFrame, listed: pd.DataFrame | None = None
 ) -> list[Shard]:
     """Plan the runs of each optimizer, on each suite, in each dimension and at each level."""
+    names = {*parameters.names, *loaded.get("algorithm", ())}
+    check_focus(parameters.comparison.focus, names)
     if not parameters.names:
         if loaded.empty:
             raise InputError("Give benchmarking.algorithms, result_folders, or both.")
@@ -87,8 +90,9 @@ def write_sections(
     parameters: BenchmarkingParameters,
     versions: Mapping[str, str],
     listed: pd.DataFrame | None = None,
+    virtual_bests: pd.DataFrame | None = None,
 ) -> list[Section]:
-    return page.write_sections(runs, parameters.model_dump(), versions, listed)
+    return page.write_sections(runs, parameters.model_dump(), versions, listed, virtual_bests)
 
 
 def compose_page(
@@ -102,7 +106,6 @@ def compose_page(
         suites=parameters.suite_names,
         budget_factor=parameters.budget_factor,
         runs=parameters.runs,
-        outlier_levels=len(parameters.outlier_levels),
     )
 
 

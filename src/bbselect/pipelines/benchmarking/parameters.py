@@ -4,11 +4,11 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, PositiveInt, field_serializer, model_validator
 
-from bbselect.assessment.comparison import target_index
+from bbselect.assessment.comparison import RankedBy
 from bbselect.assessment.function_groups import FIRST_MIXTURE
 from bbselect.errors import InputError, listing
 from bbselect.optimizers.registry import BASELINES, Algorithm
-from bbselect.pipelines.parameters import Runs, Seed, SetOf, Share
+from bbselect.pipelines.parameters import Parameters, Runs, Seed, SetOf, Share
 from bbselect.pipelines.solver_parameters import AlgorithmParameters
 from bbselect.pipelines.suite_parameters import Functions, Instances, Suites, check_parts
 from bbselect.problems.coco import SUITES as COCO_SUITES
@@ -17,13 +17,21 @@ from bbselect.problems.instances import FUNCTIONS
 from bbselect.problems.table import MA_BBOB
 from bbselect.running.own_solver import OwnSolver
 from bbselect.running.runs import check_can_run
-from bbselect.running.targets import LARGEST_BUDGET
+from bbselect.running.targets import LARGEST_BUDGET, USUAL_TARGETS
 from bbselect.workflow.suite_shards import SuitePart
 
 _MOST_INSTANCES = 100
 _DEFAULT = "default"  # in `algorithms`, it stands for the usual baselines of each suite
 
 Components = Annotated[int, Field(ge=2, le=FUNCTIONS)]
+
+
+class ComparisonParameters(Parameters):
+    """The arguments of `bb.compare`, for the report."""
+
+    focus: str | None = None
+    measure: RankedBy | None = None
+    budget_factor: PositiveInt | None = None
 
 
 class BenchmarkingParameters(AlgorithmParameters):
@@ -41,6 +49,7 @@ class BenchmarkingParameters(AlgorithmParameters):
     seed: Seed
     targets: SetOf[float]
     scaling_target: float
+    comparison: ComparisonParameters = ComparisonParameters()
     coco_results: bool = False
     cocopp: bool
     export: bool
@@ -145,5 +154,5 @@ class BenchmarkingParameters(AlgorithmParameters):
         for name in self.only_on:
             raise ValueError(f"{name} has `only_on`, but there are no instance sets here")
         for precision in (*self.targets, self.scaling_target):
-            target_index(precision)
+            USUAL_TARGETS.index(precision)
         return self

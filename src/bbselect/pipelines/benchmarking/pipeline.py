@@ -42,7 +42,13 @@ def create_pipeline() -> Pipeline:
             Node(tabulate_ert, "benchmark_runs", "benchmark_ert", name="tabulate_ert"),
             Node(
                 nodes.write_sections,
-                ["benchmark_runs", "params:benchmarking", "package_versions", "benchmark_listing"],
+                [
+                    "benchmark_runs",
+                    "params:benchmarking",
+                    "package_versions",
+                    "benchmark_listing",
+                    "virtual_bests",
+                ],
                 "benchmark_sections",
                 name="write_sections",
             ),

@@ -3,27 +3,16 @@
 import pandas as pd
 
 from bbselect.assessment.function_groups import OWN_FUNCTIONS
+from bbselect.assessment.virtual_bests import is_virtual_best
 from bbselect.errors import InputError, listing
 from bbselect.reports.page import Block, Section, Table
 
 _TITLE = "Loaded results"
 _CAPTION = "What the logs hold. Optimizers that share a name in the logs carry their folder's name."
-_BIOBJECTIVE = (
-    "On bi-objective functions, a precision is how far the hypervolume indicator falls short of "
-    "COCO's reference value."
+_OWN_FUNCTIONS = (
+    "On own functions, a precision is the distance to the least value given in result_optima. "
+    "They are numbered in the order of their names."
 )
-_NOTES_BY_SUITE = {
-    "bbob-biobj": _BIOBJECTIVE,
-    "bbob-biobj-ext": _BIOBJECTIVE,
-    "bbob-constrained": (
-        "On constrained functions, a runtime counts the evaluations of both the objective and the "
-        "constraints, and a precision includes the violation of the constraints."
-    ),
-    OWN_FUNCTIONS: (
-        "On own functions, a precision is the distance to the least value given in result_optima. "
-        "They are numbered in the order of their names."
-    ),
-}
 
 
 def loaded_section(runs: pd.DataFrame) -> Section:
@@ -45,15 +34,17 @@ def loaded_section(runs: pd.DataFrame) -> Section:
             "folders": ("source", lambda folders: listing(sorted(set(folders)), 3)),
         }
     )
-    suites = set(runs["suite"])
     blocks: list[Block] = [
         Table(
             contents.rename(columns={"algorithm": "optimizer"}),
             _CAPTION,
             {"runs": ",", "longest run / dimension": ",.0f"},
         ),
-        *dict.fromkeys(note for suite, note in _NOTES_BY_SUITE.items() if suite in suites),
     ]
+    if (runs["suite"] == OWN_FUNCTIONS).any():
+        blocks.append(_OWN_FUNCTIONS)
+    if bests := sorted(set(runs.loc[is_virtual_best(runs), "algorithm"])):
+        blocks.append(f"These virtual bests are references, not competitors: {listing(bests)}.")
     findings = []
     if sparse := sorted(set(runs.loc[runs["skips_improvements"], "algorithm"])):
         findings.append(

@@ -7,14 +7,14 @@ import pandas as pd
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 
-from bbselect.reports.runtime_plots import Panels, ecdf_figure, line_styles, panel_grid
+from bbselect.assessment.suite_descriptions import SuiteDescription
+from bbselect.reports.runtime_plots import Panels, Styles, ecdf_figure, panel_grid
 
 _LEVEL = "outlier level"
 
 
-def degradation_figure(aocc: Mapping[str, pd.DataFrame]) -> Figure:
+def degradation_figure(aocc: Mapping[str, pd.DataFrame], styles: Styles) -> Figure:
     """Plot the mean AOCC by outlier level. Each panel's table is of levels by optimizers."""
-    styles = line_styles(name for table in aocc.values() for name in table)
     figure, panels = panel_grid(aocc, styles, _LEVEL, "mean AOCC")
     highest = max(table.max(axis=None) for table in aocc.values())
     for title, panel in panels.items():
@@ -24,9 +24,8 @@ def degradation_figure(aocc: Mapping[str, pd.DataFrame]) -> Figure:
     return figure
 
 
-def wins_figure(shares: Mapping[str, pd.DataFrame]) -> Figure:
+def wins_figure(shares: Mapping[str, pd.DataFrame], styles: Styles) -> Figure:
     """Stack the shares of functions won. Each panel's table is of levels by optimizers."""
-    styles = line_styles(name for table in shares.values() for name in table)
     swatches = {name: {"color": look["color"], "lw": 6} for name, look in styles.items()}
     figure, panels = panel_grid(shares, swatches, _LEVEL, "share of functions won")
     for title, panel in panels.items():
@@ -41,8 +40,9 @@ def wins_figure(shares: Mapping[str, pd.DataFrame]) -> Figure:
     return figure
 
 
-def ecdf_by_level_figure(curves: Panels[pd.DataFrame]) -> Figure:
+def ecdf_by_level_figure(curves: Panels[pd.DataFrame], suite: SuiteDescription) -> Figure:
     """Plot a panel for each optimizer, with a runtime distribution for each outlier level."""
-    levels = list(next(iter(curves.values())))
+    levels = sorted({level for by_level in curves.values() for level in by_level})
     shades = colormaps["viridis"](np.linspace(0, 0.9, len(levels)))
-    return ecdf_figure(curves, {name: {"color": c} for name, c in zip(levels, shades, strict=True)})
+    styles = {name: {"color": shade} for name, shade in zip(levels, shades, strict=True)}
+    return ecdf_figure(curves, styles, suite)

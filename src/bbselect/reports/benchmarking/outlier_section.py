@@ -1,140 +1,156 @@
 """The section on outliers: how much each optimizer suffers, and which one to choose."""
 
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from bbselect.assessment.comparison import ALL_FUNCTIONS
-from bbselect.assessment.function_groups import group_of
-from bbselect.assessment.runtimes import Trials, ecdf_table
+from bbselect.assessment.comparison import Comparison
+from bbselect.assessment.scores import Scores
+from bbselect.assessment.suite_results import SuiteResults
+from bbselect.reports.benchmarking import views
 from bbselect.reports.benchmarking.outlier_plots import (
     degradation_figure,
     ecdf_by_level_figure,
     wins_figure,
 )
-from bbselect.reports.page import Block, Heading, Plot, Section, Table, show
+from bbselect.reports.benchmarking.ranking_blocks import optimizer_tables
+from bbselect.reports.benchmarking.verdicts import best_or_tied
+from bbselect.reports.page import Answer, Block, Heading, Plot, Section, Table
 
-_TITLE = "Outliers"
+Levels = Mapping[float, Comparison]
+
 _MODEL = (
     "The outlier level is the share of all points at which the optimizer sees a wrong value. The "
     "error is π/2 times the absolute value of a Cauchy random number, and is the same each time "
     "that the point is evaluated. Progress is measured on the true values."
 )
 _DEGRADATION = "Mean AOCC over all functions and runs, by the share of points that are outliers."
-_WINS = "The share of functions on which each optimizer has the best mean AOCC. Ties are split."
+_WINS = (
+    "The share of functions on which each optimizer has the highest mean AOCC, however small its "
+    "lead. Ties are split."
+)
 _ECDF = "Runtime distribution of each optimizer over all functions, at each level ({}d)."
+_KEPT = "Mean AOCC by outlier level, and the share that is kept at the highest level."
 _CHOICE = (
-    "The best optimizer at each level. “Loss” is the AOCC that is lost by keeping, for each "
-    "function, the optimizer that is best at the lowest level. Where optimizers are nearly equal, "
-    "the best one also changes by chance."
+    "The best optimizer at each level. The virtual best solver (VBS) takes the highest mean AOCC "
+    "on each function. “Loss” is the AOCC that is lost by keeping its choices of the lowest level, "
+    "part of which is chance. A choice is outdated if another optimizer is shown to beat it."
 )
 
 
-def outlier_sections(runs: pd.DataFrame) -> list[Section]:
-    """Compare the outlier levels on each suite. With several suites, the titles name them."""
-    suites = runs.dropna(subset="outlier_level").groupby("suite")
-    return [outlier_section(rows, suite if suites.ngroups > 1 else "") for suite, rows in suites]
-
-
-def outlier_section(runs: pd.DataFrame, suite: str = "") -> Section:
-    """Compare the outlier levels on one suite. The section is empty unless there are several."""
-    title, name = (f"{suite}: {_TITLE}", f"{suite}_outliers") if suite else (_TITLE, "outliers")
-    if runs["outlier_level"].nunique() < 2:
+def outlier_section(suite: SuiteResults, is_alone: bool = True) -> Section:
+    """Compare the outlier levels. The section is empty unless there are several."""
+    title, name = _title(suite, is_alone), "outliers" if is_alone else f"{suite.name}_outliers"
+    if not suite.by_level:
         return Section(title)
-    means, wins, findings = {}, {}, []
+    means, wins, note = {}, {}, views.shortlist_note(suite)
     details: list[Block] = []
-    for d, rows in runs.groupby("dimension"):
-        aocc = rows.pivot_table("aocc", ["outlier_level", "function"], "algorithm")
-        mean = means[f"{d}d"] = aocc.groupby("outlier_level").mean()
-        is_best = aocc.eq(aocc.max(axis=1), axis=0)
-        wins[f"{d}d"] = is_best.div(is_best.sum(axis=1), axis=0).groupby("outlier_level").mean()
-        choices = best_choices(aocc)
+    for d, levels in suite.by_level.items():
+        scores = {level: it.aocc for level, it in levels.items()}
+        mean = pd.DataFrame({level: it.means for level, it in scores.items()}).T
+        shown = [it for it in suite.shown if it in mean]
+        means[f"{d}d"], wins[f"{d}d"] = mean[shown], _shares_won(scores)[shown]
+        formats = dict.fromkeys(["highest mean AOCC", "VBS", "loss"], ".3f")
         details += [
-            Heading(f"{d}d"),
-            _aocc_table(mean),
-            Table(choices, _CHOICE, dict.fromkeys(["its AOCC", "VBS", "loss"], ".3f")),
-            Table(
-                _best_by_group(aocc, rows["suite"].iloc[0]), "The best optimizer by function group"
-            ),
-            Plot(f"{name}_ecdf_{d}d", _ECDF.format(d), partial(_draw_ecdfs, rows, d)),
+            Heading(f"{d}d", f"{d}d"),
+            *_aocc_tables(suite, mean),
+            Table(best_choices(levels), _CHOICE, formats),
+            Table(_best_by_group(levels), "The best optimizer by function group", folded=True),
+            Plot(f"{name}_ecdf_{d}d", _ECDF.format(d) + note, partial(_draw_ecdfs, levels, shown)),
         ]
-        findings += [f"In {d}d, {_degradation(mean)}", f"In {d}d, {_change(choices, aocc)}"]
+    styles = views.styles_of(suite, *(it for at in suite.by_level.values() for it in at.values()))
     overview: list[Block] = [
         _MODEL,
-        Plot(f"{name}_aocc", _DEGRADATION, partial(degradation_figure, means)),
-        Plot(f"{name}_wins", _WINS, partial(wins_figure, wins)),
+        Plot(f"{name}_aocc", _DEGRADATION + note, partial(degradation_figure, means, styles)),
+        Plot(f"{name}_wins", _WINS + note, partial(wins_figure, wins, styles)),
     ]
-    return Section(title, overview + details, findings)
+    return Section(title, overview + details)
 
 
-def best_choices(aocc: pd.DataFrame) -> pd.DataFrame:
-    """Return a row for each level. `aocc` has the means by (level, function) and optimizer."""
-    first_choice = aocc.loc[aocc.index[0][0]].idxmax(axis=1)
+def outlier_answer(suite: SuiteResults, is_alone: bool) -> Answer:
+    sentences, kept = [], []
+    for d, levels in suite.by_level.items():
+        first, last = levels[min(levels)], levels[max(levels)]
+        if len(last.algorithms) > 1:
+            sentences.append(f"In {d}d: {best_or_tied(last.aocc.leaders, last.algorithms)}.")
+        kept.append(_share_kept(first.aocc.means, last.aocc.means))
+    if len(shares := pd.concat(kept, axis=1).mean(axis=1).dropna().sort_values()):
+        ends = dict(shares.iloc[[0, -1]].items())
+        kept_by = " to ".join(f"{share:.0%} ({name})" for name, share in ends.items())
+        sentences.append(f"The share of AOCC that is kept is {kept_by}.")
+    where = "" if is_alone else f" on {suite.name}"
+    question = f"Which is best{where} if {suite.levels[-1]:.0%} of all points are outliers?"
+    return Answer(question, " ".join(sentences) or "No target is reached.", _title(suite, is_alone))
+
+
+def best_choices(levels: Levels) -> pd.DataFrame:
+    """Tabulate the best optimizer at each level, and what it costs to keep the first choices."""
+    first = levels[min(levels)]
+    choices = dict(zip(first.functions, first.aocc.by_function.idxmax(axis=1), strict=True))
     rows = []
-    for level in aocc.index.unique(0):
-        table = aocc.loc[level]
-        kept = table.stack().loc[list(first_choice.items())].to_numpy()
-        loss = table.max(axis=1) - kept
+    for level, comparison in levels.items():
+        scores, losses, outdated = comparison.aocc, [], 0
+        for place, function in enumerate(comparison.functions):
+            if (choice := choices.get(function)) in comparison.algorithms:
+                alone = scores.on([place])
+                losses.append(alone.means.iloc[0] - alone.means[choice])
+                outdated += alone.lead(alone.means.index[0], choice).is_positive
         rows.append(
             {
                 "level": level,
-                "best overall": table.mean().idxmax(),
-                "its AOCC": table.mean().max(),
-                "VBS": table.max(axis=1).mean(),
-                "functions with a new best": int((loss > 0).sum()),
-                "loss": loss.mean(),
+                "best overall": best_or_tied(scores.leaders, comparison.algorithms),
+                "highest mean AOCC": scores.means.iloc[0],
+                "VBS": scores.by_function.max(axis=1).mean(),
+                "outdated choices": outdated,
+                "loss": pd.Series(losses, dtype=float).mean(),
             }
         )
     return pd.DataFrame(rows)
 
 
-def _share_kept(mean: pd.DataFrame) -> pd.Series:
-    return mean.iloc[-1] / mean.iloc[0].where(mean.iloc[0] > 0)
+def _title(suite: SuiteResults, is_alone: bool) -> str:
+    return "Outliers" if is_alone else f"{suite.name}: Outliers"
 
 
-def _aocc_table(mean: pd.DataFrame) -> Table:
+def _shares_won(levels: Mapping[float, Scores]) -> pd.DataFrame:
+    aocc = pd.concat({level: scores.by_function for level, scores in levels.items()})
+    is_highest = aocc.eq(aocc.max(axis=1), axis=0)
+    return is_highest.div(is_highest.sum(axis=1), axis=0).groupby(level=0).mean()
+
+
+def _share_kept(first: pd.Series, last: pd.Series) -> pd.Series:
+    return last / first.where(first > 0)
+
+
+def _aocc_tables(suite: SuiteResults, mean: pd.DataFrame) -> Iterator[Table]:
     table = mean.rename("{:g}".format).T
     formats = dict.fromkeys(table, ".3f") | {"kept": ".0%"}
-    table = table.assign(kept=_share_kept(mean)).sort_values(table.columns[0], ascending=False)
-    caption = "Mean AOCC by outlier level, and the share that is kept at the highest level"
-    return Table(table.reset_index(names="optimizer"), caption, formats)
+    table = table.assign(kept=_share_kept(mean.iloc[0], mean.iloc[-1]))
+    table = table.sort_values(table.columns[0], ascending=False).reset_index(names="optimizer")
+    return optimizer_tables(suite, table, _KEPT, formats)
 
 
-def _best_by_group(aocc: pd.DataFrame, suite: str) -> pd.DataFrame:
-    groups = aocc.index.get_level_values("function").map(
-        lambda function: group_of(suite, function) or ALL_FUNCTIONS
-    )
-    best = aocc.groupby(["outlier_level", groups]).mean().idxmax(axis=1).unstack()
-    return best[groups.unique()].rename_axis("level").reset_index()
+def _best_by_group(levels: Levels) -> pd.DataFrame:
+    rows = []
+    for level, comparison in levels.items():
+        places = {title: place for place, title in enumerate(comparison.functions.values())}
+        row: dict[str, object] = {"level": level}
+        for group, titles in comparison.groups.items():
+            leaders = comparison.aocc.on([places[title] for title in titles]).leaders
+            row[group] = best_or_tied(leaders, comparison.algorithms)
+        rows.append(row)
+    return pd.DataFrame(rows)
 
 
-def _draw_ecdfs(runs: pd.DataFrame, dimension: int) -> Figure:
+def _draw_ecdfs(levels: Levels, names: list[str]) -> Figure:
     curves = {
         name: {
-            f"level {level:g}": ecdf_table(Trials.of(part, pool="function"), dimension)
-            for level, part in rows.groupby("outlier_level")
+            f"level {level:g}": it.overall_ecdf(name)
+            for level, it in levels.items()
+            if name in it.algorithms
         }
-        for name, rows in runs.groupby("algorithm")
+        for name in names
     }
-    return ecdf_by_level_figure(curves)
-
-
-def _degradation(mean: pd.DataFrame) -> str:
-    kept = _share_kept(mean).sort_values(ascending=False)
-    shares = ", ".join(f"{name} {show(share, '.0%')}" for name, share in kept.items())
-    return f"the share of AOCC kept from level {mean.index[0]:g} to {mean.index[-1]:g} is {shares}."
-
-
-def _change(choices: pd.DataFrame, aocc: pd.DataFrame) -> str:
-    best, last = choices["best overall"], choices.iloc[-1]
-    turns = choices[best != best.shift()]
-    leaders = ", then ".join(
-        f"{name} from level {level:g}"
-        for name, level in zip(turns["best overall"], turns["level"], strict=True)
-    )
-    return (
-        f"the best overall is {leaders if len(turns) > 1 else f'{best[0]} at every level'}. "
-        f"At level {last['level']:g}, {last['functions with a new best']} of "
-        f"{len(aocc.index.unique('function'))} functions have a new best optimizer."
-    )
+    return ecdf_by_level_figure(curves, levels[min(levels)].description)

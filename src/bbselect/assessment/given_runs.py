@@ -1,0 +1,73 @@
+"""Check a table of runs that a user gives, and bring it into the shape of `benchmark_runs`."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bbselect.assessment.suite_descriptions import describe
+from bbselect.errors import InputError, listing
+from bbselect.problems.foreign import as_problems
+from bbselect.problems.labels import GIVEN_PROBLEMS, problem_labels
+from bbselect.running.targets import HITTING_TIME_COLUMNS
+
+_NUMBERS = ["dimension", "evaluations", "precision", *HITTING_TIME_COLUMNS]
+_OPTIONAL = {"instance": 1, "outlier_level": np.nan, "aocc": np.nan, "engine": ""}
+_EXPECTED = "what bb.benchmark returns, or the table benchmark_runs"
+
+
+def as_benchmark_runs(runs: Any, problems: Any = None) -> pd.DataFrame:
+    """Return the runs with a suite and a function. `problems` are those given to `bb.benchmark`."""
+    if not isinstance(runs, pd.DataFrame):
+        raise InputError(f"runs must be {_EXPECTED}, not a {type(runs).__name__}.")
+    if runs.empty:
+        raise InputError("The table has no runs.")
+    place = ["suite", "function"] if {"suite", "function"} <= set(runs) else ["problem"]
+    _check_columns(runs, ["algorithm", *place], _NUMBERS)
+    runs = runs.reset_index(drop=True).astype({"algorithm": str})
+    if "problem" in runs:
+        _check_same_references(runs)
+    if place == ["problem"]:
+        runs = runs.assign(**_labels(runs, problems))
+    runs = runs.assign(**{name: value for name, value in _OPTIONAL.items() if name not in runs})
+    runs = runs.astype({"suite": str})
+    for suite, rows in runs.groupby("suite"):
+        _check_columns(rows, [], describe(suite).targets.columns)
+    has_twin = runs.groupby("algorithm")["engine"].transform("nunique") > 1
+    with_engine = runs["algorithm"] + " (" + runs["engine"].astype(str) + ")"
+    return runs.assign(algorithm=runs["algorithm"].mask(has_twin, with_engine))
+
+
+def _check_columns(runs: pd.DataFrame, labels: list[str], numbers: list[str]) -> None:
+    if missing := [name for name in labels + numbers if name not in runs]:
+        raise InputError(f"runs lacks the columns {listing(missing, 4)}. Give {_EXPECTED}.")
+    if texts := [name for name in numbers if not pd.api.types.is_numeric_dtype(runs[name])]:
+        raise InputError(f"The columns {listing(texts, 4)} of runs must hold numbers.")
+    if gaps := [name for name in labels + numbers if runs[name].hasnans]:
+        raise InputError(
+            f"The columns {listing(gaps, 4)} of runs have missing values. A target that a run did "
+            "not reach has the hitting time inf."
+        )
+
+
+def _check_same_references(runs: pd.DataFrame) -> None:
+    """Joined tables may use one position for two problems, or two best values for one problem."""
+    counts = runs.filter(["dimension", "reference_value"]).groupby(runs["problem"]).nunique()
+    if len(mixed := counts.index[(counts > 1).any(axis=1)]):
+        raise InputError(
+            f"The runs on problem {mixed[0]} differ in their dimension or reference_value, so they "
+            "cannot be compared. Run all optimizers in one call of bb.benchmark, or give each call "
+            "the same problems with their optimum."
+        )
+
+
+def _labels(runs: pd.DataFrame, problems: Any) -> pd.DataFrame:
+    if problems is None:
+        numbers = pd.factorize(runs["problem"], sort=True)[0] + 1
+        names = "problem " + runs["problem"].astype(str)
+        return pd.DataFrame({"suite": GIVEN_PROBLEMS, "function": numbers, "function_name": names})
+    problems = as_problems(problems)
+    dimensions = pd.Series([problem.dimension for problem in problems], dtype=float)
+    if (runs["problem"].map(dimensions) != runs["dimension"]).any():
+        raise InputError("problems must be those that bb.benchmark got, in the same order.")
+    return problem_labels(problems).loc[runs["problem"]].set_axis(runs.index)
