@@ -5,7 +5,7 @@ from math import isinf, isnan
 
 from bbselect.assessment.leaders import Mean
 from bbselect.problems.table import NO_DIMENSION
-from bbselect.reports.page import show
+from bbselect.reports.page import Composite, show
 
 PERCENT_FORMAT = "z.1%"
 AOCC_FORMAT = "z.3f"
@@ -56,6 +56,13 @@ def with_interval(
 ) -> str:
     """Write a value as "0.5 (0.4 to 0.6)", or alone if it has no interval."""
     return write(value) + ("" if isnan(low) else f" ({write(low)} to {write(high)})")
+
+
+def interval_cell(
+    value: float, low: float, high: float, write: Callable[[float], str] = amount
+) -> Composite:
+    """Do as `with_interval` does in a table's cell, which keeps the full values for the CSV."""
+    return Composite(with_interval(value, low, high, write), value, {"low": low, "high": high})
 
 
 def lead_text(lead: Mean) -> str:

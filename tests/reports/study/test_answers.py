@@ -150,5 +150,5 @@ def test_what_dimensions_share_is_said_once_and_only_where_it_holds():
     assert dimensions.each({2: "a", 3: "a", 5: "a"}) == "a"
     assert dimensions.each({2: "a", 3: "a"}) == "a in 2d and 3d"
     assert dimensions.each({2: "a", 3: "b", 5: "a"}) == "a in 2d and 5d; b in 3d"
-    parts = {2: ("A has", "1", ""), 3: ("B has", "2", ""), 5: ("A has", "3", "")}
+    parts = {2: ("A has", "1"), 3: ("B has", "2"), 5: ("A has", "3")}
     assert list(dimensions.sentences(parts)) == ["A has 1 in 2d and 3 in 5d.", "B has 2 in 3d."]

@@ -43,6 +43,10 @@ class Study:
     is_portfolio_listed: bool = False
     is_portfolio_searched: bool = False
 
+    @property
+    def measure(self) -> str:
+        return next(iter(self.standings.values())).measure
+
 
 def answer_questions(study: Study, further: Sequence[Section] = ()) -> Section:
     """Write the answers. The first findings of the `further` sections follow under their titles."""
@@ -67,11 +71,11 @@ def _best(study: Study) -> Iterator[str]:
         for dimension, it in standings.items()
     }
     yield f"{dimensions.each(verdicts)}."
-    measure = next(iter(standings.values())).measure
-    for place, role in enumerate([f"The single best solver (SBS) by mean {measure}", "Next"]):
+    roles = [f"The single best solver (SBS) by mean {study.measure}", "Next"]
+    for place, role in enumerate(roles):
         scores = {dimension: it.scores.iloc[:, place] for dimension, it in standings.items()}
         yield from dimensions.sentences(
-            {d: (f"{role} is {it.name}, with", amount(it.mean()), "") for d, it in scores.items()}
+            {d: (f"{role} is {it.name}, with", amount(it.mean())) for d, it in scores.items()}
         )
     yield from _absent(study)
 
@@ -92,7 +96,7 @@ def _absent(study: Study) -> Iterator[str]:
 
 def _perfect_choice(study: Study) -> Iterator[str]:
     gaps = study.dimensions.each({d: amount(it.gap) for d, it in study.standings.items()})
-    yield f"{gaps}. This is the gap over the SBS, and includes any luck of the runs."
+    yield f"{gaps}. This is the gap in mean {study.measure}, and includes any luck of the runs."
     gains = {
         dimension: with_interval(row["gain"], row["gain_low"], row["gain_high"])
         for dimension, row in study.held_out_gains.items()
@@ -115,7 +119,7 @@ def _beats(study: Study) -> Iterator[str]:
         yield f"On unseen problems {ahead} did better than always running {sbs}."
     yield from study.dimensions.sentences(
         {
-            dimension: (f"Training on {name_kinds([it.first])} ends", lead_text(it.lead), "")
+            dimension: (f"Trained on {name_kinds([it.first])}, one scores", lead_text(it.lead))
             for dimension, it in study.trials.items()
         }
     )
@@ -169,6 +173,8 @@ def _training_set(study: Study) -> Iterator[str]:
     yield _verdicts(study, {d: _training_verdict(it) for d, it in study.trials.items()})
     reasons = {d: _training_reason(it) for d, it in study.trials.items()}
     yield from study.dimensions.sentences(reasons)
+    if tied := {d: name_kinds(it.leaders[1:]) for d, it in study.trials.items() if it.leaders[1:]}:
+        yield f"Not clearly behind are {study.dimensions.each(tied)}."
     results = pd.concat(it.results for it in study.trials.values())
     if len(closed := results.loc[results["method"] == "bbob", "closed"].dropna()):
         ahead = f"{(closed > 0).sum()} of {counted(len(closed), 'selector')}"
@@ -180,20 +186,19 @@ def _training_verdict(trials: Trials) -> str:
         return "none is needed"
     if len(trials.closed) == 1:
         return "no two kinds can be compared"
-    if trials.closed[trials.first].mean() <= 0:
+    if all(shares.max() <= 0 for shares in trials.closed.values()):
         return "none of these"
-    return "undecided" if trials.leaders[1:] else name_kinds([trials.first])
+    is_decided = not trials.leaders[1:] and trials.closed[trials.first].mean() > 0
+    return name_kinds([trials.first]) if is_decided else "undecided"
 
 
-def _training_reason(trials: Trials) -> tuple[str, str, str]:
-    """Return the start of a sentence, the part that differs between dimensions, and the end."""
+def _training_reason(trials: Trials) -> tuple[str, str]:
+    """Return the start of a sentence, and the value that ends it."""
     if not trials.closed:
-        return "On unseen problems the portfolio has", "no gap", ""
+        return "On unseen problems the portfolio has", "no gap"
     name, share = name_kinds([trials.first]), trials.closed[trials.first].mean()
     if len(trials.closed) == 1:
-        return f"Of the portfolio's gap, {name} close", percent(share), ""
+        return f"Of the portfolio's gap, {name} close", percent(share)
     if share <= 0:
-        return "On average no kind closes more than", percent(share), " of the portfolio's gap"
-    tied = trials.leaders[1:]
-    doubt = f", but not clearly more than {name_kinds(tied)}" if tied else ""
-    return f"{capitalised(name)} close the most of the portfolio's gap,", percent(share), doubt
+        return f"No kind beats the portfolio's SBS on average: {name} close", percent(share)
+    return f"{capitalised(name)} close the most of the portfolio's gap,", percent(share)

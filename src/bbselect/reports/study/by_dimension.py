@@ -3,11 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from bbselect.reports.wording import dimension_name, joined
-
-Text = TypeVar("Text", str, tuple[str, str])
 
 
 @dataclass(frozen=True)
@@ -24,14 +21,13 @@ class Dimensions:
         clauses = [f"{it} in {joined(map(dimension_name, found))}" for it, found in places.items()]
         return "; ".join(clauses) if any(" and " in it for it in clauses) else joined(clauses)
 
-    def sentences(self, parts: Mapping[int, tuple[str, str, str]]) -> Iterator[str]:
-        """Join each dimension's start, value and end. Those that differ only in value share one."""
-        frames = {dimension: (start, end) for dimension, (start, _, end) in parts.items()}
-        for (start, end), found in _places(frames).items():
-            yield f"{start} {self.each({it: parts[it][1] for it in found})}{end}."
+    def sentences(self, parts: Mapping[int, tuple[str, str]]) -> Iterator[str]:
+        """Join each dimension's start and value. Those with the same start share a sentence."""
+        for start, found in _places({it: start for it, (start, _) in parts.items()}).items():
+            yield f"{start} {self.each({it: parts[it][1] for it in found})}."
 
 
-def _places(texts: Mapping[int, Text]) -> dict[Text, list[int]]:
+def _places(texts: Mapping[int, str]) -> dict[str, list[int]]:
     places = defaultdict(list)
     for dimension, text in texts.items():
         places[text].append(dimension)

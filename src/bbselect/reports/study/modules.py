@@ -78,7 +78,7 @@ def _table(subject: str, rows: pd.DataFrame, measure: str, folded: bool) -> Tabl
 
 
 def _plot(name: str, subject: str, changes: pd.DataFrame, measure: str) -> Plot:
-    caption = f"The effects among {subject}. A mark is filled if its interval excludes 0."
+    caption = f"The effects among {subject}. A dot is filled if its interval excludes 0."
     if len(changes) > _MOST_ROWS:
         caption += f" Only the {_MOST_ROWS} largest of {len(changes):,} fit."
     drawn = _largest(changes, _MOST_ROWS).sort_values("effect")

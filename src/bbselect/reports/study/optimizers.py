@@ -21,8 +21,8 @@ from bbselect.reports.wording import (
     amount,
     counted,
     dimension_name,
+    interval_cell,
     percent,
-    with_interval,
 )
 from bbselect.selection.complementarity import MOST_ENUMERATED, SEPARATOR, SMALLEST_PORTFOLIO
 from bbselect.selection.portfolios.tables import FEW_OPTIMIZERS
@@ -86,7 +86,7 @@ def _ranking_blocks(standings: Standings, aocc: pd.DataFrame, shortlist: Shortli
         "problems": aocc.count(),
         f"mean {measure}": aocc.mean(),
         "behind the SBS by": pd.Series(
-            {name: with_interval(it.value, it.low, it.high) for name, it in behind.items()}
+            {name: interval_cell(it.value, it.low, it.high) for name, it in behind.items()}
         ).mask(aocc.columns == sbs, ""),
     }
     table = pd.DataFrame(columns | shares)
@@ -119,7 +119,7 @@ def _against_sbs_block(standings: Standings, aocc: pd.DataFrame, shortlist: Shor
     return _AGAINST_SBS.plot(
         dimension,
         partial(_draw_against_sbs, drawn, sbs, standings.traits, standings.measure),
-        f"Each optimizer against the SBS, {sbs}, with a mark for each problem. "
+        f"Each optimizer against the SBS, {sbs}, with a dot for each problem. "
         "Above the diagonal the optimizer is the better one. Some optimizer beats the SBS on "
         f"{percent((aocc.max(axis=1) > aocc[sbs]).mean())} of the problems.{shortlist.note}",
     )
@@ -154,7 +154,7 @@ def _portfolios_block(standings: Standings, portfolios: pd.DataFrame, optimizers
         dimension,
         partial(_draw_portfolios, portfolios, used, standings.measure),
         f"The gaps of {counted(len(portfolios), 'portfolio')} of {SMALLEST_PORTFOLIO} or more "
-        f"{whose}optimizers, grouped by each one's own SBS. The higher a mark, the better its "
+        f"{whose}optimizers, grouped by each one's own SBS. The higher a dot, the better its "
         f"optimizers complement each other. No gap is wider than the {amount(widest['gap'])} of "
         f"{widest['portfolio']}.",
     )

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bbselect.reports.page import Block, Heading, Plot, Section, Table
+from bbselect.reports.page import Block, Composite, Heading, Plot, Section, Table
 from bbselect.reports.study import views
 from bbselect.reports.study.transfer_plots import draw_matrix, draw_remoteness
-from bbselect.reports.wording import AOCC_FORMAT, counted, display_name, joined, with_interval
+from bbselect.reports.wording import AOCC_FORMAT, counted, display_name, interval_cell, joined
 from bbselect.selection.study.split import FEWEST_PROBLEMS
 from bbselect.selection.transfer.design import TOGETHER, TRAINING, UNSEEN, WHOLE
 
@@ -101,14 +101,14 @@ def _verdicts(dimension: int, cells: pd.DataFrame) -> Iterator[str]:
     )
 
 
-def _with_interval(row: Any) -> str:
+def _with_interval(row: Any) -> Composite | str:
     return _share(row.gap_closed, row.low, row.high)
 
 
-def _share(value: float, low: float, high: float) -> str:
+def _share(value: float, low: float, high: float) -> Composite | str:
     if np.isnan(value):
         return "an undefined share"
-    return with_interval(value, low, high, "{:z.0%}".format)
+    return interval_cell(value, low, high, "{:z.0%}".format)
 
 
 def _details(cells: pd.DataFrame, caption: str) -> Table:
