@@ -5,7 +5,6 @@ from io import BytesIO
 import numpy as np
 import pandas as pd
 import pytest
-from bbselect.reports.study.standings import rank_optimizers
 from matplotlib.colors import to_hex
 from matplotlib.image import imread
 from playwright.sync_api import expect
@@ -15,6 +14,7 @@ from bbselect.reports.rendering import render_page
 from bbselect.reports.study.crowding import find_crowded_sets
 from bbselect.reports.study.explorer import explore_problems
 from bbselect.reports.study.shortlist import EVERYONE
+from bbselect.reports.study.standings import rank_optimizers
 from bbselect.reports.style import colour
 from tests.end_to_end.browser import PHONE, needs_chromium, opened, overflow
 

@@ -118,7 +118,7 @@ def test_after_rounds_the_suites_are_compared_on_their_test_problems(finished):
     means = performance[performance["problem"] != tested[0]].groupby("algorithm")["aocc"].mean()
     rows = pd.DataFrame(_rows(problems, performance)).set_index("suite")
     assert rows["test problems"].tolist() == [0, 0, 1, 2]
-    assert rows.loc["mine", "its SBS"] == means.max()
+    assert rows.loc["mine", "its SBS's mean"] == means.max()
     assert rows.loc["mine", "best"].startswith(f"undecided between {means.idxmax()}")
     assert "in 2d, by the test problems alone." in section.findings[0]
     assert "On 1 of them" in section.findings[-1]

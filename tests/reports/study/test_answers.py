@@ -76,6 +76,12 @@ def test_a_lead_within_its_interval_decides_nothing():
     assert found["beats"].startswith("Undecided.")
 
 
+def test_a_selector_that_always_picks_the_sbs_is_not_ahead_by_rounding():
+    scores = SPECIALISTS | {"left": np.random.default_rng(1).uniform(0.6, 1, 60)}
+    found = answers(study_of(scores, repetitions=[5], selector=lambda label: Choose(IS_EVEN)))
+    assert found["beats"].startswith("No. On unseen problems 0 of 10 selectors did better")
+
+
 def test_a_tie_within_the_portfolio_is_named():
     scores = {"left": 1.0 * IS_EVEN, "right": 1.0 * ~IS_EVEN, "modcma": 0.7}
     assert "SBS is left (not clearly ahead of right)" in answers(study_of(scores))["portfolio"]

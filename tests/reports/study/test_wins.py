@@ -80,6 +80,12 @@ def test_chance_and_copies_of_a_problem_seldom_make_a_mark():
     assert sum(map(bool, marks.values())) <= 5  # two are expected
 
 
+def test_a_few_wins_on_a_features_commonest_value_make_no_mark():
+    features = pd.DataFrame({f"peaks{n}": np.arange(60) % 2 for n in range(10)})
+    wins = pd.DataFrame({"a": np.isin(range(60), [0, 2, 4, 6, 8])})
+    assert find_marks(features, wins, pd.Series(range(60))) == {"a": []}
+
+
 def test_every_landscape_feature_has_a_phrase():
     assert set(PHRASES) == set(FEATURE_NAMES)
 

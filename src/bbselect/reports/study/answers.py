@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from bbselect.reports.page import Answer, Section
-from bbselect.reports.study import optimizers, selectors, wins
+from bbselect.reports.study import optimizers, selectors, views, wins
 from bbselect.reports.study.by_dimension import Dimensions
 from bbselect.reports.study.standings import Standings
 from bbselect.reports.study.trials import KIND, Trials, name_kinds
@@ -22,7 +22,7 @@ from bbselect.reports.wording import (
 )
 
 _LEFT_OUT_BY_THE_PAPER = "modcma"
-_MOST_FURTHER_FINDINGS = 4  # of one section
+_MOST_FURTHER_FINDINGS = 6  # of one section
 _NOTHING_UNSEEN = "Unknown: no selector was tested on a problem that it had not seen."
 
 
@@ -66,17 +66,14 @@ def answer_questions(study: Study, further: Sequence[Section] = ()) -> Section:
 
 def _best(study: Study) -> Iterator[str]:
     standings, dimensions = study.standings, study.dimensions
-    verdicts = {
-        dimension: f"Undecided between {some_of(it.leaders)}" if it.leaders[1:] else it.sbs
-        for dimension, it in standings.items()
-    }
-    yield f"{dimensions.each(verdicts)}."
+    verdict = dimensions.each({d: views.verdict(it.leaders) for d, it in standings.items()})
+    starts_with_a_name = len(next(iter(standings.values())).leaders) == 1
+    yield f"{verdict if starts_with_a_name else capitalised(verdict)}."
     roles = [f"The single best solver (SBS) by mean {study.measure}", "Next"]
     for place, role in enumerate(roles):
         scores = {dimension: it.scores.iloc[:, place] for dimension, it in standings.items()}
-        yield from dimensions.sentences(
-            {d: (f"{role} is {it.name}, with", amount(it.mean())) for d, it in scores.items()}
-        )
+        means = {d: (f"{it.name}, with", amount(it.mean())) for d, it in scores.items()}
+        yield f"{role} is {'; '.join(dimensions.clauses(means))}."
     yield from _absent(study)
 
 
@@ -112,10 +109,12 @@ def _beats(study: Study) -> Iterator[str]:
     yield _verdicts(study, {dimension: _verdict(it) for dimension, it in study.trials.items()})
     sbs = study.dimensions.each({d: study.standings[d].sbs for d in study.trials})
     leads = pd.concat(it.results["lead"] for it in study.trials.values())
-    if len(leads) > 1 and (leads < 0).all():
+    if len(leads) == 1:
+        yield f"The only selector is compared with always running {sbs}, on unseen problems."
+    elif (leads < 0).all():
         yield f"On unseen problems all {len(leads):,} selectors do worse than always running {sbs}."
     else:
-        ahead = f"{(leads > 0).sum():,} of {counted(len(leads), 'selector')}"
+        ahead = f"{(leads > 0).sum():,} of {len(leads):,} selectors"
         yield f"On unseen problems {ahead} did better than always running {sbs}."
     yield from study.dimensions.sentences(
         {

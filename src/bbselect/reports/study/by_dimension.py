@@ -21,10 +21,13 @@ class Dimensions:
         clauses = [f"{it} in {joined(map(dimension_name, found))}" for it, found in places.items()]
         return "; ".join(clauses) if any(" and " in it for it in clauses) else joined(clauses)
 
-    def sentences(self, parts: Mapping[int, tuple[str, str]]) -> Iterator[str]:
-        """Join each dimension's start and value. Those with the same start share a sentence."""
+    def clauses(self, parts: Mapping[int, tuple[str, str]]) -> Iterator[str]:
+        """Join each dimension's start and value. Those with the same start share a clause."""
         for start, found in _places({it: start for it, (start, _) in parts.items()}).items():
-            yield f"{start} {self.each({it: parts[it][1] for it in found})}."
+            yield f"{start} {self.each({it: parts[it][1] for it in found})}"
+
+    def sentences(self, parts: Mapping[int, tuple[str, str]]) -> Iterator[str]:
+        return (f"{clause}." for clause in self.clauses(parts))
 
 
 def _places(texts: Mapping[int, str]) -> dict[str, list[int]]:

@@ -28,16 +28,15 @@ def find_marks(
 ) -> dict[str, list[Mark]]:
     """Return the strongest marks of each optimizer. The three tables have the same rows.
 
-    A mark must pass Welch's test on the ranks, with Bonferroni's correction for the number of
-    features, in which the problems with one label in `families` count as one observation.
+    The covariance of a mark's ranks with the wins must differ from 0, with Bonferroni's correction
+    for the number of features. The problems with one label in `families` count as one observation.
     """
     ranks = features.rank() / len(features)
     return {name: _marks(ranks, is_won, families) for name, is_won in wins.items()}
 
 
 def _marks(ranks: pd.DataFrame, is_won: pd.Series, families: pd.Series) -> list[Mark]:
-    sides = (is_won, ~is_won)
-    if min(families[side].nunique() for side in sides) < FEWEST_WINS:
+    if min(families[is_won].nunique(), families[~is_won].nunique()) < FEWEST_WINS:
         return []
     # The difference of the mean ranks, as a share of all problems, is the AUC minus a half.
     shifts = ranks[is_won].mean() - ranks[~is_won].mean()
@@ -46,8 +45,8 @@ def _marks(ranks: pd.DataFrame, is_won: pd.Series, families: pd.Series) -> list[
     for feature, shift in candidates.items():
         if any(abs(ranks[feature].corr(ranks[it.feature])) > _MOST_CORRELATED for it in marks):
             continue
-        won, rest = (Mean.of(ranks[feature][side], families[side]) for side in sides)
-        if (won - rest).p_value < _LEVEL / ranks.shape[1]:
+        products = (is_won - is_won.mean()) * (ranks[feature] - ranks[feature].mean())
+        if Mean.of(products, families).p_value < _LEVEL / ranks.shape[1]:
             marks.append(Mark(feature, "high" if shift > 0 else "low", 0.5 + abs(shift)))
         if len(marks) == _MOST_MARKS:
             break

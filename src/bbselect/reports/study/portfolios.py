@@ -28,7 +28,8 @@ _METHOD = (
     "optimizers on a problem is often only the luckiest. So the portfolios, and the member to use "
     "on each problem, are chosen on the even-numbered runs, and the held-out score comes from the "
     "odd-numbered ones. A perfect selector can expect at least the held-out score, and at most "
-    "the VBS, which includes luck. Other portfolios of the same size may be about as good."
+    "the VBS, which includes luck. Other portfolios of the same size may be about as good, and "
+    "the selectors' portfolio is chosen separately."
 )
 _ON_ERT = (
     "An ERT from fewer runs more often lacks a success, and takes the penalty. So in this section "

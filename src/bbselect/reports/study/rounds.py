@@ -9,7 +9,7 @@ _READING = (
     "The optimizers did not run on every problem. The selector was trained on results that were "
     "chosen in rounds, and on estimates for the optimizers that a problem did not get. The other "
     "sections take every result of an optimizer from the test problems, on which all of them ran. "
-    "So do the single best solver and the gap closed. A result is one optimizer's runs on one "
+    "So do the SBS and the gap closed. A result is one optimizer's runs on one "
     "problem."
 )
 

@@ -36,8 +36,13 @@ def describe_suites(
         + "."
         for dimension, rows in table.dropna().groupby("dimension")
     ]
-    formats = {"problems": ",", "functions": ",", "its SBS": AOCC_FORMAT, "its VBS": AOCC_FORMAT}
-    return Section("The suites", [Table(table, caption, formats), *notes], [*findings, *notes])
+    formats = {
+        "problems": ",",
+        "functions": ",",
+        "its SBS's mean": AOCC_FORMAT,
+        "its VBS's mean": AOCC_FORMAT,
+    }
+    return Section("The suites", [Table(table, caption, formats)], [*findings, *notes])
 
 
 def _rows(problems: pd.DataFrame, performance: pd.DataFrame) -> Iterator[dict[str, object]]:
@@ -53,8 +58,8 @@ def _rows(problems: pd.DataFrame, performance: pd.DataFrame) -> Iterator[dict[st
                 "functions": families[rows["problem"]].nunique(),
                 "test problems": len(aocc),
                 "best": _best(aocc, families),
-                "its SBS": aocc.mean().max(),
-                "its VBS": aocc.max(axis=1).mean(),
+                "its SBS's mean": aocc.mean().max(),
+                "its VBS's mean": aocc.max(axis=1).mean(),
             }
 
 

@@ -20,6 +20,7 @@ from bbselect.reports.wording import display_name, joined
 from bbselect.selection.base import Selector
 from bbselect.selection.gap import achieved, gap_closed
 from bbselect.selection.instances import SET_KEY, UNSEEN, SetLabel
+from bbselect.selection.rounds.choice import ROUNDS
 
 Kind = tuple[str, int]
 KIND = ["method", "size"]
@@ -56,11 +57,11 @@ def name_kinds(kinds: Iterable[Kind]) -> str:
     sizes = defaultdict(list)
     for method, size in kinds:
         sizes[method].append(size)
-    names = [
-        f"{display_name(method)} sets of {joined(map('{:,}'.format, sorted(found)), 'or')}"
-        for method, found in sizes.items()
-    ]
-    return ", or ".join(names)
+    counts = {method: joined(map("{:,}".format, sorted(it)), "or") for method, it in sizes.items()}
+    return ", or ".join(
+        f"sets of {text} from rounds" if it == ROUNDS else f"{display_name(it)} sets of {text}"
+        for it, text in counts.items()
+    )
 
 
 def try_selectors(
@@ -118,6 +119,8 @@ def _results(
     both = standings.scores[[standings.sbs, standings.portfolio_sbs]]
     sbs, start = np.array([both.loc[names].mean() for names in unseen.values()]).T
     selector, vbs = means["selector_aocc"].to_numpy(), means["vbs_aocc"].to_numpy()
+    for same in (sbs, start):  # a selector that always picks one of them differs only by rounding
+        selector = np.where(np.isclose(selector, same, rtol=1e-12, atol=0), same, selector)
     columns = {"lead": selector - sbs, "closed": gap_closed(selector, start, vbs)}
     return pd.DataFrame(columns, means.index).reset_index()
 
