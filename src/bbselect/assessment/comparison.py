@@ -178,6 +178,11 @@ class Comparison:
         """The expected runtimes, as an array (functions, optimizers, targets)."""
         return self._unpooled(self._pooled.expected_runtimes())
 
+    @property
+    def has_successes(self) -> bool:
+        """Whether any run reached any target."""
+        return bool(np.isfinite(self.erts).any())
+
     @cached_property
     def _ecdfs(self) -> dict[tuple[str, str], pd.DataFrame]:
         return {}

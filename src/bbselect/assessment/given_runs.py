@@ -25,12 +25,12 @@ def as_benchmark_runs(runs: Any, problems: Any = None) -> pd.DataFrame:
     place = ["suite", "function"] if {"suite", "function"} <= set(runs) else ["problem"]
     _check_columns(runs, ["algorithm", *place], _NUMBERS)
     runs = runs.reset_index(drop=True).astype({"algorithm": str})
-    if "problem" in runs:
-        _check_same_references(runs)
     if place == ["problem"]:
         runs = runs.assign(**_labels(runs, problems))
     runs = runs.assign(**{name: value for name, value in _OPTIONAL.items() if name not in runs})
     runs = runs.astype({"suite": str})
+    if "reference_value" in runs:
+        _check_same_references(runs)
     for suite, rows in runs.groupby("suite"):
         _check_columns(rows, [], describe(suite).targets.columns)
     has_twin = runs.groupby("algorithm")["engine"].transform("nunique") > 1
@@ -52,12 +52,12 @@ def _check_columns(runs: pd.DataFrame, labels: list[str], numbers: list[str]) ->
 
 def _check_same_references(runs: pd.DataFrame) -> None:
     """Joined tables may use one position for two problems, or two best values for one problem."""
-    counts = runs.filter(["dimension", "reference_value"]).groupby(runs["problem"]).nunique()
-    if len(mixed := counts.index[(counts > 1).any(axis=1)]):
+    values = runs.groupby(["suite", "dimension", "function", "instance"])["reference_value"]
+    if len(mixed := runs.loc[values.transform("nunique") > 1, "reference_value"]):
         raise InputError(
-            f"The runs on problem {mixed[0]} differ in their dimension or reference_value, so they "
-            "cannot be compared. Run all optimizers in one call of bb.benchmark, or give each call "
-            "the same problems with their optimum."
+            f"Runs on one problem differ in their reference_value ({listing(mixed.unique(), 3)}), "
+            "so they cannot be compared. Run all optimizers in one call of bb.benchmark, or give "
+            "each call the same problems with their optimum."
         )
 
 

@@ -40,6 +40,8 @@ def test_the_problems_give_the_runs_their_suite_and_functions(measured):
         runs.groupby("algorithm")["aocc"].mean().to_dict()
     )
     assert len(bb.compare(runs).at_targets(1)) == 8
+    labelled = runs.join(problem_labels(problems), on="problem")
+    assert bb.compare(labelled).at_targets(1).equals(table)
 
 
 def test_a_rounded_precision_is_the_next_target_above_the_exact_one(measured):
@@ -133,6 +135,12 @@ def test_a_notebook_shows_odd_results(runs, no_drawing):
     assert not re.search(r"<b>|\bnan\b", page)
     for name in filter(re.compile("precision|convergence|ranks").search, report.figure_names):
         assert report.figure(name).axes
+
+
+def test_without_any_success_only_the_fixed_budget_views_are_drawn():
+    runs = made_up({"a": 1e9, "b": 1e9}, functions=1, precision=np.arange(1, 17) * 1e5)
+    assert bb.compare(runs).figure_names == ["ma-bbob_precision_2d"]
+    assert re.search("a is best: .* final precision.*unknown", str(bb.compare(runs)), re.DOTALL)
 
 
 RUNS = made_up({"a": 2, "b": 3}, functions=2, runs=2)

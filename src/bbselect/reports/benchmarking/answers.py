@@ -48,13 +48,13 @@ def answers_section(suites: Sequence[SuiteResults]) -> Section:
 def _answers(suite: SuiteResults, is_alone: bool) -> Iterator[Answer]:
     where = "" if is_alone else f" on {suite.name}"
     for d, comparison in suite.by_dimension.items():
-        question = f"Which optimizer is best{where} in {d}d"
         title = views.dimension_title(suite, comparison)
         if comparison.functions:
-            question += f", within {comparison.budget:,} evaluations?"
+            question = f"Which optimizer is best{where} in {d}d{_conditions(comparison)}?"
             yield Answer(question, _best(comparison), title)
         else:
-            yield Answer(f"{question}?", "There is no function that all of them ran on.", title)
+            question = f"Which optimizer is best{where} in {d}d?"
+            yield Answer(question, "There is no function that all of them ran on.", title)
     rivalled = [it for it in suite.comparisons if len(it.algorithms) > 1]
     if focused := [it for it in rivalled if it.focus]:
         yield Answer(f"How does {focused[0].focus} do{where}?", " ".join(map(_record, focused)))
@@ -64,8 +64,15 @@ def _answers(suite: SuiteResults, is_alone: bool) -> Iterator[Answer]:
     if suite.by_level:
         yield outlier_answer(suite, is_alone)
     if referenced := [it for it in suite.comparisons if it.references]:
-        question = f"How far is that from COCO's virtual best{where}?"
+        question = f"How do they compare with COCO's virtual best{where}?"
         yield Answer(question, " ".join(map(_distance_to_reference, referenced)))
+
+
+def _conditions(comparison: Comparison) -> str:
+    """Name the budget, and the functions if the answer holds for those alone."""
+    count, budget = len(comparison.functions), f" within {comparison.budget:,} evaluations"
+    is_narrow = count > 1 and not comparison.scores.over_functions
+    return f", on these {count} functions and{budget}" if is_narrow else f",{budget}"
 
 
 def _best(comparison: Comparison) -> str:
@@ -78,7 +85,8 @@ def _best(comparison: Comparison) -> str:
         if is_split:
             wins = counted(pair["wins"], "function")
             sentences.append(f"Of these two, {first} wins {wins} and {second} {pair['losses']}.")
-        if not is_split or speedup.speedup_low > 1 or speedup.speedup_high < 1:
+        is_decided = speedup.speedup_low > 1 or speedup.speedup_high < 1
+        if is_decided or (speedup.reached_by_both and not is_split):
             sentences.append(verdicts.speed_verdict(first, second, speedup))
     return " ".join(sentences)
 
@@ -94,8 +102,8 @@ def _record(comparison: Comparison) -> str:
 
 
 def _early_leaders(comparison: Comparison) -> str:
-    leaders = comparison.scores_at(comparison.budgets[-2:][0]).leaders
-    return f"In {comparison.dimension}d: {verdicts.best_or_tied(leaders, comparison.algorithms)}."
+    tenth = comparison.budgets[-2:][0]
+    return f"In {comparison.dimension}d: {verdicts.best_at(comparison, tenth)}."
 
 
 def _distance_to_reference(comparison: Comparison) -> str:

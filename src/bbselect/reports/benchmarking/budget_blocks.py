@@ -69,9 +69,7 @@ def _leader_table(comparison: Comparison) -> Table:
     rows = [
         {
             "evaluations": budget,
-            "best": verdicts.best_or_tied(
-                comparison.scores_at(budget).leaders, comparison.algorithms
-            ),
+            "best": verdicts.best_at(comparison, budget),
             "values": "exact" if is_exact_at(comparison.runs, budget) else "rounded",
             "runs with no known value": np.isinf(comparison.precisions_at(budget)).mean(),
         }
@@ -95,6 +93,8 @@ def _plots(suite: SuiteResults, comparison: Comparison) -> Iterator[Block]:
         partial(views.final_precisions, suite, comparison),
         partial(final_precision_figure, **look),
     )
+    if not (comparison.has_successes or has_history(comparison.runs)):
+        return
     moments = np.unique(np.geomspace(1, comparison.runs["evaluations"].max(), _MOMENTS).round())
     numbers = {title: number for number, title in comparison.functions.items()}
 

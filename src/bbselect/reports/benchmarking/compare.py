@@ -61,7 +61,7 @@ def compare(
         >>> runs = bb.benchmark(problems, ["modcma", "MultiBFGS"], runs=5, budget_factor=500)
         >>> report = bb.compare(runs, problems, focus="MultiBFGS")
         >>> print(report)
-        Which optimizer is best in 2d, within ... evaluations?
+        Which optimizer is best in 2d, on these 2 functions and within ... evaluations?
         MultiBFGS is best: ... MultiBFGS needs ... times fewer evaluations than modcma (...
         >>> report.versus[["rival", "wins", "ties", "losses"]]
             rival  wins  ties  losses

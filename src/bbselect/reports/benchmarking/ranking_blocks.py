@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
+import numpy as np
 import pandas as pd
 
 from bbselect.assessment.comparison import Comparison
 from bbselect.assessment.significance import SIGNIFICANCE_LEVEL
-from bbselect.assessment.suite_results import SuiteResults
+from bbselect.assessment.suite_results import MOST_SHOWN, SuiteResults
 from bbselect.reports.benchmarking import verdicts, views
 from bbselect.reports.benchmarking.rank_plot import critical_difference_figure
 from bbselect.reports.page import Block, Heading, Plot, Table
@@ -52,19 +53,18 @@ def ranking_blocks(suite: SuiteResults, comparison: Comparison) -> Iterator[Bloc
     yield from optimizer_tables(suite, rows, caption, formats)
     yield from _friedman_blocks(suite, comparison)
     if len(comparison.algorithms) > 1:
-        yield from _versus_blocks(suite, comparison)
+        yield from _test_blocks(suite, comparison)
+        yield from _speedup_tables(suite, comparison.versus)
 
 
 def optimizer_tables(
     suite: SuiteResults, rows: pd.DataFrame, caption: str, formats: Mapping[str, str]
 ) -> Iterator[Table]:
-    """Tabulate the shown optimizers, named in the first column, and fold a table of all away."""
-    shown = rows[rows.iloc[:, 0].isin(suite.shown)]
-    if len(shown) == len(rows):
-        yield Table(rows, caption, formats)
-    else:
-        yield Table(shown, caption + views.shortlist_note(suite), formats)
-        yield Table(rows, "The same for all optimizers", formats, folded=True)
+    """Tabulate the optimizers, named in the first column. Of many, all but the first fold away."""
+    shown = rows[(np.arange(len(rows)) < MOST_SHOWN) | (rows.iloc[:, 0] == suite.options.focus)]
+    yield Table(shown, caption, formats)
+    if len(shown) < len(rows):
+        yield Table(rows, f"The same table with all {len(rows):,} rows", formats, folded=True)
 
 
 def _ranking_rows(comparison: Comparison) -> pd.DataFrame:
@@ -87,11 +87,11 @@ def _friedman_blocks(suite: SuiteResults, comparison: Comparison) -> Iterator[Bl
     if (test := comparison.scores.friedman) is None:
         return
     finds = "finds" if test.p_value < SIGNIFICANCE_LEVEL else "does not find"
+    p_value = f"= {test.p_value:.2g}" if test.p_value >= 1e-4 else "< 0.0001"
     yield (
         f"Friedman's test {finds} that the optimizers rank differently over the "
-        f"{len(comparison.functions)} functions (χ² = {test.statistic:.1f}, p = "
-        f"{test.p_value:.2g}). Ranks ignore the size of a lead, so their order can differ from "
-        "that of the means."
+        f"{len(comparison.functions)} functions (χ² = {test.statistic:.1f}, p {p_value}). "
+        "Ranks ignore the size of a lead, so their order can differ from that of the means."
     )
     ranks = comparison.scores.mean_ranks[suite.shown_in(comparison)]
     styles = views.styles_of(suite, comparison)
@@ -102,7 +102,7 @@ def _friedman_blocks(suite: SuiteResults, comparison: Comparison) -> Iterator[Bl
     )
 
 
-def _versus_blocks(suite: SuiteResults, comparison: Comparison) -> Iterator[Block]:
+def _test_blocks(suite: SuiteResults, comparison: Comparison) -> Iterator[Block]:
     table = comparison.versus
     first = table["algorithm"].iloc[0]
     lead = "lead in AOCC" if comparison.measure == "aocc" else "lead in powers of ten"
@@ -123,10 +123,16 @@ def _versus_blocks(suite: SuiteResults, comparison: Comparison) -> Iterator[Bloc
     yield Heading(f"{first} against each other optimizer", "tests")
     formats = {lead: "z.3f", "A12": ".2f", "p (Holm)": ".2g"}
     yield from optimizer_tables(suite, pd.DataFrame(tests), caption, formats)
+
+
+def _speedup_tables(suite: SuiteResults, table: pd.DataFrame) -> Iterator[Table]:
+    if table["speedup"].isna().all():
+        return
+    first = table["algorithm"].iloc[0]
     shares = {
         "both reach": table["reached_by_both"],
-        f"only {first}": table["reached_by_algorithm_only"],
-        "only the rival reaches": table["reached_by_rival_only"],
+        f"only {first} reaches": table["reached_by_algorithm_only"],
+        "only the rival does": table["reached_by_rival_only"],
     }
     speedups = {
         "rival": table["rival"],

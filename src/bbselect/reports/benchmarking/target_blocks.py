@@ -36,6 +36,9 @@ def target_blocks(
 ) -> Iterator[Block]:
     """Yield the tables and figures, but those with a panel for each function only if asked."""
     yield Heading("Fixed targets: the evaluations needed", "fixed targets")
+    if not comparison.has_successes:
+        yield f"No run reached the first target, {comparison.targets.values[0]:g}."
+        return
     yield from _overall_tables(suite, comparison)
     d, titles = comparison.dimension, list(comparison.functions.values())
     look: dict[str, Any] = {
@@ -76,6 +79,9 @@ def target_blocks(
 
 def scaling_section(suite: SuiteResults, precision: float) -> Section:
     """Plot the ERT against the dimension, for the functions that ran in several."""
+    section = f"{suite.name}: scaling with dimension"
+    if not any(comparison.has_successes for comparison in suite.comparisons):
+        return Section(section)
     curves: dict[str, dict[str, dict[int, float]]] = {}
     for comparison in suite.comparisons:
         (precision,) = comparison.targets.within([precision])
@@ -94,7 +100,7 @@ def scaling_section(suite: SuiteResults, precision: float) -> Section:
         lambda title: {name: pd.Series(erts) for name, erts in curves[title].items()},
         partial(scaling_figure, styles=views.styles_of(suite, *suite.comparisons, references=True)),
     )
-    return Section(f"{suite.name}: scaling with dimension", list(plots))
+    return Section(section, list(plots))
 
 
 def _erts(suite: SuiteResults, comparison: Comparison, title: str) -> dict[str, Floats]:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from math import isinf, isnan
 
+import numpy as np
+
 from bbselect.assessment.comparison import Comparison
 from bbselect.assessment.speedups import Speedup
 from bbselect.reports.wording import counted, some_of
@@ -20,6 +22,13 @@ def best_or_tied(leaders: Sequence[str], everyone: Sequence[str]) -> str:
     if len(leaders) == len(everyone):
         return "undecided"
     return f"undecided between {some_of(leaders)}"
+
+
+def best_at(comparison: Comparison, budget: int) -> str:
+    """Name the optimizer with the best precision after this many evaluations."""
+    if np.isinf(comparison.precisions_at(budget)).all():
+        return f"unknown, as no run is below {comparison.targets.values[0]:g} by then"
+    return best_or_tied(comparison.scores_at(budget).leaders, comparison.algorithms)
 
 
 def verdict(comparison: Comparison) -> str:

@@ -37,7 +37,8 @@ def styles_of(suite: SuiteResults, *comparisons: Comparison, references: bool = 
 def shortlist_note(suite: SuiteResults) -> str:
     """Return a sentence to append to a caption, unless all optimizers are shown."""
     count = suite.runs["algorithm"].nunique()
-    return f" It shows {len(suite.shown)} of the {count:,} optimizers." * (count > len(suite.shown))
+    note = f" Only {len(suite.shown)} of the {count:,} optimizers are shown."
+    return note if count > len(suite.shown) else ""
 
 
 def ecdfs(
