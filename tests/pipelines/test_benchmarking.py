@@ -8,7 +8,9 @@ import yaml
 from asf.scenario.aslib_reader import read_aslib_scenario
 from pydantic import ValidationError
 
+from bbselect.assessment.comparison import Comparison
 from bbselect.assessment.run_table import gather_runs, tabulate_ert
+from bbselect.assessment.suite_descriptions import describe
 from bbselect.datasets.folders import FolderDataset, write_nothing
 from bbselect.datasets.result_folders import ResultFoldersDataset
 from bbselect.errors import InputError
@@ -168,6 +170,11 @@ def test_biobjective_functions_of_one_group_all_reach_cocos_folder(tmp_path):
     columns = ["function_name", "instance", *ALL_TARGETS.columns]
     assert ours[columns].to_numpy().tolist() == loaded[columns].to_numpy().tolist()
     assert ours["instance"].tolist() == [10] * 4
+    targets = describe("bbob-biobj").targets
+    assert set(targets.values) < set(tabulate_ert(ours)["target"])
+    reached = ours[targets.columns].to_numpy()[:, :, None] <= np.arange(1, 121)
+    np.testing.assert_allclose(ours["aocc"], reached.mean(axis=(1, 2)))
+    assert Comparison(loaded, "bbob-biobj").aocc.means.item() == pytest.approx(reached.mean())
 
 
 def test_the_report_draws_every_view_and_says_never(runs):

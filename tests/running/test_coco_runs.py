@@ -109,6 +109,7 @@ def test_cocos_folders_load_as_the_runs_that_made_them(logged):
         columns = ["instance", "evaluations", *describe(suite).recorded.columns]
         rows = loaded[loaded["algorithm"] == table["algorithm"][0]]
         np.testing.assert_array_equal(rows[columns], table[columns])
+        np.testing.assert_allclose(rows["precision"], table["precision"], rtol=1e-9, atol=1e-11)
         assert set(rows["suite"]) == {suite}
 
 

@@ -20,6 +20,7 @@ from bbselect.assessment.speedups import Speedup, ert_ratio
 from bbselect.assessment.suite_descriptions import describe
 from bbselect.errors import InputError
 from bbselect.problems.labels import GIVEN_PROBLEMS
+from bbselect.running.targets import USUAL_TARGETS
 
 ALL_FUNCTIONS = "all functions"
 RankedBy = Literal["aocc", "precision"]
@@ -149,6 +150,9 @@ class Comparison:
     @cached_property
     def aocc(self) -> Scores:
         """The stored AOCCs. If any is missing or has another budget, all are from hitting times."""
+        if self.targets is not USUAL_TARGETS:
+            scores = self.targets.aocc(self.runs[self.targets.columns].to_numpy(), self.budget)
+            return Scores(self.by_cell(scores), self.algorithms)
         is_stored = "aocc" in self.runs and self.runs["aocc"].notna().all()
         is_redone = not is_stored or self.is_cut or self.options.budget_factor is not None
         measure = Measure("aocc", ceil(self.budget / self.dimension), is_redone)

@@ -59,9 +59,9 @@ _CONSTRAINED_GROUPS = {
 _BIOBJECTIVE_BASES = {
     "separable": (1, 2),
     "moderate": (6, 8),
-    "ill-conditioned": (13, 14),
+    "ill-cond.": (13, 14),
     "multimodal": (15, 17),
-    "weak structure": (20, 21),
+    "weak struct.": (20, 21),
 }
 _BASE_GROUPS = {base: group for group, bases in _BIOBJECTIVE_BASES.items() for base in bases}
 _PAIRS = dict(enumerate(combinations_with_replacement(_BASE_GROUPS, 2), 1))
@@ -69,7 +69,7 @@ _BIOBJECTIVE_NAMES = {
     number: "/".join(FUNCTION_NAMES[base] for base in pair) for number, pair in _PAIRS.items()
 }
 _BIOBJECTIVE_GROUPS = {
-    " / ".join(groups): [
+    "/".join(groups): [
         number for number, pair in _PAIRS.items() if tuple(map(_BASE_GROUPS.get, pair)) == groups
     ]
     for groups in combinations_with_replacement(_BIOBJECTIVE_BASES, 2)

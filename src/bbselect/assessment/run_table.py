@@ -5,8 +5,9 @@ import pandas as pd
 
 from bbselect.assessment.function_groups import function_name
 from bbselect.assessment.runtimes import Trials
+from bbselect.assessment.suite_descriptions import describe
 from bbselect.problems.table import KEY, MA_BBOB
-from bbselect.running.targets import ALL_TARGETS, HITTING_TIME_COLUMNS, LOG_TARGETS
+from bbselect.running.targets import ALL_TARGETS, HITTING_TIME_COLUMNS
 
 LOADED = "loaded"  # what the column `engine` holds for a run from a log
 _COLUMNS = [
@@ -33,15 +34,20 @@ def gather_runs(
 
 
 def tabulate_ert(runs: pd.DataFrame) -> pd.DataFrame:
-    """Compute each optimizer's ERT and success rate on each function, at all 51 targets."""
+    """Compute each optimizer's ERT and success rate on each function, at every recorded target.
+
+    `log_target` is NaN for the targets of bi-objective suites that are not positive.
+    """
     labels = ["suite", "outlier_level", "dimension", "algorithm"]
     tables = []
-    for _, rows in runs.groupby(labels, dropna=False):
-        trials = Trials.of(rows, pool="function")
+    for (suite, *_), rows in runs.groupby(labels, dropna=False):
+        targets = describe(suite).recorded
+        trials, exponents = Trials.of(rows, "function", targets), pd.Series(targets.exponents)
         functions = np.sort(rows["function"].unique())
         measures = {
-            "function": np.repeat(functions, len(LOG_TARGETS)),
-            "log_target": np.tile(LOG_TARGETS, len(functions)),
+            "function": np.repeat(functions, len(targets)),
+            "target": np.tile(targets.values, len(functions)),
+            "log_target": np.tile(exponents.reindex(range(len(targets))), len(functions)),
             "ert": trials.expected_runtimes().ravel(),
             "success_rate": (trials.successes() / trials.sizes[:, None]).ravel(),
         }

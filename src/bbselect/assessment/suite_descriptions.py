@@ -21,6 +21,7 @@ class SuiteDescription:
         precision: What the column `precision` and the targets measure, as the label of an axis.
         evaluations: What a runtime counts, as the label of an axis.
         measure: Whole sentences that define the two for a reader.
+        outliers: A sentence on what else than the one value has outliers, if anything.
         groups: The functions in each group. Groups may overlap, and there may be none.
         recorded: The targets whose hitting times a table of runs holds. They include `targets`.
     """
@@ -29,6 +30,7 @@ class SuiteDescription:
     precision: str = "precision"
     evaluations: str = "evaluations"
     measure: str = "A precision is the distance of the best value so far to the least value."
+    outliers: str = ""
     groups: Groups = field(default_factory=dict)
     recorded: Targets = USUAL_TARGETS
 
@@ -45,14 +47,16 @@ _CONSTRAINED = SuiteDescription(
     measure="A precision is how far a point's value f lies above the least feasible value, plus "
     "the sum of its violations of the m constraints g. A runtime counts the evaluations of f and "
     "those of g, where all m constraints at one point count once.",
+    outliers="Each constraint has outliers of its own, so a feasible point can look infeasible.",
 )
 _BIOBJECTIVE = SuiteDescription(
     HYPERVOLUME_TARGETS,
     precision="hypervolume gap",
     measure="A precision is the hypervolume gap: how far the hypervolume of all points so far "
     "falls short of COCO's reference value, with the objectives scaled from the ideal point (0) to "
-    "the nadir (1). Until a point dominates the nadir, the least distance to that region is added. "
-    "A run that beats the reference value has a negative gap.",
+    "the nadir (1). Until a point dominates the nadir, the hypervolume is minus the least distance "
+    "to one that would. A run that beats the reference value has a negative gap.",
+    outliers="Each of the two objectives has outliers of its own.",
     recorded=ALL_TARGETS,
 )
 _BY_SUITE = {

@@ -12,6 +12,7 @@ from bbselect.formats.cocopp import postprocess
 from bbselect.formats.file_names import file_stem
 from bbselect.formats.iohanalyzer import write_iohanalyzer
 from bbselect.formats.packed_logs import PACKED_LOG
+from bbselect.problems.coco import SUITES
 
 
 def name_at_level(algorithm: str, level: float) -> str:
@@ -22,10 +23,10 @@ def name_at_level(algorithm: str, level: float) -> str:
 def unpack_coco_logs(shards: pd.DataFrame, folder: Path) -> None:
     """Unpack COCO's logs into a folder for each outlier level, and in it one for each optimizer.
 
-    If there are logs of several suites, the name of a level's folder ends in its suite.
+    If the runs are on several of COCO's suites, the name of a level's folder ends in its suite.
     """
     logs = shards[shards[PACKED_LOG].fillna(b"") != b""]
-    has_several = logs["suite"].nunique() > 1
+    has_several = len(SUITES.keys() & set(shards["suite"])) > 1
     for suite, level, packed in logs[["suite", "outlier_level", PACKED_LOG]].to_numpy():
         with ZipFile(BytesIO(packed)) as archive:
             archive.extractall(folder / (f"level_{level:g}" + f"_{suite}" * has_several))

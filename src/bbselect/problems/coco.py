@@ -117,6 +117,9 @@ class ObservedProblem(StatefulProblem):
 
     With `shows_integers`, an optimizer knows which variables are integers, and works in the
     problem's own coordinates. Otherwise each integer value has an equal part of the standard box.
+
+    Attributes:
+        final_precisions: Each run's exact last precision, if its progress was read from the log.
     """
 
     def __init__(self, experiment: Experiment, instance: int, shows_integers: bool) -> None:
@@ -124,6 +127,7 @@ class ObservedProblem(StatefulProblem):
         self._shows_integers = shows_integers
         suite = SUITES[experiment.function.suite]
         self.kind, self._is_noisy = suite.kind, suite.is_noisy
+        self.final_precisions: list[float] = []
 
     @cached_property
     def box(self) -> Box:
@@ -153,18 +157,20 @@ class ObservedProblem(StatefulProblem):
     @contextmanager
     def one_run(self, outliers: Outliers = NO_OUTLIERS) -> Iterator[Probe]:
         """Yield the probe of a new run. Only a problem that is not continuous adds `outliers`."""
-        with (
-            self._experiment.opened(self._instance, observed=True) as problem,
-            closing(_LoggedPrecision(self._experiment.folder)) as logged,
-        ):
-            if self.kind == MIXED_INTEGER:
-                yield MixedIntegerProbe(problem, logged, outliers, self._shows_integers)
-            elif self.kind == CONSTRAINED:
-                yield ConstrainedProbe(problem, logged, outliers)
-            elif self.kind == BI_OBJECTIVE:
-                yield BiObjectiveProbe(problem, self._reference_value, outliers)
-            else:
-                yield ContinuousProbe(problem, logged if self._is_noisy else None)
+        with closing(_LoggedPrecision(self._experiment.folder)) as logged:
+            with self._experiment.opened(self._instance, observed=True) as problem:
+                yield self._probe(problem, logged, outliers)
+            if logged.is_open:  # Ending the run has added a line with its best precision.
+                self.final_precisions.append(logged())
+
+    def _probe(self, problem: Any, logged: "_LoggedPrecision", outliers: Outliers) -> Probe:
+        if self.kind == MIXED_INTEGER:
+            return MixedIntegerProbe(problem, logged, outliers, self._shows_integers)
+        if self.kind == CONSTRAINED:
+            return ConstrainedProbe(problem, logged, outliers)
+        if self.kind == BI_OBJECTIVE:
+            return BiObjectiveProbe(problem, self._reference_value, outliers)
+        return ContinuousProbe(problem, logged if self._is_noisy else None)
 
     @cached_property
     def _reference_value(self) -> float:
@@ -186,6 +192,10 @@ class _LoggedPrecision:
         self._earlier = sum(file.stat().st_size for file in folder.glob("*/*.dat"))
         self._log: TextIO | None = None
         self._precision = math.inf
+
+    @property
+    def is_open(self) -> bool:
+        return self._log is not None
 
     def __call__(self) -> float:
         """Return the precision with which the run last reached a new target of COCO's."""

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bbselect.arrays import Floats
 from bbselect.errors import InputError, listing
 from bbselect.fingerprints import fingerprint
 from bbselect.optimizers.capabilities import can_run
 from bbselect.optimizers.registry import Algorithm, LibraryAlgorithm
 from bbselect.problems.bbob.bundle import Bundle
-from bbselect.problems.kinds import BI_OBJECTIVE, Kind, kind_of
+from bbselect.problems.kinds import BI_OBJECTIVE, CONSTRAINED, Kind, kind_of
 from bbselect.problems.library import as_in_library
 from bbselect.problems.outliers import NO_OUTLIERS, Outliers
 from bbselect.problems.protocol import ProblemLike
@@ -22,9 +23,17 @@ from bbselect.running.driver import run
 from bbselect.running.own_solver import OwnSolver, SolverError
 from bbselect.running.recorders import BestPoint, History, HittingTimes, Recorder
 from bbselect.running.rounding import reference_below
-from bbselect.running.targets import ALL_TARGETS, FINAL_TARGET, USUAL_TARGETS, Targets
+from bbselect.running.targets import (
+    ALL_TARGETS,
+    CONSTRAINED_TARGETS,
+    FINAL_TARGET,
+    HYPERVOLUME_TARGETS,
+    USUAL_TARGETS,
+    Targets,
+)
 
 OPTIMUM, BEST_FOUND = "optimum", "best found"  # what precision is measured against
+_OWN_TARGETS = {CONSTRAINED: CONSTRAINED_TARGETS, BI_OBJECTIVE: HYPERVOLUME_TARGETS}
 
 Columns = dict[str, Any]
 """The columns of one optimizer's runs on one problem. A single value applies to every run."""
@@ -82,7 +91,7 @@ class Benchmark:
                 "algorithm": algorithm.name,
                 "engine": algorithm.engine,
                 "run": np.arange(len(result.evaluations)) % self.runs,
-                "aocc": result.hits.aocc,
+                "aocc": self._aocc(problem, result.hits),
                 "precision": result.hits.precision,
                 "evaluations": result.evaluations,
             }
@@ -128,6 +137,12 @@ class Benchmark:
                 "leave it out."
             )
         return _Result(used, hits, best, history)
+
+    def _aocc(self, problem: ProblemLike, hits: HittingTimes) -> Floats:
+        if (own := _OWN_TARGETS.get(kind_of(problem))) is None:
+            return hits.aocc
+        is_own = np.isin(_recorded_targets(problem).values, own.values)
+        return own.aocc(hits.times[:, is_own], self._budget(problem))
 
     def _budget(self, problem: ProblemLike) -> int:
         return self.budget_factor * problem.dimension

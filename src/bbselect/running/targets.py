@@ -57,6 +57,13 @@ class Targets:
             )
         return int(matches[0])
 
+    def aocc(self, hitting_times: Floats, budget: int) -> Floats:
+        """Return each run's share of the targets reached, averaged over the budget.
+
+        This is the AOCC on suites with their own targets, not all of which fit a log scale.
+        """
+        return (np.maximum(budget + 1 - hitting_times.astype(np.float64), 0) / budget).mean(axis=1)
+
     def within(self, precisions: Iterable[float]) -> list[float]:
         """Move precisions beyond the easiest or the least positive target onto it, once each."""
         easiest = float(self.values[0])

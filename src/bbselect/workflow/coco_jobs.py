@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bbselect.formats.bbob_log import bbob_log, logged_runs
+from bbselect.formats.bbob_log import RunLog, bbob_log, logged_runs
 from bbselect.formats.packed_logs import with_packed_log
 from bbselect.jit.lanes import WIDTH
 from bbselect.optimizers.registry import Algorithm, CompiledAlgorithm
@@ -73,7 +73,7 @@ def run_on_kernels(
     histories = [History(points=True) for _ in problems]
     runs = rules.table(problems, [algorithm], histories)
     spent, rows = runs["evaluations"].to_numpy(), runs.groupby("problem").indices
-    logs = defaultdict(list)
+    logs: dict[int, list[RunLog]] = defaultdict(list)
     for position, (problem, group) in enumerate(zip(problems, groups, strict=True)):
         found = histories[position].evaluations
         found = found._replace(values=found.values - problem.least_value)
@@ -99,7 +99,9 @@ def run_on_cocoex(
         with TemporaryDirectory() as scratch:
             experiment = Experiment(function, algorithm_id or "unnamed", Path(scratch))
             problems = experiment.problems(shows_integers=MIXED_INTEGER in algorithm.handles)
-            tables.append(rules.table(problems, [algorithm]))
+            runs = rules.table(problems, [algorithm])
+            exact = [precision for it in problems for precision in it.final_precisions]
+            tables.append(runs.assign(precision=exact) if exact else runs)
             for file in sorted(experiment.folder.rglob("*.*")):
                 files[folder + file.relative_to(experiment.folder).as_posix()] = file.read_text()
     return pd.concat(tables, ignore_index=True), files

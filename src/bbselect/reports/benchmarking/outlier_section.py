@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from bbselect.assessment.comparison import Comparison
 from bbselect.assessment.scores import Scores
+from bbselect.assessment.suite_descriptions import describe
 from bbselect.assessment.suite_results import SuiteResults
 from bbselect.reports.benchmarking import views
 from bbselect.reports.benchmarking.outlier_plots import (
@@ -62,7 +63,7 @@ def outlier_section(suite: SuiteResults, is_alone: bool = True) -> Section:
         ]
     styles = views.styles_of(suite, *(it for at in suite.by_level.values() for it in at.values()))
     overview: list[Block] = [
-        _MODEL,
+        f"{_MODEL} {describe(suite.name).outliers}".strip(),
         Plot(f"{name}_aocc", _DEGRADATION + note, partial(degradation_figure, means, styles)),
         Plot(f"{name}_wins", _WINS + note, partial(wins_figure, wins, styles)),
     ]
