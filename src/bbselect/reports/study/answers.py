@@ -93,7 +93,7 @@ def _absent(study: Study) -> Iterator[str]:
 
 def _perfect_choice(study: Study) -> Iterator[str]:
     gaps = study.dimensions.each({d: amount(it.gap) for d, it in study.standings.items()})
-    yield f"{gaps}. This is the gap in mean {study.measure}, and includes any luck of the runs."
+    yield f"{gaps}. This gap over the SBS in mean {study.measure} includes any luck of the runs."
     gains = {
         dimension: with_interval(row["gain"], row["gain_low"], row["gain_high"])
         for dimension, row in study.held_out_gains.items()
@@ -118,7 +118,10 @@ def _beats(study: Study) -> Iterator[str]:
         yield f"On unseen problems {ahead} did better than always running {sbs}."
     yield from study.dimensions.sentences(
         {
-            dimension: (f"Trained on {name_kinds([it.first])}, one scores", lead_text(it.lead))
+            dimension: (
+                f"Trained on {name_kinds([it.first])}, a selector scores",
+                lead_text(it.lead),
+            )
             for dimension, it in study.trials.items()
         }
     )

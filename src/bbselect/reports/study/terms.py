@@ -30,6 +30,10 @@ _TERMS = {
         "virtual best solver (VBS) is the perfect choice, which takes the highest score on each "
         "problem. The gap is the VBS's mean minus the SBS's."
     ),
+    "Held-out runs": (
+        "The optimizer for each problem is chosen on half of the runs, and scored on the other "
+        "half. That takes the luck of the runs out of the gap."
+    ),
     "Selector": (
         "A model that chooses an optimizer from a problem's features, which are numbers that "
         "describe the problem. What it costs to measure them is not charged to the selector."
@@ -78,6 +82,7 @@ def define_terms(
     first = next(iter(standings.values()))
     applies = {
         "BBOB, generated": "components" in problems and problems["components"].any(),
+        "Held-out runs": "components" in problems,  # imported results have no single runs
         "AOCC": first.measure.startswith("AOCC"),
     }
     facts = {

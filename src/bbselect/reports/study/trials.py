@@ -53,12 +53,12 @@ class Trials:
 
 
 def name_kinds(kinds: Iterable[Kind]) -> str:
-    """Name kinds of training set, as in "random sets of 24 or 120, or greedy sets of 120"."""
+    """Name kinds of training set, as in "random sets of 24 or 120 and greedy sets of 120"."""
     sizes = defaultdict(list)
     for method, size in kinds:
         sizes[method].append(size)
     counts = {method: joined(map("{:,}".format, sorted(it)), "or") for method, it in sizes.items()}
-    return ", or ".join(
+    return joined(
         f"sets of {text} from rounds" if it == ROUNDS else f"{display_name(it)} sets of {text}"
         for it, text in counts.items()
     )

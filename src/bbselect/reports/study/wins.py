@@ -28,9 +28,9 @@ from bbselect.reports.wording import (
 TITLE = "Where each optimizer wins, and why"
 _READING = (
     "An optimizer wins a problem if its {} there is above that of every other. A feature marks its "
-    "wins if it is mostly higher, or mostly lower, on them than on the other problems. The AUC "
-    "says how often: 0.5 is chance, and 1 is always. Marks describe the problems that an optimizer "
-    "wins, and do not prove what makes it win."
+    "wins if it is mostly higher, or mostly lower, on them than on the other problems. The area "
+    "under the ROC curve (AUC) says how often: 0.5 is chance, and 1 is always. Marks describe the "
+    "problems that an optimizer wins, and do not prove what makes it win."
 )
 _FLIPPED = (
     "The features were computed from values that are turned upside down, so the “lowest” points "
