@@ -61,14 +61,26 @@ def ert_ratio(erts: Floats, reference: Floats) -> float:
 def _log_runtimes(by_function: Sequence[Trials], counts: Bools) -> Floats:
     """Give each run a value, as an array (functions, runs). Their mean is the mean log ERT.
 
-    An ERT belongs to all runs together. So each run gets the log ERT plus its own first-order
-    effect on it, and the spread of these values gives the error of the mean (the delta method).
+    An ERT belongs to all runs together. So each run gets the log ERT plus its own effect on it, and
+    the spread of these values gives the error of the mean.
     """
     longest = max(len(trials.evaluations) for trials in by_function)
     values = np.full((len(counts), longest), np.nan)
     for row, trials, chosen in zip(values, by_function, counts, strict=True):
         if chosen.any():
             spent, success = trials.spent()[:, chosen], np.isfinite(trials.hitting_times[:, chosen])
-            cost, rate = spent.mean(axis=0), success.mean(axis=0)
-            row[: len(spent)] = (np.log(cost / rate) + spent / cost - success / rate).mean(axis=1)
+            row[: len(spent)] = _pseudo_values(spent, success).mean(axis=1)
     return values[counts.any(axis=1)]
+
+
+def _pseudo_values(spent: Floats, success: Bools) -> Floats:
+    """Return the log ERT plus each run's effect on it, as an array (runs, targets).
+
+    The effect through the evaluations is the jackknife's. That through the successes is taken to
+    first order, because leaving out the only success would make it infinite.
+    """
+    runs, total = len(spent), spent.sum(axis=0)
+    effects = success / -success.mean(axis=0)
+    if runs > 1:
+        effects -= (runs - 1) * np.log1p(-spent / total)
+    return np.log(total / success.sum(axis=0)) + effects - effects.mean(axis=0)
