@@ -65,7 +65,7 @@ def panel_grid(
     panels = {}
     for place, title in enumerate(titles):
         panel = panels[title] = figure.add_subplot(rows, columns, place + 1)
-        panel.set_title(safe_label(title, 28), pad=3, y=1)
+        panel.set_title(safe_label(title, 28 if columns < 4 else 22), pad=3, y=1)
         panel.grid()
         panel.tick_params(labelleft=place % columns == 0)
         panel.tick_params(labelbottom=place + columns >= len(titles))

@@ -77,7 +77,9 @@ def test_instances_are_told_from_functions_that_only_share_a_name():
 def test_the_answers_call_only_a_clear_lead_best():
     clear = str(bb.compare(made_up({"a": 2, "b": 6, "c": 7})))
     assert "a is best" in clear
-    factor = re.search(r"a needs (\S+) times fewer evaluations than b \((\S+) to (\S+)\)", clear)
+    factor = re.search(
+        r"a needs (\S+) times fewer .* than b \(95% interval (\S+) to (\S+)\)", clear
+    )
     assert float(factor[2]) < float(factor[1]) < float(factor[3])
     assert float(factor[1]) == pytest.approx(3, rel=0.15)
     tied = str(bb.compare(made_up({"a": 2, "b": 2, "c": 7})))

@@ -27,7 +27,7 @@ _TERMS = {
     ),
     "times fewer evaluations": (
         "The ratio of two optimizers' ERTs, as a geometric mean over the functions and the targets "
-        "that both reach. In brackets stands its 95% interval."
+        "that both reach."
     ),
     "A12": (
         "The chance that a run of one optimizer scores better than a run of the other on the same "
@@ -57,7 +57,10 @@ def _answers(suite: SuiteResults, is_alone: bool) -> Iterator[Answer]:
             yield Answer(question, "There is no function that all of them ran on.", title)
     rivalled = [it for it in suite.comparisons if len(it.algorithms) > 1]
     if focused := [it for it in rivalled if it.focus]:
-        yield Answer(f"How does {focused[0].focus} do{where}?", " ".join(map(_record, focused)))
+        yield Answer(
+            f"How does {focused[0].focus} do{where}, after Holm's correction?",
+            " ".join(map(_record, focused)),
+        )
     if rivalled:
         question = f"Which gets closest{where} with a tenth of the budget?"
         yield Answer(question, " ".join(map(_early_leaders, rivalled)))
@@ -71,6 +74,8 @@ def _answers(suite: SuiteResults, is_alone: bool) -> Iterator[Answer]:
 def _conditions(comparison: Comparison) -> str:
     """Name the budget, and the functions if the answer holds for those alone."""
     count, budget = len(comparison.functions), f" within {comparison.budget:,} evaluations"
+    if (level := comparison.runs["outlier_level"].max()) > 0:
+        budget += f" at outlier level {level:g}"
     is_narrow = count > 1 and not comparison.scores.over_functions
     return f", on these {count} functions and{budget}" if is_narrow else f",{budget}"
 
@@ -96,8 +101,8 @@ def _record(comparison: Comparison) -> str:
     decided = table[table["p_holm"] < SIGNIFICANCE_LEVEL]
     better, worse = (decided["is_ahead"] == it for it in (True, False))
     return (
-        f"In {comparison.dimension}d it beats {better.sum()} of {len(table)} rivals and loses to "
-        f"{worse.sum()}, after Holm's correction."
+        f"In {comparison.dimension}d it beats {better.sum()} of {counted(len(table), 'rival')} "
+        f"and loses to {worse.sum()}."
     )
 
 

@@ -57,7 +57,7 @@ def speed_verdict(first: str, second: str, ratio: Speedup) -> str:
         first, second, factor, low, high = second, first, 1 / factor, 1 / high, 1 / low
     shared = f"On the {ratio.reached_by_both:.0%} of targets that both reach"
     claim = f"{first} needs {times(factor)} times fewer evaluations than {second}"
-    interval = "too few results for an interval" if isnan(low) else f"{times(low)} to {times(high)}"
+    interval = "no interval" if isnan(low) else f"95% interval {times(low)} to {times(high)}"
     if low > 1:
         return f"{shared}, {claim} ({interval})."
     return f"{shared}, {claim}, which may be chance ({interval})."
