@@ -24,6 +24,10 @@ worker_count:
   workers: ${_workers}
   metadata: {kedro-viz: {layer: training data}}
 
+reserved_problems:
+  type: MemoryDataset
+  metadata: {kedro-viz: {layer: training data}}
+
 selector_features:
   type: MemoryDataset
   copy_mode: assign

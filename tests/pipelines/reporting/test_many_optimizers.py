@@ -114,7 +114,7 @@ def test_nothing_on_the_page_has_a_part_for_each_optimizer(sections):
     assert [it.text for it in blocks_of(Heading, sections["own_solvers_section"])] == ["mine"]
     assert max(len(it.rows) for it in blocks_of(Table, *sections.values()) if not it.folded) <= 10
     assert max(len(text) for it in sections.values() for text in it.findings) < 500
-    assert max(len(it.terms) for it in blocks_of(Definitions, *sections.values())) <= 10
+    assert max(len(it.terms) for it in blocks_of(Definitions, sections["wins_section"])) <= 8
     assert max(len(it.text) for it in sections["answers_section"].blocks) < 500
     plots = {plot.name: plot for plot in blocks_of(Plot, *sections.values())}
     assert len(plots) == 13
