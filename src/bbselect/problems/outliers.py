@@ -80,6 +80,28 @@ def _normal_size(uniforms: Table) -> float:
     return abs(math.sqrt(-2 * math.log(uniforms[0])) * math.cos(math.tau * uniforms[WIDTH]))
 
 
+@inline
+def _add_errors(
+    points: Floats,
+    rows: Table,
+    signs: Table,
+    count: int,
+    seeds: Block,
+    states: Block,
+    observed: Floats,
+) -> None:
+    """Add an error of the given sign to each of `count` rows. `seeds` and `states` are scratch."""
+    for lane in range(count):
+        use = _BAD_OUTLIER if signs[lane] > 0 else _GOOD_OUTLIER
+        cells(seeds)[lane] = _seed(points, int(rows[lane]), use)
+    _generate(seeds[0], states)
+    for lane in range(count):
+        uniforms = _shuffle(after(cells(states), lane), _CAUCHY_DRAWS)
+        denominator = max(_LEAST_DENOMINATOR, _normal_size(after(uniforms, 2 * WIDTH)))
+        cauchy = _normal_size(uniforms) / denominator
+        observed[int(rows[lane])] += signs[lane] * math.pi / 2 * cauchy
+
+
 @lean_kernel
 def disturb(outliers: Outliers, points: Floats, values: Floats, observed: Floats) -> None:
     """Write the values (n,) of the points (n, d), plus their noise, to `observed` (n,)."""
@@ -90,29 +112,22 @@ def disturb(outliers: Outliers, points: Floats, values: Floats, observed: Floats
         return
     p_subtract = outliers.level * outliers.good_share
     p_add = outliers.level - p_subtract
-    seeds, signs, states = stack_block(1), stack_block(1), stack_block(_STATES)
+    seeds, states = stack_block(1), stack_block(_STATES)
+    # Outliers wait here until they fill the lanes, since drawing one error costs as much as 16.
+    rows, signs, waiting = cells(stack_block(2)), cells(stack_block(2)), 0
     for first in range(0, n, WIDTH):
         count = min(WIDTH, n - first)
         for lane in range(WIDTH):
             cells(seeds)[lane] = _seed(points, first + min(lane, count - 1), _CHOICE)
         _generate(seeds[0], states)
-
-        any_outlier = False
         for lane in range(count):
             choice = _shuffle(after(cells(states), lane), 1)[0]
-            sign = 1 if choice < p_add else -1 if 1 - choice < p_subtract else 0
-            cells(signs)[lane] = sign
-            if sign:
-                use = _BAD_OUTLIER if sign > 0 else _GOOD_OUTLIER
-                cells(seeds)[lane] = _seed(points, first + lane, use)
-                any_outlier = True
-        if not any_outlier:
-            continue
-
-        _generate(seeds[0], states)
-        for lane in range(count):
-            if cells(signs)[lane]:
-                uniforms = _shuffle(after(cells(states), lane), _CAUCHY_DRAWS)
-                denominator = max(_LEAST_DENOMINATOR, _normal_size(after(uniforms, 2 * WIDTH)))
-                cauchy = _normal_size(uniforms) / denominator
-                observed[first + lane] += cells(signs)[lane] * math.pi / 2 * cauchy
+            if choice < p_add or 1 - choice < p_subtract:
+                rows[waiting], signs[waiting] = first + lane, 1 if choice < p_add else -1
+                waiting += 1
+        while waiting >= WIDTH or (waiting and first + count == n):
+            taken = min(waiting, WIDTH)
+            waiting -= taken
+            _add_errors(
+                points, after(rows, waiting), after(signs, waiting), taken, seeds, states, observed
+            )
