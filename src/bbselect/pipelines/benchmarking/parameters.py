@@ -135,18 +135,21 @@ class BenchmarkingParameters(AlgorithmParameters):
 
     @model_validator(mode="after")
     def _optimizers_handle_the_suites(self) -> Self:
+        own = {it.name: it for it in self.own_solvers()}
         for suite in self.suite_names:
             kind = kind_of_suite(suite)
+            problems = f"the {kind} suite {suite}"
+            listed = [it for it in self.algorithms_on(suite) if it.name not in own]
             advice = (
                 f"Set benchmarking.algorithms to {_DEFAULT}, which there stands for "
-                f"{listing(BASELINES[kind])}."
+                f"{listing(BASELINES[kind])}{', or to null for your solvers alone' * bool(own)}."
             )
-            if self.solvers:
-                advice += (
-                    " To run your solvers alone, set it to null. A function of yours that is "
-                    f"written for such problems declares that with `handles: [{kind}]`."
-                )
-            check_can_run(self.algorithms_on(suite), kind, f"the {kind} suite {suite}", advice)
+            check_can_run(listed, kind, problems, advice)
+            advice = (
+                "Take it out of benchmarking.solvers. If it is a function that is written for such "
+                f"problems, add `handles: [{kind}]` to its entry."
+            )
+            check_can_run(list(own.values()), kind, problems, advice)
         return self
 
     @model_validator(mode="after")
