@@ -6,6 +6,7 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
+import pandas as pd
 import pytest
 import yaml
 
@@ -93,7 +94,7 @@ def runs(**settings):
     small = {"functions": [1], "instances": [1], "dimensions": [2], "outlier_levels": [0.1]}
     small |= {"runs": 1, "budget_factor": 20, "algorithms": None, "run_timeout": None}
     parameters = BenchmarkingParameters(**defaults["benchmarking"] | small | settings)
-    return lambda: plan_runs(parameters, None)
+    return lambda: plan_runs(parameters, pd.DataFrame())
 
 
 def features(node):
