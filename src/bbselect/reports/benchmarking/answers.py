@@ -89,7 +89,7 @@ def _best(comparison: Comparison) -> str:
         is_split = len(scores.leaders) > 1 and pair["wins"] and pair["losses"]
         if is_split:
             wins = counted(pair["wins"], "function")
-            sentences.append(f"Of these two, {first} wins {wins} and {second} {pair['losses']}.")
+            sentences.append(f"Head to head, {first} wins {wins} and {second} {pair['losses']}.")
         is_decided = speedup.speedup_low > 1 or speedup.speedup_high < 1
         if is_decided or (speedup.reached_by_both and not is_split):
             sentences.append(verdicts.speed_verdict(first, second, speedup))
