@@ -17,7 +17,9 @@ def test_each_kind_of_problem_has_its_own_views():
     ecdf, ert = summarize_runtimes(RUNS, PROBLEMS)
     assert ecdf.groupby("kind")["reached"].max().to_dict() == {"bbob": 1, "generated": 0}
     section = compare_runtimes(ecdf, ert)
-    assert section.blocks[-1].rows["1e-8"].tolist() == ["110 (50%)", "never (0%)"]
+    cells = section.blocks[-1].rows["1e-8"]
+    assert list(map(str, cells)) == ["110 (50%)", "never (0%)"]
+    assert (cells[0].value, cells[0].others) == (110, {"success_rate": 0.5})
     assert "on generated problems no run reaches 1e-8" in section.findings[0]
     assert [len(draw().axes) for draw in drawings([section]).values()] == [2, 2]
 

@@ -20,7 +20,7 @@ class Composite:
     """
 
     text: str
-    value: float
+    value: float | None  # None if the cell has only the others
     others: Mapping[str, float]  # such as {"low": 0.381, "high": 0.442}
 
     def __str__(self) -> str:

@@ -1,7 +1,7 @@
 """A page's table as files for a paper: CSV with the full values, and LaTeX with the shown ones."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from textwrap import wrap
 
 import pandas as pd
@@ -73,12 +73,15 @@ def as_latex(table: Table) -> bytes:
 
 def _full_values(column: pd.Series) -> Iterator[pd.Series]:
     """Yield the column, or one for each number of its composite cells."""
-    cells = [
-        {"": cell.value, **cell.others} if isinstance(cell, Composite) else {"": cell}
-        for cell in column
-    ]
+    cells = list(map(_parts, column))
     for part, values in pd.DataFrame(cells or {"": []}, dtype=object).items():
         yield values.rename(f"{column.name}, {part}" if part else column.name)
+
+
+def _parts(cell: object) -> Mapping[str, object]:
+    if not isinstance(cell, Composite):
+        return {"": cell}
+    return dict(cell.others) if cell.value is None else {"": cell.value, **cell.others}
 
 
 def _column_groups(count: int) -> list[list[int]]:

@@ -65,6 +65,18 @@ def interval_cell(
     return Composite(with_interval(value, low, high, write), value, {"low": low, "high": high})
 
 
+def span_cell(low: float, high: float, write: Callable[[float], str]) -> Composite | None:
+    """Make a table's cell of an interval alone, such as "0.4 to 0.6", if there is one."""
+    if isnan(low):
+        return None
+    return Composite(f"{write(low)} to {write(high)}", None, {"low": low, "high": high})
+
+
+def runtime_cell(evaluations: float, remark: str = "", **others: float) -> Composite:
+    """Make a table's cell of a runtime. The `remark` after it shows the `others`."""
+    return Composite(f"{runtime(evaluations)}{remark}", evaluations, others)
+
+
 def lead_text(lead: Mean) -> str:
     """Write a lead as "0.5 (0.4 to 0.6) higher", or as so much "lower"."""
     size, side = (lead, "higher") if lead.value >= 0 else (-lead, "lower")

@@ -13,7 +13,7 @@ from bbselect.assessment.fixed_budget import has_history, is_exact_at, precision
 from bbselect.assessment.suite_results import SuiteResults
 from bbselect.reports.benchmarking import verdicts, views
 from bbselect.reports.benchmarking.budget_plots import convergence_figure, final_precision_figure
-from bbselect.reports.page import Block, Heading, Table
+from bbselect.reports.page import Block, Composite, Heading, Table
 
 _MOMENTS = 150
 _BUDGETS = "The best optimizer at each budget, by the geometric mean of the runs' {}."
@@ -52,15 +52,16 @@ def budget_blocks(
         yield Table(table, caption + views.shortlist_note(suite), folded=True)
 
 
-def median_cells(comparison: Comparison, medians: pd.DataFrame) -> list[str]:
+def median_cells(comparison: Comparison, medians: pd.DataFrame) -> list[Composite | str]:
     """Write the rows of `at_budgets`, each as the value or the bound that is known."""
     targets = comparison.targets
 
-    def cell(precision: float, is_exact: bool) -> str:
+    def cell(precision: float, is_exact: bool) -> Composite | str:
         if not is_exact and np.isinf(precision):
             return f"> {targets.values[0]:g}"
         is_bound = not is_exact or precision <= targets.solved
-        return "≤ " * is_bound + verdicts.precision_text(precision)
+        text = verdicts.precision_text(precision)
+        return f"≤ {text}" if is_bound else Composite(text, precision, {})
 
     return list(map(cell, medians["precision"], medians["is_exact"]))
 

@@ -14,7 +14,7 @@ from bbselect.reports.benchmarking.budget_blocks import median_cells
 from bbselect.reports.benchmarking.budget_plots import final_precision_figure
 from bbselect.reports.page import Block, Heading, Plot, Section, Table
 from bbselect.reports.runtime_plots import ecdf_figure
-from bbselect.reports.wording import AOCC_FORMAT, runtime
+from bbselect.reports.wording import AOCC_FORMAT, runtime_cell
 
 _MOST_COLUMNS = 6
 
@@ -81,7 +81,7 @@ def _results(suite: SuiteResults, comparison: Comparison, precision: float) -> p
         "mean AOCC": comparison.aocc.by_function.to_numpy().ravel(),
         f"median final {comparison.description.precision}": median_cells(comparison, medians),
         f"ERT to {target:.3g}": list(
-            map(runtime, comparison.erts[..., comparison.targets.index(target)].ravel())
+            map(runtime_cell, comparison.erts[..., comparison.targets.index(target)].ravel())
         ),
         "reaches": np.isfinite(comparison.erts[..., 0]).ravel(),
     }

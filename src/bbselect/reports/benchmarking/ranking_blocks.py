@@ -11,8 +11,8 @@ from bbselect.assessment.significance import SIGNIFICANCE_LEVEL
 from bbselect.assessment.suite_results import MOST_SHOWN, SuiteResults
 from bbselect.reports.benchmarking import verdicts, views
 from bbselect.reports.benchmarking.rank_plot import critical_difference_figure
-from bbselect.reports.page import Block, Heading, Plot, Table
-from bbselect.reports.wording import AOCC_FORMAT
+from bbselect.reports.page import Block, Composite, Heading, Plot, Table
+from bbselect.reports.wording import AOCC_FORMAT, span_cell
 from bbselect.running.runs import BEST_FOUND
 
 _RANKS = (
@@ -143,6 +143,8 @@ def _speedup_tables(suite: SuiteResults, table: pd.DataFrame) -> Iterator[Table]
     yield from optimizer_tables(suite, pd.DataFrame(speedups), _SPEEDUPS.format(first), formats)
 
 
-def _intervals(table: pd.DataFrame, column: str, write: Callable[[float], str]) -> list[str | None]:
+def _intervals(
+    table: pd.DataFrame, column: str, write: Callable[[float], str]
+) -> list[Composite | None]:
     ends = zip(table[f"{column}_low"], table[f"{column}_high"], strict=True)
-    return [None if pd.isna(low) else f"{write(low)} to {write(high)}" for low, high in ends]
+    return [span_cell(low, high, write) for low, high in ends]

@@ -16,7 +16,7 @@ from bbselect.reports.benchmarking import verdicts, views
 from bbselect.reports.benchmarking.ranking_blocks import optimizer_tables
 from bbselect.reports.page import Block, Heading, Section, Table
 from bbselect.reports.runtime_plots import ecdf_figure, ert_figure, scaling_figure
-from bbselect.reports.wording import runtime
+from bbselect.reports.wording import runtime_cell
 
 _ECDF = (
     "Runtime distribution over {} targets. A cross marks the longest run. To its right, restarts "
@@ -151,15 +151,19 @@ def _ert_table(
     results = results[results["algorithm"].isin(suite.shown)]
     stars = np.where(results["p_value"] < SIGNIFICANCE_LEVEL, "*", "")
     counts = " (" + results["successes"].astype(str) + "/" + results["runs"].astype(str) + ")"
-    cells, caption = results["ert"].map(runtime) + stars + counts, f"Target {target:.3g}: {_TABLE}"
+    numbers = results[["successes", "runs", "p_value"]]
+    remarks, caption = stars + counts, f"Target {target:.3g}: {_TABLE}"
     if reference := next(iter(comparison.references), None):
         ratios = results[ratio_column(reference)]
-        cells += [f" ×{verdicts.times(it)}" if np.isfinite(it) else "" for it in ratios]
+        numbers = numbers.assign(ratio=ratios)
+        remarks += [f" ×{verdicts.times(it)}" if np.isfinite(it) else "" for it in ratios]
         caption += f" After × stands the ratio to {reference}."
+    parts = zip(results["ert"], remarks, numbers.to_dict("records"), strict=True)
+    cells = [runtime_cell(ert, remark, **others) for ert, remark, others in parts]
     table = results.assign(cell=cells).pivot(index="function", columns="algorithm", values="cell")
     table = table.loc[list(comparison.functions.values())]
     for place, (name, erts) in enumerate(comparison.references.items()):
         position = comparison.targets.index(target)
-        table.insert(place, name, [runtime(ert[position]) for ert in erts.values()])
+        table.insert(place, name, [runtime_cell(ert[position]) for ert in erts.values()])
     caption += views.shortlist_note(suite)
     return Table(table.reset_index(allow_duplicates=True), caption, folded=True)

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from bbselect.reports.page import Block, Plot, Section, Table
 from bbselect.reports.study import views
 from bbselect.reports.style import BLUE, GREY, new_figure, safe_label
-from bbselect.reports.wording import AOCC_FORMAT, joined
+from bbselect.reports.wording import AOCC_FORMAT, joined, span_cell
 
 _MOST_ROWS = 50  # of a figure
 _MOST_FINDINGS = 3  # for a family and dimension
@@ -60,14 +60,12 @@ def _finding(subject: str, changes: pd.DataFrame, measure: str) -> str:
 def _table(subject: str, rows: pd.DataFrame, measure: str, folded: bool) -> Table:
     is_reference = rows["value"] == rows["reference"]
     number = f"{{:{AOCC_FORMAT}}}".format
-    intervals = rows["effect_low"].map(number) + " to " + rows["effect_high"].map(number)
+    intervals = rows.apply(lambda it: span_cell(it.effect_low, it.effect_high, number), axis=1)
     table = rows[["option", "value", "settings"]].assign(
         **{
             f"their mean {measure}": rows["aocc"],
             "effect": rows["effect"],
-            "95% interval": intervals.where(rows["effect_low"].notna()).mask(
-                is_reference, "the reference"
-            ),
+            "95% interval": intervals.mask(is_reference, "the reference"),
         }
     )
     caption = f"Every value among {subject}"

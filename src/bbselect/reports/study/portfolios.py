@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from bbselect.reports.page import Block, Plot, Section, Table
+from bbselect.reports.page import Block, Composite, Plot, Section, Table
 from bbselect.reports.study import views
 from bbselect.reports.study.shortlist import Shortlist
 from bbselect.reports.study.standings import Standings
@@ -18,6 +18,7 @@ from bbselect.reports.wording import (
     dimension_name,
     dimension_suffix,
     joined,
+    span_cell,
 )
 from bbselect.selection.complementarity import SEPARATOR
 from bbselect.selection.portfolios.tables import EVERY_OPTIMIZER, USUAL_SIZE
@@ -116,10 +117,9 @@ def _held_out_gain(found: pd.Series) -> str:
     return text
 
 
-def _interval(row: pd.Series, decimals: int = 4) -> str:
-    if pd.isna(row["gain_low"]):
-        return "no interval"
-    return f"{row['gain_low']:z.{decimals}f} to {row['gain_high']:z.{decimals}f}"
+def _interval(row: pd.Series, decimals: int = 4) -> Composite | str:
+    write = f"{{:z.{decimals}f}}".format
+    return span_cell(row["gain_low"], row["gain_high"], write) or "no interval"
 
 
 def _members_table(

@@ -8,7 +8,13 @@ import pandas as pd
 from bbselect.reports.page import Block, Plot, Section, Table
 from bbselect.reports.runtime_plots import ecdf_figure, ert_figure
 from bbselect.reports.study.shortlist import EVERYONE, Shortlist
-from bbselect.reports.wording import RUNTIME_DEFINITION, display_name, percent, runtime, some_of
+from bbselect.reports.wording import (
+    RUNTIME_DEFINITION,
+    display_name,
+    percent,
+    runtime_cell,
+    some_of,
+)
 
 _TITLE = "Runtimes to fixed targets"
 _TABLE_TARGETS = (0, -2, -4, -6, -8)
@@ -61,10 +67,12 @@ def _by_panel(rows: pd.DataFrame, column: str | None = None) -> dict[str, dict[s
 
 def _table(rows: pd.DataFrame) -> pd.DataFrame:
     rows = rows[rows["log_target"].isin(_TABLE_TARGETS)]
-    ert = rows["ert"].map(runtime)
     cells = rows.assign(
         problems=rows["kind"].map(display_name),
-        cell=ert + rows["success_rate"].map(" ({:.0%})".format),
+        cell=[
+            runtime_cell(ert, f" ({rate:.0%})", success_rate=rate)
+            for ert, rate in zip(rows["ert"], rows["success_rate"], strict=True)
+        ],
     )
     table = cells.pivot(index=["problems", "algorithm"], columns="log_target", values="cell")
     return (
