@@ -24,7 +24,7 @@ def time_steps(optimizers: int, folder: Path) -> dict[str, float]:
         "save": lambda it: it.save(folder / "report.html"),
     }
     return {
-        name: cpu_seconds(lambda use=use: use(bb.compare(runs, problems)), repeats=1)
+        name: cpu_seconds(lambda use=use: use(bb.compare(runs)), repeats=1)
         for name, use in uses.items()
     }
 

@@ -29,6 +29,7 @@ def exported(tmp_path_factory):
     mixtures = {f"k3-{number}": random_problem(2, 3, number, 0) for number in range(2)}
     problems = pd.concat([to_table(bbob, "bbob"), to_table(mixtures, "generated")])
     runs = benchmark((bbob | mixtures).values(), "modcma", 4, BUDGET // 2)
+    runs = runs.drop(columns=["suite", "function", "function_name", "instance"])
     runs = runs.assign(problem=problems["problem"].to_numpy()[runs["problem"]], dimension=2)
     folder = tmp_path_factory.mktemp("iohanalyzer")
     export_iohanalyzer(runs.assign(algorithm=NAME), problems.reset_index(drop=True))(folder)

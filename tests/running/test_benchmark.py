@@ -34,9 +34,9 @@ def test_a_run_depends_on_nothing_beside_it():
     small = bb.benchmark(PROBLEMS[1], "modcma", runs=2, budget_factor=100)
     large = bb.benchmark(PROBLEMS, ["GOMEA", "modcma"], runs=20, budget_factor=100)
     same = large.query("problem == 1 and algorithm == 'modcma' and run < 2")
-    pd.testing.assert_frame_equal(
-        same.assign(problem=0).reset_index(drop=True), small, check_exact=True
-    )
+    places = ["problem", "function", "function_name"]
+    same, small = (it.drop(columns=places).reset_index(drop=True) for it in (same, small))
+    pd.testing.assert_frame_equal(same, small, check_exact=True)
 
 
 @pytest.mark.parametrize("name", PORTFOLIO)

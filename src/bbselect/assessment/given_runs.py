@@ -7,8 +7,7 @@ import pandas as pd
 
 from bbselect.assessment.suite_descriptions import describe
 from bbselect.errors import InputError, listing
-from bbselect.problems.foreign import as_problems
-from bbselect.problems.labels import GIVEN_PROBLEMS, problem_labels
+from bbselect.problems.labels import GIVEN_PROBLEMS
 from bbselect.running.targets import HITTING_TIME_COLUMNS
 
 _NUMBERS = ["dimension", "evaluations", "precision", *HITTING_TIME_COLUMNS]
@@ -16,19 +15,19 @@ _OPTIONAL = {"instance": 1, "outlier_level": np.nan, "aocc": np.nan, "engine": "
 _EXPECTED = "what bb.benchmark returns, or the table benchmark_runs"
 
 
-def as_benchmark_runs(runs: Any, problems: Any = None) -> pd.DataFrame:
-    """Return the runs with a suite and a function. `problems` are those given to `bb.benchmark`."""
+def as_benchmark_runs(runs: Any) -> pd.DataFrame:
+    """Return the runs with all columns that a comparison reads, and one name for each optimizer."""
     if not isinstance(runs, pd.DataFrame):
         raise InputError(f"runs must be {_EXPECTED}, not a {type(runs).__name__}.")
     if runs.empty:
         raise InputError("The table has no runs.")
-    place = ["suite", "function"] if {"suite", "function"} <= set(runs) else ["problem"]
-    _check_columns(runs, ["algorithm", *place], _NUMBERS)
-    runs = runs.reset_index(drop=True).astype({"algorithm": str})
-    if place == ["problem"]:
-        runs = runs.assign(**_labels(runs, problems))
+    _check_columns(runs, ["algorithm", "suite", "function"], _NUMBERS)
+    runs = runs.reset_index(drop=True).astype({"algorithm": str, "suite": str})
     runs = runs.assign(**{name: value for name, value in _OPTIONAL.items() if name not in runs})
-    runs = runs.astype({"suite": str})
+    if len(given := runs[runs["suite"] == GIVEN_PROBLEMS]):
+        # Each call of `bb.benchmark` numbers these from 1, so only their names tell them apart.
+        _check_columns(given, ["function_name"], [])
+        runs.loc[given.index, "function"] = pd.factorize(given["function_name"])[0] + 1
     if "reference_value" in runs:
         _check_same_references(runs)
     for suite, rows in runs.groupby("suite"):
@@ -51,7 +50,7 @@ def _check_columns(runs: pd.DataFrame, labels: list[str], numbers: list[str]) ->
 
 
 def _check_same_references(runs: pd.DataFrame) -> None:
-    """Joined tables may use one position for two problems, or two best values for one problem."""
+    """Joined tables may use one name for two problems, or two best values for one problem."""
     values = runs.groupby(["suite", "dimension", "function", "instance"])["reference_value"]
     if len(mixed := runs.loc[values.transform("nunique") > 1, "reference_value"]):
         raise InputError(
@@ -59,15 +58,3 @@ def _check_same_references(runs: pd.DataFrame) -> None:
             "so they cannot be compared. Run all optimizers in one call of bb.benchmark, or give "
             "each call the same problems with their optimum."
         )
-
-
-def _labels(runs: pd.DataFrame, problems: Any) -> pd.DataFrame:
-    if problems is None:
-        numbers = pd.factorize(runs["problem"], sort=True)[0] + 1
-        names = "problem " + runs["problem"].astype(str)
-        return pd.DataFrame({"suite": GIVEN_PROBLEMS, "function": numbers, "function_name": names})
-    problems = as_problems(problems)
-    dimensions = pd.Series([problem.dimension for problem in problems], dtype=float)
-    if (runs["problem"].map(dimensions) != runs["dimension"]).any():
-        raise InputError("problems must be those that bb.benchmark got, in the same order.")
-    return problem_labels(problems).loc[runs["problem"]].set_axis(runs.index)

@@ -14,6 +14,7 @@ from bbselect.errors import InputError, check_whole
 from bbselect.optimizers.protocol import CompiledOptimizer, Solver
 from bbselect.optimizers.registry import Algorithm, built_in, on_engine
 from bbselect.problems.foreign import as_problems
+from bbselect.problems.labels import problem_labels
 from bbselect.problems.outliers import NO_OUTLIERS, Outliers
 from bbselect.problems.protocol import ProblemLike
 from bbselect.running.capacity import check_runs_fit
@@ -61,7 +62,8 @@ def benchmark(
         convergence curve, from 0 to 1. `best_value` and `best_point` are the run's result.
         `precision` is measured against `reference_value`, which the column `reference` says is the
         `optimum` or the `best found`. The columns `hit_+2.0` to `hit_-8.0` give the evaluation
-        that first reached a precision of ten to that power, or inf if none did.
+        that first reached a precision of ten to that power, or inf if none did. `suite`,
+        `function`, `function_name` and `instance` tell `compare` which problems belong together.
 
     Raises:
         ValueError: If an argument cannot be used, or a solver of yours raises or misses its budget.
@@ -82,7 +84,8 @@ def benchmark(
     check_whole("seed", seed, least=-(2**63))
     outliers = _checked_outliers(outliers)
     rules = Benchmark(runs, budget_factor, seed, outliers, keeps_best=True, keeps_history=history)
-    table = rules.table(problems, chosen)
+    labels = problem_labels(problems)
+    table = rules.table(problems, chosen).join(labels, on="problem")
     _warn_of_hidden_targets(problems, table)
     return table
 

@@ -24,30 +24,39 @@ def no_drawing(monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def measured():
+def runs():
     problems = bb.suite("bbob", dimensions=2, functions=[1, 12], instances=[1, 2])
-    return problems, bb.benchmark(problems, ["modcma", "RCobyla"], 3, 100, history=True)
+    return bb.benchmark(problems, ["modcma", "RCobyla"], 3, 100, history=True)
 
 
-def test_the_problems_give_the_runs_their_suite_and_functions(measured):
-    problems, runs = measured
-    table = bb.compare(runs, problems).at_targets(1)
+def test_the_runs_name_their_suite_and_functions(runs):
+    table = bb.compare(runs).at_targets(1)
     assert table["function"].unique().tolist() == ["f1 Sphere", "f12 BentCigar"]
     assert (table["runs"] == 6).all()
     assert "ert / best 2009" in table
-    ranking = bb.compare(runs, problems).ranking.set_index("algorithm")
+    ranking = bb.compare(runs).ranking.set_index("algorithm")
     assert ranking["aocc"].to_dict() == pytest.approx(
         runs.groupby("algorithm")["aocc"].mean().to_dict()
     )
-    assert len(bb.compare(runs).at_targets(1)) == 8
-    labelled = runs.join(problem_labels(problems), on="problem")
-    assert bb.compare(labelled).at_targets(1).equals(table)
 
 
-def test_a_rounded_precision_is_the_next_target_above_the_exact_one(measured):
-    problems, runs = measured
+def test_joined_calls_keep_their_own_functions_apart():
+    def bowl(x):
+        return x @ x
+
+    def cone(x):
+        return abs(x).sum()
+
+    problems = [bb.Problem(f, -1, 1, optimum=0, dimension=2) for f in (bowl, cone)]
+    apart = pd.concat(bb.benchmark(it, "RCobyla", 2, 20) for it in problems)
+    table = bb.compare(apart).at_targets(0.1)
+    assert table["function"].tolist() == ["bowl", "cone"]
+    assert table.equals(bb.compare(bb.benchmark(problems, "RCobyla", 2, 20)).at_targets(0.1))
+
+
+def test_a_rounded_precision_is_the_next_target_above_the_exact_one(runs):
     exact, rounded = (
-        bb.compare(table, problems).at_budgets([3, 30, 90, 200])
+        bb.compare(table).at_budgets([3, 30, 90, 200])
         for table in (runs, runs.drop(columns="history"))
     )
     first = runs.query("problem < 2 and algorithm == 'RCobyla'")
@@ -146,7 +155,6 @@ def test_without_any_success_only_the_fixed_budget_views_are_drawn():
 
 
 RUNS = made_up({"a": 2, "b": 3}, functions=2, runs=2)
-UNLABELLED = RUNS.drop(columns="suite").rename(columns={"function": "problem"})
 
 
 @pytest.mark.parametrize(
@@ -161,8 +169,8 @@ UNLABELLED = RUNS.drop(columns="suite").rename(columns={"function": "problem"})
         (lambda: bb.compare(RUNS, measure="AOC"), "Unknown measure"),
         (lambda: bb.compare(RUNS, budget_factor=0), "budget_factor must be"),
         (lambda: bb.compare(RUNS.iloc[2:6]), "no function that all"),
-        (lambda: bb.compare(UNLABELLED, bb.suite("bbob", 3, 1)), "those that bb.benchmark got"),
-        (lambda: bb.compare(UNLABELLED.assign(reference_value=range(8))), "in one call"),
+        (lambda: bb.compare(RUNS.drop(columns="suite")), "lacks the columns suite"),
+        (lambda: bb.compare(RUNS.assign(reference_value=range(8))), "in one call"),
         (lambda: bb.compare(RUNS).at_targets(0.5), "0.5 is not a target"),
         (lambda: bb.compare(RUNS).at_budgets(-1), "positive numbers"),
         (lambda: bb.compare(RUNS).figure("ma-bbob_ert"), "Did you mean 'ma-bbob_ert_2d'"),

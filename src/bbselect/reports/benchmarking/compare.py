@@ -23,16 +23,11 @@ from bbselect.reports.style import laid_out
 
 _TARGETS = (1.0, 1e-2, 1e-5, 1e-8)
 _SCALING_TARGET = 1e-2
-_UNLABELLED = (
-    "Each problem counts as a function of its own. If some are instances of one function, or are "
-    "from a suite, call bb.compare(runs, problems)."
-)
 _MOST_PANELS_IN_NOTEBOOK = 6  # with more functions, a cell would take long to show them all
 
 
 def compare(
     runs: pd.DataFrame,
-    problems: Any = None,
     *,
     focus: str | None = None,
     measure: RankedBy | None = None,
@@ -42,8 +37,6 @@ def compare(
 
     Args:
         runs: What `benchmark` returns, or the catalog's `benchmark_runs`.
-        problems: The problems that `benchmark` got. They tell which are instances of one function,
-            and of which suite. Without them, each problem counts as a function of its own.
         focus: The optimizer to set against each other one. By default it is the one that leads.
         measure: Ranks by `aocc`, or by the final `precision`. The default is AOCC, unless more than
             a quarter of the runs reach no target, so that their AOCC is zero.
@@ -59,7 +52,7 @@ def compare(
     Examples:
         >>> problems = bb.suite("bbob", dimensions=2, functions=[1, 2], instances=[1, 2])
         >>> runs = bb.benchmark(problems, ["modcma", "MultiBFGS"], runs=5, budget_factor=500)
-        >>> report = bb.compare(runs, problems, focus="MultiBFGS")
+        >>> report = bb.compare(runs, focus="MultiBFGS")
         >>> print(report)
         Which optimizer is best in 2d, on these 2 functions and within ... evaluations?
         MultiBFGS is best: ... MultiBFGS needs ... times fewer evaluations than modcma (...
@@ -73,13 +66,12 @@ def compare(
         check_whole("budget_factor", budget_factor, least=1)
     if not isinstance(focus, str | None):
         raise InputError(f"focus must be a name from the column `algorithm`, not {focus!r}.")
-    table = as_benchmark_runs(runs, problems)
+    table = as_benchmark_runs(runs)
     bests = read_virtual_bests(set(table["suite"].unique()))
     suites = suite_results(table, Options(focus, measure, budget_factor), bests)
     if not any(suite.comparisons for suite in suites):
         raise InputError("There is no function that all of these optimizers ran on.")
-    is_unlabelled = problems is None and "function" not in runs and runs["problem"].nunique() > 1
-    return ComparisonReport(suites, _UNLABELLED * is_unlabelled)
+    return ComparisonReport(suites)
 
 
 class ComparisonReport:
@@ -89,8 +81,8 @@ class ComparisonReport:
     docs/comparing.md describes the other columns.
     """
 
-    def __init__(self, suites: Sequence[SuiteResults], lead: str = "") -> None:
-        self._suites, self._lead = suites, lead
+    def __init__(self, suites: Sequence[SuiteResults]) -> None:
+        self._suites = suites
 
     @property
     def ranking(self) -> pd.DataFrame:
@@ -132,18 +124,18 @@ class ComparisonReport:
         file = Path(path).expanduser()
         if file.suffix.lower() not in (".html", ".htm") or not file.parent.is_dir():
             raise InputError(f"{file} must be an .html file in a folder that exists.")
-        file.write_text(render_page(TITLE, self._sections, lead=self._lead), encoding="utf-8")
+        file.write_text(render_page(TITLE, self._sections), encoding="utf-8")
 
     def __repr__(self) -> str:
         answers = (it for it in answers_section(self._suites).blocks if isinstance(it, Answer))
-        return "\n\n".join([*(f"{it.question}\n{it.text}" for it in answers), self._lead]).strip()
+        return "\n\n".join(f"{it.question}\n{it.text}" for it in answers)
 
     def _repr_html_(self) -> str:
         panels = sum(len(it.functions) for suite in self._suites for it in suite.comparisons)
         if panels <= _MOST_PANELS_IN_NOTEBOOK:
-            return notebook_frame(render_page(TITLE, self._sections, lead=self._lead))
+            return notebook_frame(render_page(TITLE, self._sections))
         sections = comparison_sections(self._suites, _TARGETS, _SCALING_TARGET, by_function=False)
-        lead = f"The report's save() adds the figures of each function to this page. {self._lead}"
+        lead = "The report's save() adds the figures of each function to this page."
         return notebook_frame(render_page(TITLE, sections, lead=lead))
 
     @cached_property
