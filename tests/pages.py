@@ -1,3 +1,5 @@
 """What the tests of pages share."""
 
-BLANK_FIGURE = {"png": b"", "pdf": b""}
+from bbselect.reports.style import Png
+
+BLANK_FIGURE = Png()

@@ -1,4 +1,5 @@
 import base64
+from copy import deepcopy
 
 import matplotlib.pyplot as plt
 import pytest
@@ -20,14 +21,10 @@ def test_saves_both_formats_and_loads_the_png(tmp_path):
     assert not dataset.exists()
     dataset.save({"a": blank(), "b": blank})
     assert files(tmp_path) == {"a.png", "a.pdf", "b.png", "b.pdf"}
-    assert dataset.load() == {
-        name: {kind: (tmp_path / f"{name}.{kind}").read_bytes() for kind in ("png", "pdf")}
-        for name in "ab"
-    }
-    assert all(
-        base64.b64encode(files["png"]).decode() in dataset.preview()
-        for files in dataset.load().values()
-    )
+    loaded = deepcopy(dataset.load())  # as Kedro's datasets in memory do
+    assert loaded == {name: (tmp_path / f"{name}.png").read_bytes() for name in "ab"}
+    assert loaded["a"].pdf == (tmp_path / "a.pdf").read_bytes()
+    assert all(base64.b64encode(png).decode() in dataset.preview() for png in loaded.values())
 
 
 def test_removes_only_its_own_earlier_figures_even_after_a_failure(tmp_path):

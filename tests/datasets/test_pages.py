@@ -7,13 +7,14 @@ from bbselect.datasets.pages import PageDataset
 from bbselect.datasets.tables import CsvTableDataset
 from bbselect.reports.page import Answer, Plot, Section, Table
 from bbselect.reports.rendering import render_page
+from tests.pages import BLANK_FIGURE
 
 
 def test_a_page_says_where_it_is_and_previews_its_findings(tmp_path, caplog):
     page = render_page(
         "σ",
         [Section("Part", [Plot("a", "")], ["A finding on <b> and [a_b_c](d)"])],
-        {"a": {"png": b"png", "pdf": b"pdf"}},
+        {"a": BLANK_FIGURE},
     )
     dataset = PageDataset(tmp_path / "report.html")
     assert dataset.preview() is None

@@ -17,15 +17,15 @@ WIDE = Table(pd.DataFrame([range(1000, 1030)]), "Wide", folded=True)
 
 
 @pytest.fixture(scope="module")
-def files():
+def png():
     return render(new_figure(9).add_subplot().figure)
 
 
 @pytest.fixture(scope="module")
-def report(tmp_path_factory, files):
+def report(tmp_path_factory, png):
     blocks = [Plot("blank", "Nothing"), Heading("The tables", "tables"), NARROW, WIDE]
     path = tmp_path_factory.mktemp("mailed") / "report.html"
-    path.write_text(render_page("Title", [Section("Part", blocks)], {"blank": files}), "utf-8")
+    path.write_text(render_page("Title", [Section("Part", blocks)], {"blank": png}), "utf-8")
     return path
 
 
@@ -35,10 +35,10 @@ def saved(page, link):
     return download.value.suggested_filename, download.value.path().read_bytes()
 
 
-def test_the_links_save_the_files(browser, report, files):
+def test_the_links_save_the_files(browser, report, png):
     with opened(browser, report) as page:
-        assert saved(page, "PDF") == ("blank.pdf", files["pdf"])
-        assert saved(page, "PNG") == ("blank.png", files["png"])
+        assert saved(page, "PDF") == ("blank.pdf", png.pdf)
+        assert saved(page, "PNG") == ("blank.png", png)
         assert saved(page, "CSV") == ("step-sizes.csv", as_csv(NARROW))
         assert saved(page, "LaTeX") == ("step-sizes.tex", as_latex(NARROW))
 
@@ -64,7 +64,7 @@ def test_on_a_phone_only_a_wide_table_says_that_it_scrolls(browser, report):
         assert overflow(page) == 0
 
 
-def test_a_page_works_inside_a_notebook_and_leaves_it_alone(browser, report, files):
+def test_a_page_works_inside_a_notebook_and_leaves_it_alone(browser, report, png):
     notebook = report.with_name("notebook.html")
     frame = notebook_frame(report.read_text("utf-8"))
     notebook.write_text(f"<meta charset='utf-8'>{frame}", "utf-8")
@@ -74,5 +74,5 @@ def test_a_page_works_inside_a_notebook_and_leaves_it_alone(browser, report, fil
         expect(inner.get_by_role("heading", name="The tables")).to_be_in_viewport()
         with page.expect_download() as download:
             inner.get_by_role("link", name="PNG").click()
-        assert download.value.path().read_bytes() == files["png"]
+        assert download.value.path().read_bytes() == png
         assert page.evaluate("getComputedStyle(document.body).maxWidth") == "none"

@@ -71,8 +71,7 @@ def test_selectors_and_figures_load(catalog):
     stored = pd.read_parquet("data/06_models/selectors.parquet")
     assert [it.algorithms for it in selectors.values()] == stored["algorithms"].map(list).tolist()
     figure = Path("data/08_reporting/figures/runtime_ecdf_2d.png")
-    files = {kind: figure.with_suffix(f".{kind}").read_bytes() for kind in ("png", "pdf")}
-    assert catalog.load("figures") == {figure.stem: files}
+    assert catalog.load("figures") == {figure.stem: figure.read_bytes()}
 
 
 def test_modeling_runs_on_it_and_notices_a_changed_setting(released):

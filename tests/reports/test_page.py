@@ -13,6 +13,7 @@ from bbselect.reports.page import (
     settings_section,
 )
 from bbselect.reports.rendering import render_page
+from tests.pages import BLANK_FIGURE
 
 
 def test_text_stays_text_wherever_it_is_put():
@@ -25,16 +26,14 @@ def test_text_stays_text_wherever_it_is_put():
         Table(rows, name, folded=True),
         Plot(name, name),
     ]
-    page = render_page(
-        name, [Section(name, blocks, [name])], {name: {"png": b"png", "pdf": b"pdf"}}, lead=name
-    )
+    page = render_page(name, [Section(name, blocks, [name])], {name: BLANK_FIGURE}, lead=name)
     assert '"><script' not in page
     assert page.count("&#34;&gt;&lt;script&gt;{{ 1 + 1 }}") == 17
 
 
 def test_a_page_leads_with_findings_and_links_only_to_itself():
     sections = [Section("Empty"), Section("Full", [Plot("a", "Caption")], ["A finding"])]
-    page = render_page("Title", sections, {"a": {"png": b"png", "pdf": b"pdf"}})
+    page = render_page("Title", sections, {"a": BLANK_FIGURE})
     assert page.index("A finding") < page.index("Contents") < page.index("Caption")
     assert "Empty" not in page
     assert 'id="full"' in page

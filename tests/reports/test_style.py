@@ -22,7 +22,7 @@ def labelled(name):
 @pytest.mark.parametrize("name", ["$x_{$", "_x", r"\$a$^{$"])
 def test_a_users_name_reaches_the_legend_and_renders(name):
     figure = labelled(name)
-    assert render(figure)["png"].startswith(b"\x89PNG")
+    assert render(figure).startswith(b"\x89PNG")
     (text,) = figure.axes[0].get_legend().get_texts()
     assert text.get_text().replace(r"\$", "$").endswith(name)
 
@@ -33,11 +33,12 @@ def test_a_label_is_never_a_formula(text):
 
 
 def test_rendering_ignores_and_keeps_the_users_settings():
-    files = render(lambda: labelled("a"))
+    png = render(lambda: labelled("a"))
     with matplotlib.rc_context({"font.size": 30, "text.usetex": True}):
-        assert render(lambda: labelled("a")) == files
+        again = render(lambda: labelled("a"))
+        assert (again, again.pdf) == (png, png.pdf)
         assert matplotlib.rcParams["font.size"] == 30
-    assert b"/Type3" not in files["pdf"]
+    assert b"/Type3" not in png.pdf
 
 
 def test_the_studys_colours_differ_from_each_other_and_from_any_other_solvers():

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from bbselect.datasets.base import LocalDataset
 from bbselect.datasets.previews import HTMLPreview, html_preview, if_stored
 from bbselect.formats.file_names import file_stem
-from bbselect.reports.style import SAVE_OPTIONS, Drawing, Figures, render
+from bbselect.reports.style import SAVE_OPTIONS, Drawing, Figures, Png, render
 from bbselect.workflow.dependencies import Dependencies
 from bbselect.workflow.ownership import ForeignFileError, claiming, foreign_among
 from bbselect.workflow.storage import DamagedFileError, replacing
@@ -21,7 +21,7 @@ _MANIFEST = ".figures.json"
 
 
 class FiguresDataset(LocalDataset[Mapping[str, Figure | Drawing], Figures]):
-    """Saves `{name: figure, or a function that draws it}`, and loads `{name: {format: file}}`.
+    """Saves `{name: figure, or a function that draws it}`, and loads `{name: PNG}`.
 
     A manifest lists the figures, so that they can be loaded, and so that those of an earlier run
     can be removed while other files stay. The stock `MatplotlibDataset` is not used, because it
@@ -55,19 +55,18 @@ class FiguresDataset(LocalDataset[Mapping[str, Figure | Drawing], Figures]):
 
     def load(self) -> Figures:
         return {
-            name: {kind: self._file(name, kind).read_bytes() for kind in SAVE_OPTIONS}
+            name: Png(self._file(name, "png").read_bytes(), self._file(name, "pdf").read_bytes())
             for name in self._names()
         }
 
     @if_stored
     def preview(self) -> HTMLPreview:
         """Show every figure under its name."""
-        pngs = {name: files["png"] for name, files in self.load().items()}
         return html_preview(
             "".join(
                 f"<h4>{html.escape(name)}</h4>"
                 f'<img width="100%" src="data:image/png;base64,{base64.b64encode(png).decode()}">'
-                for name, png in pngs.items()
+                for name, png in self.load().items()
             )
         )
 
@@ -112,6 +111,7 @@ class FiguresDataset(LocalDataset[Mapping[str, Figure | Drawing], Figures]):
             draft.write_text(json.dumps(list(names)))
 
     def _write_figure(self, name: str, figure: Figure | Drawing) -> None:
-        for kind, content in render(figure).items():
+        png = render(figure)
+        for kind, content in (("png", png), ("pdf", png.pdf)):
             with replacing(self._file(name, kind)) as draft:
                 draft.write_bytes(content)

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from io import BytesIO
-from typing import Any
+from typing import Any, Self
 
 import matplotlib.style
 from matplotlib.figure import Figure
@@ -12,8 +12,20 @@ from matplotlib.figure import Figure
 Drawing = Callable[[], Figure]
 """Draws a figure when asked, so that only one is in memory at a time."""
 
-Figures = Mapping[str, Mapping[str, bytes]]
-"""The contents of the figures' files, by name and then by format."""
+
+class Png(bytes):
+    """A figure's PNG, which a notebook can show as it is. `pdf` is the same figure for a paper."""
+
+    pdf: bytes
+
+    def __new__(cls, png: bytes = b"", pdf: bytes = b"") -> Self:
+        figure = super().__new__(cls, png)
+        figure.pdf = pdf
+        return figure
+
+
+Figures = Mapping[str, Png]
+"""The rendered figures, by name."""
 
 PAGE_WIDTH = 7.0  # inches, both columns of a paper
 GREY = "#555555"
@@ -83,13 +95,13 @@ def laid_out(figure: Figure | Drawing) -> Iterator[Figure]:
         yield drawn
 
 
-def render(figure: Figure | Drawing) -> dict[str, bytes]:
-    """Return the contents of the figure's files, by format."""
+def render(figure: Figure | Drawing) -> Png:
+    """Return the contents of the figure's files."""
     buffers = {kind: BytesIO() for kind in SAVE_OPTIONS}
     with laid_out(figure) as drawn:
         for kind, buffer in buffers.items():
             drawn.savefig(buffer, **SAVE_OPTIONS[kind])
-    return {kind: buffer.getvalue() for kind, buffer in buffers.items()}
+    return Png(buffers["png"].getvalue(), buffers["pdf"].getvalue())
 
 
 def colour(algorithm: str) -> str:

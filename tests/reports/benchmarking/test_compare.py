@@ -12,6 +12,7 @@ from bbselect.problems.foreign import as_problems
 from bbselect.problems.labels import GIVEN_PROBLEMS, problem_labels
 from bbselect.reports import rendering
 from tests.assessment.made_up_runs import descents
+from tests.pages import BLANK_FIGURE
 
 
 def made_up(paces, **settings):
@@ -20,7 +21,7 @@ def made_up(paces, **settings):
 
 @pytest.fixture
 def no_drawing(monkeypatch):
-    monkeypatch.setattr(rendering, "render", lambda _: {"png": b"", "pdf": b""})
+    monkeypatch.setattr(rendering, "render", lambda _: BLANK_FIGURE)
 
 
 @pytest.fixture(scope="module")
