@@ -13,12 +13,10 @@ from bbselect.pipelines.wiring import Wiring
 
 
 def from_measurements_to_report(wiring: Wiring) -> Pipeline:
-    return Pipeline(
-        [
-            performance.create_pipeline().only_nodes_with_outputs("portfolios"),
-            feature_selection.create_pipeline(),
-            instance_selection.create_pipeline(wiring),
-            modeling.create_pipeline(wiring)
-            + reporting.create_pipeline(wiring),  # they share nodes
-        ]
+    return (
+        performance.create_pipeline().only_nodes_with_outputs("portfolios")
+        + feature_selection.create_pipeline()
+        + instance_selection.create_pipeline(wiring)
+        + modeling.create_pipeline(wiring)
+        + reporting.create_pipeline(wiring)
     )
