@@ -85,7 +85,7 @@ def test_pointing_at_a_problem_shows_its_results_and_components(browser, tmp_pat
         page.mouse.move(*position(page, "left"))
         expect(title).to_have_text("left")
         assert rows(page) == [
-            ["optimizer", "AOCC", "gap"],
+            ["optimizer", "AOCC", "regret"],
             [MARKUP, "0.9000", "0.0000"],
             ["steady", "0.5000", "0.4000"],
             ["few", "0.2500", "0.6500"],
@@ -112,8 +112,8 @@ def test_each_colouring_paints_the_dots_as_its_legend_says(browser, tmp_path):
         expect(legend).to_have_text(["steady (2)", f"{MARKUP} (1)", "a tie (1)"])
         assert colour_at(page, "right") == colour("steady") != colour_at(page, "left")
 
-        colour_by.select_option("gap")
-        expect(page.locator("[name=choice]")).to_have_value("steady (single best solver)")
+        colour_by.select_option("regret (gap by problem)")
+        expect(page.locator("[name=choice]")).to_have_value("steady (SBS)")
         expect(legend).to_have_text(["0.00", "", "0.400"])
         assert colour_at(page, "right") == colour_at(page, "top") != colour_at(page, "left")
 

@@ -24,7 +24,8 @@ _TITLE = "Explore the problems"
 _INTRODUCTION = (
     "Each dot is a problem, placed by its landscape features as in Figure 2. Its winner is the "
     "optimizer with the highest score among those that ran on it, however small the lead. An "
-    "optimizer's gap on a problem is how far it scores below the winner."
+    "optimizer's regret on a problem is how far it scores below the winner. If every optimizer "
+    "ran on every problem, the SBS's mean regret is the gap."
 )
 _MOST_COLOURS = 10  # that a reader can tell apart
 _SHOWN_DIGITS = 3

@@ -12,7 +12,7 @@ const MANY_OPTIMIZERS = 12;
 
 const cssColour = (rgba) => `#${rgba.toString(16).padStart(8, "0")}`;
 const FEATURE_RAMP = Bokeh.Palettes.Viridis.Viridis256.map(cssColour);
-const GAP_RAMP = Bokeh.Palettes.Magma.Magma256.slice(20, 236).reverse().map(cssColour);
+const REGRET_RAMP = Bokeh.Palettes.Magma.Magma256.slice(20, 236).reverse().map(cssColour);
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -37,7 +37,7 @@ async function unpack(script) {
   return new Response(stream).json();
 }
 
-function gapOf(plane, optimizer, problem) {
+function regretOf(plane, optimizer, problem) {
   const score = optimizer.scores[problem];
   if (score === null) return null;
   return plane.optimizers[plane.winners[problem][0]].scores[problem] - score;
@@ -110,17 +110,17 @@ const COLOURINGS = {
       })),
     ],
   },
-  gap: {
+  "regret (gap by problem)": {
     label: "Of",
     choices: (plane) =>
       plane.optimizers.map((optimizer) => ({
-        name: optimizer.name + (optimizer.name === plane.sbs ? " (single best solver)" : ""),
+        name: optimizer.name + (optimizer.name === plane.sbs ? " (SBS)" : ""),
         isDefault: optimizer.name === plane.sbs,
         paint: () =>
           paintValues(
-            plane.problems.map((_, problem) => gapOf(plane, optimizer, problem)),
-            GAP_RAMP,
-            `How far ${optimizer.name} is below each problem's winner, in ${plane.measure}`,
+            plane.problems.map((_, problem) => regretOf(plane, optimizer, problem)),
+            REGRET_RAMP,
+            `The regret of ${optimizer.name}: how far it is below each problem's winner, in ${plane.measure}`,
           ),
       })),
   },
@@ -184,12 +184,12 @@ function resultsOn(plane, problem) {
     .sort((a, b) => b.scores[problem] - a.scores[problem] || winners.includes(b) - winners.includes(a))
     .map((optimizer) => {
       const [score, best] = [optimizer.scores[problem], winners[0].scores[problem]];
-      const gap = fixed(best - score, 4, Math.max(Math.abs(score), Math.abs(best)));
+      const regret = fixed(best - score, 4, Math.max(Math.abs(score), Math.abs(best)));
       const className = winners.includes(optimizer) ? "winner" : "";
-      return { texts: [optimizer.name, fixed(score), gap], className };
+      return { texts: [optimizer.name, fixed(score), regret], className };
     });
   if (!rows.length) return element("p", {}, "No optimizer ran on this problem.");
-  return table(["optimizer", plane.measure, "gap"], rows);
+  return table(["optimizer", plane.measure, "regret"], rows);
 }
 
 function componentsOf(plane, problem) {
