@@ -96,7 +96,7 @@ def tabulate_portfolio(
     aocc = performance.pivot(index=KEY, columns="algorithm", values="aocc")
     if reserved is not None and (found := parameters.searched_portfolio(performance, reserved)):
         _log.info(
-            "The selectors choose among %s. That is the best portfolio on %d problems, which "
+            "The selectors choose among %s. A search found that portfolio on %d problems, which "
             "therefore test no selector.",
             ", ".join(found),
             len(reserved),

@@ -50,7 +50,7 @@ def compose_page(
     lead = (
         f"{scope} "
         f"Performance is the {score}; higher is better. {_failures(performance)}"
-        "Brackets hold 95% intervals."
+        "A range in brackets is a 95% interval."
     )
     return render_page(_TITLE, sections, figures, lead)
 

@@ -56,8 +56,8 @@ class Shortlist:
         if not self.shown:
             return ""
         return (
-            f" Of the many optimizers, only the best portfolio of {USUAL_SIZE} and a few leading "
-            "ones are shown."
+            " Of the many optimizers, only a few leading ones are shown, with the portfolio of "
+            f"{USUAL_SIZE} that the search finds."
         )
 
 
@@ -69,8 +69,8 @@ def make_shortlist(
 ) -> Shortlist:
     """Shorten long names to a family and a rank by mean score, such as `modde #17`.
 
-    Among many optimizers, a dimension shows its single best solver, its best portfolio of the usual
-    size, and the best two that are not part of a grid.
+    Among many optimizers, a dimension shows its single best solver, the portfolio found for the
+    usual size, and the two with the highest means that are not part of a grid.
     """
     families = dict(zip(settings["algorithm"], settings["family"], strict=True))
     ranking = _ranking(performance)

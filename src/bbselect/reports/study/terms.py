@@ -53,7 +53,7 @@ _TERMS = {
     ),
     "Unseen": (
         "A problem is unseen if the training set holds neither it nor another instance of its "
-        "function."
+        "function. If the portfolio is searched for, the problems that chose it test no selector."
     ),
     "Best, undecided": (
         "One is called best only if the 95% interval of its lead over each other lies above 0. For "

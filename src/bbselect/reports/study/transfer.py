@@ -16,7 +16,8 @@ from bbselect.selection.transfer.design import TOGETHER, TRAINING, UNSEEN, WHOLE
 
 _METHOD = (
     "Each selector learns from the suites in its row, and is tested on every suite. It chooses "
-    "among the optimizers of modeling.portfolio. Its SBS has their highest mean on the training "
+    "from a portfolio. If that is searched for, each selector has its own, found without the "
+    "functions that test it. Its SBS is the member with the highest mean on the training "
     "suites, and is what one would use without a selector. A function that is among the "
     "training problems is tested by cross-validation, with all its instances left out. The 95% "
     "intervals resample functions, each with all its instances, and need at least "
