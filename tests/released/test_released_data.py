@@ -11,7 +11,9 @@ import pytest
 from kedro.io import DataCatalog
 
 from bbselect.configuration import LayeredConfigLoader
+from bbselect.datasets import figures
 from tests.commands import write_conf
+from tests.pages import BLANK_FIGURE
 from tests.studies import UP_TO_MODELING, Study
 
 HERE = Path(__file__).parent
@@ -80,6 +82,13 @@ def test_modeling_runs_on_it_and_notices_a_changed_setting(released):
     before = released.table("gap_closed")
     released.run("modeling")
     pd.testing.assert_frame_equal(released.table("gap_closed")[before.columns], before)
+
+
+def test_reporting_runs_on_the_stored_selectors(released, monkeypatch):
+    monkeypatch.setattr(figures, "render", lambda _: BLANK_FIGURE)  # drawing is the slow part
+    released.run("reporting")
+    page = Path("data/08_reporting/report.html").read_text("utf-8")
+    assert "Trained on random sets of 4, a selector scores" in page
 
 
 def test_a_whole_rerun_replaces_it_with_the_same_results(released):

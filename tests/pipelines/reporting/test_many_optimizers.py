@@ -6,11 +6,18 @@ import pytest
 
 from bbselect.errors import InputError
 from bbselect.optimizers.registry import PORTFOLIO
-from bbselect.pipelines.modeling.nodes import reserve_problems, tabulate_portfolio
+from bbselect.pipelines.modeling.nodes import (
+    evaluate_selectors,
+    reserve_problems,
+    tabulate_portfolio,
+)
 from bbselect.pipelines.modeling.parameters import ModelingParameters
 from bbselect.pipelines.performance.parameters import PerformanceParameters
+from bbselect.pipelines.reporting.nodes import answer_questions
 from bbselect.problems.table import IMPORTED, KEY
 from bbselect.reports.page import Definitions, Heading, Plot, Table
+from bbselect.reports.study.shortlist import EVERYONE
+from bbselect.reports.study.standings import rank_optimizers
 from tests.pipelines.reporting.made_up_study import ma_bbob_problems, made_up_study, run_reporting
 
 GRID = {
@@ -108,6 +115,21 @@ def test_the_answers_name_the_searched_portfolio_and_skip_the_problems_that_chos
     assert "paper" not in portfolio.text
     stored = study["gap_closed"].query("test_method == 'unseen'")["gap_closed"]
     np.testing.assert_allclose(catalog.load("selector_trials")[2].results["closed"], stored)
+
+
+def test_the_answers_claim_no_search_after_rounds(study):
+    sets = study["params:instance_selection"].model_copy(update={"rounds": object()})
+    standings = rank_optimizers(study["problems"], study["performance"], study["portfolio_aocc"])
+    searched = pd.DataFrame(columns=["dimension", "held_out"])
+    inputs = (standings, {}, study["performance"], searched, EVERYONE, modeling(), sets)
+    assert "A portfolio of 5 optimizers. It lacks " in answer_questions(*inputs).blocks[3].text
+
+
+def test_stored_scores_that_count_the_problems_of_the_search_are_refused(study):
+    tables = ("selectors", "problems", "instance_sets", "selected_features", "portfolio_aocc")
+    leaky = evaluate_selectors(*(study[name] for name in tables), modeling())
+    with pytest.raises(InputError, match="--pipelines modeling,reporting"):
+        run_reporting(study | {"gap_closed": leaky}, "selector_trials")
 
 
 def test_nothing_on_the_page_has_a_part_for_each_optimizer(sections):

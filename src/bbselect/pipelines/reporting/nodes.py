@@ -68,6 +68,7 @@ def answer_questions(
     best_portfolios: pd.DataFrame,
     shortlist: Shortlist,
     modeling: ModelingParameters,
+    sets: InstanceSelectionParameters,
     *further: Section,
 ) -> Section:
     study = answers.Study(
@@ -77,7 +78,7 @@ def answer_questions(
         # An ERT from half of the runs is on another scale, because it lacks a success more often.
         {} if "ert" in performance else held_out_gains(best_portfolios, standings, shortlist),
         is_portfolio_listed=bool(modeling.portfolio),
-        is_portfolio_searched=bool(modeling.search_candidates(performance)),
+        is_portfolio_searched=not sets.rounds and bool(modeling.search_candidates(performance)),
     )
     return answers.answer_questions(study, further)
 

@@ -139,6 +139,7 @@ def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
                     "best_portfolios",
                     "shortlist",
                     "params:modeling",
+                    "params:instance_selection",
                     *further,
                 ],
                 "answers_section",

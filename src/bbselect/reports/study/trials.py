@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from bbselect.assessment.leaders import Mean, unpaired_leaders
+from bbselect.errors import InputError
 from bbselect.problems.table import KEY
 from bbselect.reports.study.crowding import without_crowded
 from bbselect.reports.study.standings import Standings
@@ -92,6 +93,11 @@ def try_selectors(
         unseen = {
             label: _unseen(field, [*members.get_group(label), *spent]) for label in means.index
         }
+        if means["test_size"].tolist() != [len(names) for names in unseen.values()]:
+            raise InputError(
+                "The stored gap_closed tests the selectors on other problems than this version "
+                "does. Run with --pipelines modeling,reporting"
+            )
         results = _results(field, means, unseen)
         merit = "closed" if results["closed"].notna().any() else "lead"
         first = results.groupby(KIND)[merit].mean().idxmax()
@@ -131,4 +137,5 @@ def _lead(standings: Standings, reached: list[pd.Series]) -> Mean:
     over_problems = standings.mean(leads.mean(axis=1).dropna())
     if len(reached) == 1:
         return over_problems
+    # Subtracting a mean of zero adds its variance.
     return Mean.of(leads.mean()) - replace(over_problems, value=0.0)
