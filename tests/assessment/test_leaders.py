@@ -23,6 +23,13 @@ def p_value(first, second):
     return stats.ttest_rel(first, second).pvalue
 
 
+@pytest.mark.parametrize("spreads", [[1, 1], [1, 1, 1], [0.05, 0.2, 0.5, 1, 1]])
+def test_among_equals_one_is_called_best_at_most_once_in_twenty(spreads):
+    studies = np.random.default_rng(0).normal(0, spreads, (200, 12, len(spreads)))
+    false_bests = sum(len(leaders(pd.DataFrame(scores))) == 1 for scores in studies)
+    assert false_bests <= stats.binom.ppf(0.99, len(studies), 0.05)
+
+
 def test_copies_of_a_problem_are_no_evidence():
     scores = pd.DataFrame({"a": [3, 0, 2], "b": [0, 1, 1]})
     copies = scores.loc[scores.index.repeat(50)]

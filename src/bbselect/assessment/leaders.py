@@ -1,7 +1,8 @@
 """Decide what a report may call best: only that which a 95% interval sets apart from all others.
 
 The candidate with the highest mean is compared with each other one. It is best only if every one of
-these comparisons is decided, so the comparisons need no correction for their number.
+these comparisons is decided, so more rivals make a false best rarer, and need no correction. The
+list of those that it does not beat has no such guarantee: among many equals, chance drops some.
 """
 
 from collections.abc import Hashable, Mapping

@@ -5,8 +5,11 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from bbselect.assessment.leaders import Mean
 from bbselect.problems.table import IMPORTED, KEY
+from bbselect.reports.study.answers import Study, answer_questions
 from bbselect.reports.study.by_dimension import Dimensions
+from bbselect.reports.study.trials import Trials
 from tests.pipelines.reporting.made_up_study import (
     ma_bbob_problems,
     made_up_study,
@@ -74,6 +77,19 @@ def test_a_lead_within_its_interval_decides_nothing():
     found = answers(study_of(scores, modeling={"portfolio": list(SPECIALISTS)}))
     assert found["best"].startswith("Undecided between modcma and mine.")
     assert found["beats"].startswith("Undecided.")
+
+
+@pytest.mark.parametrize(("kinds", "verdict"), [(1, "Yes."), (6, "Undecided.")])
+def test_a_narrow_lead_is_no_yes_if_it_is_the_highest_of_several(kinds, verdict):
+    study = study_of(SPECIALISTS)
+    standings = run_reporting(study, "standings").load("standings")
+    leads = np.linspace(0.1, -0.1, kinds)
+    results = pd.DataFrame({"method": "random", "size": range(kinds), "lead": leads})
+    narrow = Mean(0.1, (0.1 / 2.2) ** 2, 50)  # p = 0.03
+    trials = {7: Trials(results.assign(closed=leads), ("random", 0), narrow)}
+    beats = answer_questions(Study(Dimensions([7]), standings, trials, {})).blocks[2].text
+    assert beats.startswith(verdict)
+    assert ("can be chance" in beats) == (kinds > 1)
 
 
 def test_a_selector_that_always_picks_the_sbs_is_not_ahead_by_rounding():

@@ -125,6 +125,8 @@ def _beats(study: Study) -> Iterator[str]:
             for dimension, it in study.trials.items()
         }
     )
+    if any(it.lead.is_positive and not it.beats_sbs for it in study.trials.values()):
+        yield "A narrow lead can be chance, as it is the highest of several kinds of training set."
 
 
 def _verdicts(study: Study, verdicts: Mapping[int, str]) -> str:
@@ -133,7 +135,7 @@ def _verdicts(study: Study, verdicts: Mapping[int, str]) -> str:
 
 
 def _verdict(trials: Trials) -> str:
-    if trials.lead.is_positive:
+    if trials.beats_sbs:
         return "yes"
     none_is_ahead = (trials.results.groupby(KIND)["lead"].mean() <= 0).all()
     return "no" if none_is_ahead and trials.lead.high <= 0 else "undecided"

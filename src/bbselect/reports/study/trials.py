@@ -26,6 +26,8 @@ from bbselect.selection.rounds.choice import ROUNDS
 Kind = tuple[str, int]
 KIND = ["method", "size"]
 
+_LEVEL = 0.05
+
 
 @dataclass(frozen=True)
 class Trials:
@@ -46,6 +48,12 @@ class Trials:
     def closed(self) -> dict[Kind, pd.Series]:
         """The shares of each kind's selectors, without those that had no gap to close."""
         return dict(list(self.results.dropna(subset="closed").groupby(KIND)["closed"]))
+
+    @property
+    def beats_sbs(self) -> bool:
+        """Whether the lead holds under Bonferroni's correction, as any kind could come first."""
+        kinds = self.results.groupby(KIND).ngroups
+        return self.lead.is_positive and self.lead.p_value < _LEVEL / kinds
 
     @property
     def leaders(self) -> list[Kind]:
