@@ -13,6 +13,7 @@ from bbselect.reports.page import (
     settings_section,
 )
 from bbselect.reports.rendering import render_page
+from bbselect.reports.style import Png
 from tests.pages import BLANK_FIGURE
 
 
@@ -33,7 +34,7 @@ def test_text_stays_text_wherever_it_is_put():
 
 def test_a_page_leads_with_findings_and_links_only_to_itself():
     sections = [Section("Empty"), Section("Full", [Plot("a", "Caption")], ["A finding"])]
-    page = render_page("Title", sections, {"a": BLANK_FIGURE})
+    page = render_page("Title", sections, {"a": Png(b"png", b"pdf")})
     assert page.index("A finding") < page.index("Contents") < page.index("Caption")
     assert "Empty" not in page
     assert 'id="full"' in page
