@@ -86,6 +86,16 @@ def test_real_specialists_beat_optimizers_that_are_only_erratic():
     assert pair["gain_low"] < 0.7 - truth.mean(axis=0).max() < pair["gain_high"]
 
 
+def test_more_instances_of_the_same_functions_do_not_narrow_the_interval():
+    runs = np.random.default_rng(0).random((12, 3, 2))
+    copies = performance_of(runs.repeat(5, axis=0))
+    problems = copies[["dimension", "problem"]].drop_duplicates()
+    problems["function"] = np.arange(1, 13).repeat(5)
+    ends = ["gain_low", "gain_high"]
+    expected = search_portfolios(performance_of(runs))[0][ends]
+    pd.testing.assert_frame_equal(search_portfolios(copies, problems)[0][ends], expected)
+
+
 def test_the_held_out_runs_change_no_choice():
     random = np.random.default_rng(0)
     runs = random.random((40, 8, 1)) + random.random((40, 8, 5))

@@ -87,7 +87,7 @@ def create_pipeline(wiring: Wiring = PLAIN) -> Pipeline:
             *on_suites,
             Node(
                 search_portfolios,
-                "performance",
+                ["performance", "problems"],
                 ["best_portfolios", "portfolio_members"],
                 name="search_portfolios",
             ),

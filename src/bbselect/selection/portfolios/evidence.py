@@ -16,6 +16,7 @@ class Evidence:
     """The optimizers that ran on every problem. Each array is (problems, optimizers).
 
     Attributes:
+        problems: The names of the problems.
         names: The optimizers.
         means: The scores that the VBS is taken from: those of all runs. An ERT gets worse with
             fewer runs, so there they are the `scores`, which the VBS is compared with.
@@ -24,6 +25,7 @@ class Evidence:
         is_held_out: False if no problem has two runs. All three arrays are then the same.
     """
 
+    problems: pd.Index
     names: pd.Index
     means: Floats
     estimates: Floats
@@ -39,12 +41,12 @@ class Evidence:
         means, even, odd, variances = (wide[column][names].to_numpy() for column in _COLUMNS)
         has_both = ~np.isnan(odd).any(axis=1)
         if not (has_both.any() and len(names)):
-            return cls(names, means, means, means, is_held_out=False)
+            return cls(wide.index, names, means, means, means, is_held_out=False)
         noise = pd.DataFrame(variances).mean().fillna(0).to_numpy()  # none is removed if unknown
         scores = np.where(has_both[:, None], odd, np.nan)
         if "ert" in performance:
             means = scores
-        return cls(names, means, without_noise(even, noise), scores, is_held_out=True)
+        return cls(wide.index, names, means, without_noise(even, noise), scores, is_held_out=True)
 
     @property
     def is_scored(self) -> Bools:

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from bbselect.arrays import Floats, Ints
+from bbselect.assessment.leaders import Mean
 from bbselect.selection.complementarity import SEPARATOR
 from bbselect.selection.portfolios.evidence import Evidence
 from bbselect.selection.portfolios.search import best_portfolios, virtual_best
+from bbselect.selection.splits import group_of
 
 LARGEST_SIZE = 10
 USUAL_SIZE = 5
@@ -25,26 +26,32 @@ _PORTFOLIO_COLUMNS = [
 _MEMBER_COLUMNS = ["dimension", "size", "algorithm", "aocc", "share", "marginal", "shapley"]
 
 
-def search_portfolios(performance: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+def search_portfolios(
+    performance: pd.DataFrame, problems: pd.DataFrame | None = None
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return a row for the best portfolio of each dimension and size, and one for each member.
 
     Beyond the largest size, one more portfolio holds all optimizers. docs/data.md has the columns.
+    With the table of `problems`, an interval counts the instances of a function as one observation.
     """
     portfolios, members = [], []
     for dimension, rows in performance.groupby("dimension"):
         evidence = Evidence.of(rows)
         if evidence.names.empty:
             continue
+        groups = _groups(evidence, problems, dimension)
         found = list(best_portfolios(evidence.estimates, LARGEST_SIZE))
         for chosen in found:
             key = {"dimension": dimension, "size": len(chosen)}
             label = SEPARATOR.join(sorted(evidence.names[chosen]))
-            portfolios.append(key | {"portfolio": label} | _scores(evidence, chosen, found[0]))
+            portfolios.append(
+                key | {"portfolio": label} | _scores(evidence, chosen, found[0], groups)
+            )
             members += [key | row for row in _contributions(evidence, chosen)]
         if (count := len(evidence.names)) > LARGEST_SIZE:
             everyone = np.argsort(-evidence.estimates.mean(axis=0), kind="stable")
             key = {"dimension": dimension, "size": count, "portfolio": EVERY_OPTIMIZER}
-            portfolios.append(key | _scores(evidence, everyone, found[0]))
+            portfolios.append(key | _scores(evidence, everyone, found[0], groups))
     return (
         pd.DataFrame(portfolios, columns=_PORTFOLIO_COLUMNS),
         pd.DataFrame(members, columns=_MEMBER_COLUMNS),
@@ -72,16 +79,25 @@ def _by_preference(evidence: Evidence, members: Ints) -> tuple[Ints, Floats]:
     return order, np.take_along_axis(scores, order, axis=1)
 
 
-def _scores(evidence: Evidence, members: Ints, single_best: Ints) -> dict[str, Any]:
+def _groups(evidence: Evidence, problems: pd.DataFrame | None, dimension: int) -> pd.Series | None:
+    """Label the scored problems, so that the instances of one function share a label."""
+    if problems is None:
+        return None
+    rows = problems[problems["dimension"] == dimension]
+    return pd.Series(group_of(rows), rows["problem"]).loc[evidence.problems[evidence.is_scored]]
+
+
+def _scores(
+    evidence: Evidence, members: Ints, single_best: Ints, groups: pd.Series | None
+) -> dict[str, Any]:
     picked, alone = (_by_preference(evidence, it)[1][:, 0] for it in (members, single_best))
-    gains = pd.Series(picked - alone)
-    margin = special.stdtrit(len(gains) - 1, 0.975) * gains.sem()
+    gain = Mean.of(picked - alone, groups)
     return {
         "vbs_aocc": virtual_best(evidence.means[evidence.is_scored], members),
         "aocc": picked.mean(),
-        "gain": gains.mean(),
-        "gain_low": gains.mean() - margin,
-        "gain_high": gains.mean() + margin,
+        "gain": gain.value,
+        "gain_low": gain.low,
+        "gain_high": gain.high,
         "held_out": evidence.is_held_out,
     }
 
