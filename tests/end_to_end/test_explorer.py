@@ -22,7 +22,7 @@ pytestmark = pytest.mark.xdist_group("end_to_end")
 
 MARKUP = '</script><img src=x onerror="alert(1)">$$'
 # With these features, the problems lie at the left, the right, the top and the bottom of the plot.
-PLACES = {"left": (0.0, 0.5), "right": (1.0, 0.5), "top": (0.5, 0.7), "bottom": (0.5, 0.3)}
+PLACES = {"left": (0.0, 0.5), "right": (1.0, 0.5), "top": (0.5, 0.7), "bottom-f08": (0.5, 0.3)}
 SCORES = {"steady": [0.5, 0.6, 0.7, 0.8], MARKUP: [0.9, 0.1, 0.7, 0.2], "few": [0.25] + [None] * 3}
 
 
@@ -101,7 +101,7 @@ def test_pointing_at_a_problem_shows_its_results_and_components(browser, tmp_pat
 
         page.get_by_label("Dimension").select_option("5d")
         expect(title).to_have_count(0)
-        page.get_by_label("Find a problem").fill("BOT")
+        page.get_by_label("Find a problem").fill("M-F8")
         assert rows(page)[1:3] == [["steady", "0.4000", "0.0000"], [MARKUP, "0.1000", "0.3000"]]
 
 

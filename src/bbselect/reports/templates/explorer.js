@@ -254,7 +254,7 @@ class Scatter {
     // Faint dots lie below. The rest are scrambled, so that no kind of problem covers the others.
     const depth = (dot) => (colours[dot] === FAINT ? -1 : Math.imul(dot, 0x9e3779b1) >>> 0);
     const order = [...colours.keys()].sort((a, b) => depth(a) - depth(b));
-    const sizeAmong = (count) => Math.min(Math.max(300 / Math.sqrt(count), 3.5), 8);
+    const sizeAmong = (count) => Math.min(Math.max(200 / Math.sqrt(count), 3.5), 8);
     const faintSize = sizeAmong(colours.length);
     const size = sizeAmong(colours.filter((colour) => colour !== FAINT).length);
     this.dots.data = {
@@ -342,7 +342,9 @@ class Explorer {
 
   find(text) {
     const { problems } = this.plane;
-    const hasText = (name) => name.toLowerCase().includes(text.toLowerCase());
+    // The report writes f8 where a problem's name has f08.
+    const plain = (words) => words.toLowerCase().replace(/(?<!\d)0+(?=\d)/g, "");
+    const hasText = (name) => plain(name).includes(plain(text));
     const found = problems.includes(text) ? problems.indexOf(text) : problems.findIndex(hasText);
     if (text && found >= 0) this.select(found, true);
     else this.select(null, false, text && `No problem's name contains “${text}”.`);
