@@ -100,10 +100,10 @@ def test_the_grids_name_the_sbs_that_they_count_from():
         ("random", 5, 1, "unseen", 15, 1, 0, 0.1), ("bbob", 5, 1, "unseen", 15, 1, 0, 0.5)
     )
     *_, common = compare_selectors(rows, NONE_CROWDED, {}, {}).blocks
-    assert "the portfolio's SBS on all problems, GOMEA." in common.caption
+    assert "GOMEA, the portfolio's SBS as found on all problems." in common.caption
     rows = rows.assign(sbs=["a", "b"])
     *_, own = compare_selectors(rows, NONE_CROWDED, {}, {}, "training_set").blocks
-    assert "the portfolio's SBS on each selector's training set, a or b." in own.caption
+    assert "a or b, the portfolio's SBS as found on each selector's training set." in own.caption
 
 
 def test_optimizers_that_tie_on_a_suite_are_all_named():

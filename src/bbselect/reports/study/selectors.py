@@ -64,7 +64,7 @@ def compare_selectors(
 
 def _baseline(results: pd.DataFrame, rule: SbsRule) -> str:
     names = joined(sorted(set(results["sbs"])), "or")
-    return f"Blue is worse than the portfolio's SBS on {_SBS_IS_FOUND_ON[rule]}, {names}."
+    return f"Blue is worse than {names}, the portfolio's SBS as found on {_SBS_IS_FOUND_ON[rule]}."
 
 
 def _matching_finding(dimension: int, results: pd.DataFrame) -> Iterator[str]:

@@ -32,7 +32,8 @@ _TERMS = {
     ),
     "Held-out runs": (
         "The optimizer for each problem is chosen on half of the runs, and scored on the other "
-        "half. That takes the luck of the runs out of the gap."
+        "half. That takes the luck of the runs out of the gap, but a choice from so few runs can "
+        "err. So a perfect selector can expect between this gain and the gap."
     ),
     "Selector": (
         "A model that chooses an optimizer from a problem's features, which are numbers that "
