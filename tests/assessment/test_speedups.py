@@ -24,6 +24,13 @@ def test_each_function_weighs_the_same_and_only_shared_targets_count():
     assert swapped[:3] == pytest.approx(1 / np.array(result)[[0, 2, 1]])
 
 
+def test_optimizers_may_have_different_numbers_of_runs():
+    few, many = [trials([10], [10])], [trials([20], [40], [30])]
+    result = Speedup.of(few, many, over_functions=False)
+    assert result.speedup == pytest.approx(3)
+    assert result.speedup_low < 3 < result.speedup_high
+
+
 def test_without_a_shared_target_there_is_no_ratio():
     assert np.isnan(Speedup.of([trials([3], [4])], [trials([inf], [inf])], False)[:3]).all()
 

@@ -34,9 +34,9 @@ def mean_difference(first: Floats, second: Floats, over_functions: bool) -> Mean
     differences = np.nanmean(first, axis=1) - np.nanmean(second, axis=1)
     if over_functions:
         return Mean.of(differences)
-    cells = np.concatenate([first, second])
-    runs = np.isfinite(cells).sum(axis=1)
-    variances = np.nanvar(cells, axis=1, ddof=1) / runs / len(first) ** 2
+    runs = np.concatenate([np.isfinite(it).sum(axis=1) for it in (first, second)])
+    variances = np.concatenate([np.nanvar(it, axis=1, ddof=1) for it in (first, second)])
+    variances /= runs * len(first) ** 2
     spread = (variances**2 / (runs - 1)).sum()
     freedom = variances.sum() ** 2 / spread if spread else (runs - 1).sum()  # Satterthwaite's
     return Mean(differences.mean(), variances.sum(), freedom)
