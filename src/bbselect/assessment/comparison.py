@@ -71,7 +71,7 @@ class Comparison:
         self.functions: dict[int, str] = titles[is_shared].to_dict()  # the titles by number
         self.left_out: list[str] = titles[~is_shared].tolist()
         self.runs = runs[runs["function"].isin(self.functions)].sort_values(
-            ["function", "algorithm"], kind="stable"
+            ["function", "algorithm"], kind="stable", ignore_index=True
         )
         self._virtual_bests = virtual_bests
 
@@ -124,12 +124,19 @@ class Comparison:
     @cached_property
     def budget(self) -> int:
         """The evaluations that count for scores. By default, as many as every optimizer had."""
-        evaluations = self.runs["evaluations"]
         if self.options.budget_factor:
             return self.options.budget_factor * self.dimension
-        has_failed = self.runs["precision"] > self.targets.solved
-        shortest = evaluations[has_failed].groupby(self.runs["algorithm"][has_failed]).max().min()
-        return int(shortest if evaluations.max() > _OVERSHOOT * shortest else evaluations.max())
+        evaluations, names = self.runs["evaluations"], self.runs["algorithm"]
+        # Logs state no budget, so there the longest failed run stands for it.
+        failed = evaluations.where(self.runs["precision"] > self.targets.solved)
+        shortest = self._stated_budgets.fillna(failed.groupby(names).transform("max")).min()
+        longest = np.fmax(evaluations.max(), shortest)
+        return int(shortest if longest > _OVERSHOOT * shortest else longest)
+
+    @property
+    def _stated_budgets(self) -> pd.Series:
+        """The budget of each of `runs`, which is NaN where the table does not give it."""
+        return self.runs.get("budget_factor", pd.Series(np.nan, self.runs.index)) * self.dimension
 
     @property
     def is_cut(self) -> bool:
@@ -154,7 +161,9 @@ class Comparison:
             scores = self.targets.aocc(self.runs[self.targets.columns].to_numpy(), self.budget)
             return Scores(self.by_cell(scores), self.algorithms)
         is_stored = "aocc" in self.runs and self.runs["aocc"].notna().all()
-        is_redone = not is_stored or self.is_cut or self.options.budget_factor is not None
+        has_other_budget = (self._stated_budgets.dropna() != self.budget).any()
+        is_cut = self.is_cut or self.options.budget_factor is not None
+        is_redone = not is_stored or has_other_budget or is_cut
         measure = Measure("aocc", ceil(self.budget / self.dimension), is_redone)
         return Scores(self.by_cell(measure.terms(self.runs)["score"].to_numpy()), self.algorithms)
 

@@ -13,14 +13,14 @@ LOADED = "loaded"  # what the column `engine` holds for a run from a log
 _COLUMNS = [
     *("suite", "outlier_level", "dimension", "function", "function_name", "instance"),
     *("algorithm", "engine", "run", "aocc", "precision", "evaluations", *HITTING_TIME_COLUMNS),
-    *("source", "skips_improvements"),
+    *("budget_factor", "source", "skips_improvements"),
 ]
 
 
 def gather_runs(
     shards: pd.DataFrame, loaded: pd.DataFrame, listed: pd.DataFrame | None = None
 ) -> pd.DataFrame:
-    """Join all runs in one table. Loaded runs have a `source`, but no AOCC or outlier level."""
+    """Join all runs in one table. Loaded runs have a `source`, but no AOCC, budget or level."""
     if not shards.empty:
         suites = (_numbered(rows, suite, listed) for suite, rows in shards.groupby("suite"))
         shards = pd.concat(suites).assign(source="", skips_improvements=False)

@@ -63,7 +63,8 @@ def benchmark(
         `precision` is measured against `reference_value`, which the column `reference` says is the
         `optimum` or the `best found`. The columns `hit_+2.0` to `hit_-8.0` give the evaluation
         that first reached a precision of ten to that power, or inf if none did. `suite`,
-        `function`, `function_name` and `instance` tell `compare` which problems belong together.
+        `function`, `function_name`, `instance`, `budget_factor` and `outlier_level` tell `compare`
+        which runs belong together.
 
     Raises:
         ValueError: If an argument cannot be used, or a solver of yours raises or misses its budget.
@@ -87,7 +88,7 @@ def benchmark(
     labels = problem_labels(problems)
     table = rules.table(problems, chosen).join(labels, on="problem")
     _warn_of_hidden_targets(problems, table)
-    return table
+    return table.assign(budget_factor=budget_factor, outlier_level=outliers.level)
 
 
 def _warn_of_hidden_targets(problems: list[ProblemLike], table: pd.DataFrame) -> None:

@@ -55,6 +55,28 @@ def test_joined_calls_keep_their_own_functions_apart():
     assert table.equals(bb.compare(bb.benchmark(problems, "RCobyla", 2, 20)).at_targets(0.1))
 
 
+def test_the_budget_is_the_stated_one_however_early_the_runs_end():
+    def one_guess(objective, dimension, budget, seed):
+        objective(np.ones(dimension))
+
+    sphere = bb.suite("bbob", 2, 1, 1)
+    runs = bb.benchmark(sphere, ["RCobyla", bb.OwnSolver("guess", one_guess, {}, False, True)], 2)
+    assert runs["evaluations"].max() < 1000
+    report = bb.compare(runs)
+    assert "within 4,000 evaluations? RCobyla is best" in str(report).replace("\n", " ")
+    assert report.ranking["aocc"][0] == pytest.approx(runs["aocc"][:2].mean())
+
+
+def test_equal_runs_tie_whatever_the_budgets_and_outliers_of_joined_calls():
+    sphere = bb.suite("bbob", 2, 1, 1)
+    calls = [
+        bb.benchmark(sphere, "RCobyla", 2, factor, outliers=(level, 0)).assign(algorithm=name)
+        for name, factor, level in [("brief", 100, 0), ("patient", 2000, 0), ("brief", 100, 0.4)]
+    ]
+    assert calls[0]["aocc"].mean() < calls[1]["aocc"].mean() - 0.05
+    assert bb.compare(pd.concat(calls)).versus["lead"].item() == 0
+
+
 def test_a_rounded_precision_is_the_next_target_above_the_exact_one(runs):
     exact, rounded = (
         bb.compare(table).at_budgets([3, 30, 90, 200])

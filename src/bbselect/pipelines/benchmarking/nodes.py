@@ -50,12 +50,13 @@ def plan_runs(
         if loaded.empty:
             raise InputError("Give benchmarking.algorithms, result_folders, or both.")
         return []
-    conditions = parameters.runs, parameters.budget_factor, parameters.seed
+    budget_factor = parameters.budget_factor
+    conditions = parameters.runs, budget_factor, parameters.seed
     shards = []
     for suite, plan in _plans(parameters, listed):
         for level, algorithm in product(parameters.outlier_levels, parameters.algorithms_on(suite)):
             outliers = Outliers(level, parameters.good_outlier_share if level else 0.0)
-            labels = {"suite": suite, "outlier_level": level}
+            labels = {"suite": suite, "outlier_level": level, "budget_factor": budget_factor}
             shards += plan(algorithm, *conditions, outliers, labels=labels)
     return shards
 
