@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import tarfile
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -14,12 +13,14 @@ import pytest
 import bbselect as bb
 from bbselect.assessment.comparison import Comparison
 from bbselect.assessment.run_table import gather_runs
+from bbselect.assessment.virtual_bests import is_virtual_best
 from bbselect.formats import virtual_bests
 from bbselect.formats.logs.folders import read_result_folders
 from bbselect.running.targets import HITTING_TIME_COLUMNS
 from tests.assessment.made_up_runs import descents
 from tests.formats.logs import cocoex, observer
 
+REFERENCES = Path(find_spec("cocopp").origin).parent / "refalgs"
 COCOPP = """
 import numpy
 from bbselect.assessment.runtimes import BUDGET_FACTORS
@@ -95,12 +96,8 @@ def test_on_bbob_the_erts_are_divided_by_those_of_the_virtual_bests(runs):
 
 
 @pytest.mark.parametrize("has_cocopp", [True, False])
-def test_a_loaded_virtual_best_is_no_competitor(runs, tmp_path, monkeypatch, has_cocopp):
-    with tarfile.open(
-        Path(find_spec("cocopp").origin).parent / "refalgs/best2009-bbob.tar.gz"
-    ) as it:
-        it.extractall(tmp_path, filter="data")
-    loaded = gather_runs(pd.DataFrame(), read_result_folders(tmp_path))
+def test_a_loaded_virtual_best_is_no_competitor(runs, monkeypatch, has_cocopp):
+    loaded = gather_runs(pd.DataFrame(), read_result_folders(REFERENCES / "best2009-bbob.tar.gz"))
     alone = bb.compare(runs).at_targets(1e-8)
     if not has_cocopp:
         monkeypatch.setattr(virtual_bests, "find_spec", lambda _: None)
@@ -109,3 +106,19 @@ def test_a_loaded_virtual_best_is_no_competitor(runs, tmp_path, monkeypatch, has
     pd.testing.assert_frame_equal(bb.compare(pd.concat([runs, loaded])).at_targets(1e-8), alone)
     with pytest.raises(ValueError, match="only virtual bests"):
         bb.compare(loaded)
+
+
+@pytest.mark.parametrize("file", sorted(REFERENCES.glob("*.tar.gz")), ids=lambda it: it.name)
+def test_every_virtual_best_of_cocopp_is_recognised(file):
+    assert is_virtual_best(read_result_folders(file)).all()
+
+
+def test_a_real_optimizer_is_no_virtual_best_whatever_its_name_and_instance(tmp_path):
+    problem = ioh.get_problem(1, 0, 2)
+    logger = ioh.logger.Analyzer(root=str(tmp_path), algorithm_name="best1bin")
+    problem.attach_logger(logger)
+    problem([1.0, 2.0])
+    problem.reset()
+    logger.close()
+    loaded = gather_runs(pd.DataFrame(), read_result_folders(tmp_path))
+    assert bb.compare(loaded).ranking["algorithm"].tolist() == ["best1bin"]

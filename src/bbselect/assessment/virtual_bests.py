@@ -14,14 +14,12 @@ VIRTUAL_BESTS = {
 }
 """The usual name of each one that cocopp ships, by the name of its archive."""
 
-_ARTIFICIAL_INSTANCE = 0  # COCO's real instances start at 1
+VIRTUAL_INSTANCE = -2
+"""Marks a loaded virtual best. Its log says instance 0, but in ioh that is a real instance."""
 
 
 def is_virtual_best(runs: pd.DataFrame) -> pd.Series:
-    """Mark the loaded runs that cocopp made up: on instance 0, with a name that starts "best"."""
-    is_artificial = (runs["instance"] == _ARTIFICIAL_INSTANCE) & runs["aocc"].isna()
-    is_named_so = runs["algorithm"].str.lower().str.startswith("best")
-    return is_artificial & is_named_so & runs["suite"].str.startswith("bbob")
+    return runs["instance"] == VIRTUAL_INSTANCE
 
 
 def split_off_virtual_bests(

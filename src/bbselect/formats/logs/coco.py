@@ -18,6 +18,7 @@ from bbselect.arrays import Floats
 from bbselect.assessment.function_groups import function_name
 from bbselect.assessment.suite_descriptions import describe
 from bbselect.assessment.trajectories import hitting_times
+from bbselect.assessment.virtual_bests import VIRTUAL_INSTANCE
 from bbselect.errors import InputError, listing
 from bbselect.formats.logs.common import (
     LEAST_PRECISION,
@@ -35,6 +36,7 @@ _SETTING = re.compile(r"""(\w+)\s*=\s*(?:'(.*?)'|"(.*?)"|([^,]*?))\s*(?:,|$)""")
 _RUN = re.compile(r"(\d+)(?::(\d+)\|\S+)?")  # instance:evaluations|precision, or an unfinished one
 _FIRST_NOISY_FUNCTION = 101
 _ROUNDING = 1e-14  # COCO's reference algorithms log the targets themselves, to 16 digits
+_VIRTUAL_BEST_FILES = "*bestalg_f*_d*.dat"  # as cocopp names them
 _RENAMED_SUITES = {"sbox-cost": "bbob-boxed"}
 
 
@@ -193,6 +195,7 @@ def _run(entry: _Entry, log: Floats, end: Floats) -> LoggedRun:
     """Make a run of its rows in a .dat file, which has one for each target that it reached."""
     moments, constraint_evaluations, precisions = np.vstack([log, end]).T
     spent = max(moments[-1], entry.evaluations or 0) + constraint_evaluations[-1]
+    is_virtual_best = entry.instance == 0 and entry.data_file.match(_VIRTUAL_BEST_FILES)
     return LoggedRun(
         index_file=entry.index_file,
         data_file=entry.data_file,
@@ -202,7 +205,7 @@ def _run(entry: _Entry, log: Floats, end: Floats) -> LoggedRun:
         dimension=entry.dimension,
         function=entry.function,
         function_name=function_name(entry.suite, entry.function),
-        instance=entry.instance,
+        instance=VIRTUAL_INSTANCE if is_virtual_best else entry.instance,
         evaluations=math.ceil(spent),
         precision=least(precisions),
         hitting_times=hitting_times(
