@@ -14,7 +14,9 @@ import pandas as pd
 import pytest
 from kedro.io import DatasetError
 
+from bbselect.assessment.run_table import gather_runs
 from bbselect.datasets.result_folders import ResultFoldersDataset
+from bbselect.reports.benchmarking.loaded_section import loaded_section
 from bbselect.workflow import coco_archive
 
 INDEX = "coco_archive_definition.txt"
@@ -217,6 +219,10 @@ def test_flaws_of_a_published_index_lose_no_run(archive, runs, instances):
 
 def test_a_published_data_file_that_is_missing_costs_only_its_own_runs(archive, caplog):
     files = old_logs() | {name: text for name, text in old_logs(9).items() if ".info" in name}
-    archive.publish(ENTRIES[1], files)
-    assert set(archive.load("2009/GA")["function"]) == {1}
-    assert f"{ENTRIES[1]} lacks readable data for runs on f9 in 2d" in caplog.text
+    unlisted = {name: text for name, text in old_logs(8).items() if ".info" not in name}
+    archive.publish(ENTRIES[1], files | unlisted)
+    loaded = archive.load("2009/GA")
+    assert set(loaded["function"]) == {1}
+    table, *_ = loaded_section(gather_runs(pd.DataFrame(), loaded)).blocks
+    for text in caplog.text, table.cells[0][-1]:
+        assert "unlisted files bbobexp_f8_DIM2.dat, bbobexp_f9_DIM2.dat" in text

@@ -119,6 +119,12 @@ def test_the_answers_call_only_a_clear_lead_best():
     assert " is best:" not in tied
 
 
+def test_the_answer_says_that_functions_are_left_out():
+    runs = made_up({"a": 2, "b": 6})
+    assert "leaves out" not in str(bb.compare(runs))
+    assert "leaves out 1 function" in str(bb.compare(runs.query("function < 3 or algorithm < 'b'")))
+
+
 def test_the_focus_is_set_against_each_other_optimizer():
     report = bb.compare(made_up({"a": 2, "b": 4, "c": 7}), focus="b")
     assert report.versus[["algorithm", "rival"]].to_numpy().tolist() == [["b", "a"], ["b", "c"]]

@@ -4,7 +4,6 @@ cocopp is not used for this, because it passes over missing files and merges dat
 optimizer's name alone. The tests compare the runtimes with cocopp's.
 """
 
-import logging
 import math
 import re
 from collections import defaultdict
@@ -19,7 +18,7 @@ from bbselect.assessment.function_groups import function_name
 from bbselect.assessment.suite_descriptions import describe
 from bbselect.assessment.trajectories import hitting_times
 from bbselect.assessment.virtual_bests import VIRTUAL_INSTANCE
-from bbselect.errors import InputError, listing
+from bbselect.errors import InputError
 from bbselect.formats.logs.common import (
     LEAST_PRECISION,
     RESTORE,
@@ -31,7 +30,6 @@ from bbselect.formats.logs.common import (
     wrong_number_of_runs,
 )
 
-_log = logging.getLogger(__name__)
 _SETTING = re.compile(r"""(\w+)\s*=\s*(?:'(.*?)'|"(.*?)"|([^,]*?))\s*(?:,|$)""")
 _RUN = re.compile(r"(\d+)(?::(\d+)\|\S+)?")  # instance:evaluations|precision, or an unfinished one
 _FIRST_NOISY_FUNCTION = 101
@@ -74,20 +72,22 @@ def read_coco_runs(index_files: Sequence[Path]) -> Iterator[LoggedRun]:
             yield run
 
 
-def read_published_runs(index_files: Sequence[Path], name: str) -> Iterator[LoggedRun]:
+def read_published_runs(index_files: Sequence[Path]) -> tuple[list[LoggedRun], list[Path]]:
     """Read an entry of COCO's archive, whose flaws the user cannot repair.
 
-    Where an index and a data file disagree, the data file counts, as in cocopp. A data file that
-    cannot be read is left out, with a warning that gives the entry's `name`.
+    Where an index and a data file disagree, the data file counts, as in cocopp.
+
+    Returns:
+        The runs, and the data files that are listed but cannot be read.
     """
-    lost = []
+    runs: list[LoggedRun] = []
+    unreadable = []
     for entries in _by_data_file(index_files, is_strict=False):
         try:
-            yield from _published_runs(entries)
+            runs += _published_runs(entries)
         except InputError:
-            lost.append(f"f{entries[0].function} in {entries[0].dimension}d")
-    if lost:
-        _log.warning("%s lacks readable data for runs on %s.", name, listing(lost))
+            unreadable.append(entries[0].data_file)
+    return runs, unreadable
 
 
 def _published_runs(entries: list[_Entry]) -> Iterator[LoggedRun]:

@@ -1,5 +1,6 @@
 """Find the logs of COCO and IOHexperimenter in folders, and make one table of their runs."""
 
+import logging
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -17,6 +18,7 @@ from bbselect.formats.logs.common import COCO_INDEX, IOH_INDEX, LoggedRun, is_lo
 from bbselect.formats.logs.ioh import read_ioh_runs
 from bbselect.formats.logs.packed import SUFFIXES, is_packed, unpack_logs, without_suffix
 
+_log = logging.getLogger(__name__)
 _DATA_FILES = ("*_DIM*.dat", "*_hyp.dat")
 _LABELS = (
     *("suite", "algorithm", "dimension", "function", "function_name", "instance"),
@@ -85,7 +87,7 @@ def _read_logs(files: Collection[Path], optima: Mapping[str, float]) -> list[Log
         *read_coco_runs(_matching(files, COCO_INDEX)),
         *read_ioh_runs(_matching(files, IOH_INDEX), optima),
     ]
-    _check_all_data_was_read(_matching(files, *_DATA_FILES), runs)
+    _check_all_data_was_read(files, runs)
     return runs
 
 
@@ -95,10 +97,16 @@ def _read_entry(name: str, packed: Path, entries: Iterable[str], taken: Collecti
     if label in taken or sum(_short_name(other) == label for other in entries) > 1:
         label = without_suffix(name)
     with _unpacked(packed) as top:
-        runs = list(read_published_runs(_matching(_logs_in([top]), COCO_INDEX), name))
+        files = _logs_in([top])
+        runs, unreadable = read_published_runs(_matching(files, COCO_INDEX))
+        lost = sorted({file.name for file in [*unreadable, *_unread_data(files, runs)]})
     if not runs:
         raise InputError(f"The entry {name} of COCO's archive holds no run that can be read.")
-    return [(replace(run, algorithm=label), f"COCO's archive: {name}") for run in runs]
+    source = f"COCO's archive: {name}"
+    if lost:
+        source += f", without its missing, unreadable or unlisted files {listing(lost)}"
+        _log.warning("Read from %s.", source)
+    return [(replace(run, algorithm=label), source) for run in runs]
 
 
 def _short_name(entry: str) -> str:
@@ -171,9 +179,15 @@ def _check_holds_logs(folder: Path) -> None:
         raise InputError(f"{folder} holds no file named {COCO_INDEX} or {IOH_INDEX}.{hint}")
 
 
-def _check_all_data_was_read(data_files: list[Path], runs: list[LoggedRun]) -> None:
+def _unread_data(files: Iterable[Path], runs: list[LoggedRun]) -> list[Path]:
+    """Return the data files that are not empty, and yet gave none of these runs."""
     read = {file.resolve() for file in {run.data_file for run in runs}}
-    if lost := [file for file in data_files if file.resolve() not in read and file.stat().st_size]:
+    data_files = _matching(files, *_DATA_FILES)
+    return [file for file in data_files if file.resolve() not in read and file.stat().st_size]
+
+
+def _check_all_data_was_read(files: Iterable[Path], runs: list[LoggedRun]) -> None:
+    if lost := _unread_data(files, runs):
         raise InputError(
             f"No index file lists the runs in {listing(lost, 3)}. Their .info or .json file is "
             "missing or cut short. Restore it, or move the data away to do without those runs."

@@ -17,8 +17,9 @@ _TERMS = {
     "best, undecided": (
         "An optimizer is best only if the 95% interval of its lead over each other one lies above "
         f"zero. With {MANY_FUNCTIONS} or more functions, the interval is over the functions; with "
-        "fewer, it is over the runs. Each function weighs the same, and its instances count as "
-        "repetitions. Dimensions and suites are never pooled."
+        "fewer, it is over the runs, if each optimizer has two or more on each. Each function "
+        "weighs the same, and its instances count as repetitions. Dimensions and suites are never "
+        "pooled."
     ),
     "runtime, ERT": (
         "A runtime is the number of evaluations that a run needs to reach a target. The expected "
@@ -93,6 +94,9 @@ def _best(comparison: Comparison) -> str:
         is_decided = speedup.speedup_low > 1 or speedup.speedup_high < 1
         if is_decided or (speedup.reached_by_both and not is_split):
             sentences.append(verdicts.speed_verdict(first, second, speedup))
+    if comparison.left_out:
+        left_out = counted(len(comparison.left_out), "function")
+        sentences.append(f"This leaves out {left_out} that not every optimizer ran on.")
     return " ".join(sentences)
 
 

@@ -31,7 +31,7 @@ def loaded_section(runs: pd.DataFrame) -> Section:
             "functions": ("function", "nunique"),
             "runs": ("run", "size"),
             "longest run / dimension": ("length", "max"),
-            "folders": ("source", lambda folders: listing(sorted(set(folders)), 3)),
+            "loaded from": ("source", lambda folders: listing(sorted(set(folders)), 3)),
         }
     )
     blocks: list[Block] = [
