@@ -224,8 +224,7 @@ def test_a_benchmark_keeps_several_suites_apart(tmp_path):
         ("cec2022", 1004, "CEC2022Rastrigin"): [1],
     }
     titles = {it.title for it in benchmarking.write_sections(runs, parameters, {}, listed)}
-    assert {"cec2022 in 2d", "bbob in 2d"} < titles
-    assert sum(title.startswith(("cec2022: ", "bbob: ")) for title in titles) == 2
+    assert {"cec2022 in 2d", "bbob in 2d", "cec2022: Outliers", "bbob: Outliers"} < titles
     benchmarking.unpack_coco_folders(shards)(tmp_path)
     assert Path(tmp_path, "level_0.4_bbob-boxed").is_dir()
 

@@ -79,7 +79,7 @@ def scope(comparison: Comparison) -> str:
 
 def times(factor: float) -> str:
     """Write a ratio with at least two significant digits."""
-    if factor >= 10:
+    if factor >= 9.95:  # what would round to "10."
         return f"{factor:,.0f}"
     return f"{factor:.2f}" if 0.1 <= factor < 2 else f"{factor:#.2g}"
 
