@@ -17,6 +17,7 @@ BUDGET_FACTORS = 10 ** (np.arange(161) / 20)
 """The budgets at which runtime distributions are read: 1 to 1e8 evaluations per dimension."""
 
 _FEWEST_SIMULATED_RUNS = 300  # for each target, which puts an ECDF's noise below 0.01
+_RUNTIMES_AT_ONCE = 2**16
 
 
 @dataclass(frozen=True)
@@ -94,10 +95,20 @@ class Trials:
         runs, targets = self.hitting_times.shape
         repeats = -(-_FEWEST_SIMULATED_RUNS // runs)
         reached = np.zeros(len(budgets))
-        for target in range(targets):
-            runtimes = np.sort(self.simulate_restarts(target, repeats, random))
+        step = max(1, _RUNTIMES_AT_ONCE // (runs * repeats))
+        for first in range(0, targets, step):
+            pooled = self._as_one_target(slice(first, first + step))
+            runtimes = np.sort(pooled.simulate_restarts(0, repeats, random))
             reached += np.searchsorted(runtimes, budgets, side="right")
         return reached / (runs * repeats * targets)
+
+    def _as_one_target(self, targets: slice) -> Self:
+        """Give each of these targets pools of its own, so that one simulation serves them all."""
+        times = self.hitting_times[:, targets].T
+        count = len(times)
+        return type(self)(
+            times.reshape(-1, 1), np.tile(self.evaluations, count), np.tile(self.sizes, count)
+        )
 
 
 def order_statistic(values: Floats, share: float) -> Floats:

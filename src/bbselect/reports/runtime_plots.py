@@ -67,6 +67,8 @@ def panel_grid(
         panel = panels[title] = figure.add_subplot(rows, columns, place + 1)
         panel.set_title(safe_label(title, 28 if columns < 4 else 22), pad=3, y=1)
         panel.grid()
+        for axis in panel.xaxis, panel.yaxis:
+            axis.set_label_coords(0.5, 0.5)  # or each draw measures all ticks for an empty label
         panel.tick_params(labelleft=place % columns == 0)
         panel.tick_params(labelbottom=place + columns >= len(titles))
     handles = [Line2D([], [], label=safe_label(name), **look) for name, look in styles.items()]
@@ -91,12 +93,16 @@ def ecdf_figure(
     figure, panels = panel_grid(curves, styles, *labels, columns)
     longest = np.nanmax([table["longest_run"].iloc[0] for table in all_curves(curves)])
     for title, panel in panels.items():
+        crosses = []
         for place, (name, table) in enumerate(curves[title].items()):
             x, y = np.log10(table["budget_factor"].to_numpy()), table["reached"].to_numpy()
             look: LineStyle = {"lw": 1, **styles[name]}
             panel.plot(x, y, markevery=(3 * place % 24, 24), **look)
             end = np.log10(table["longest_run"].max())
-            panel.plot(end, np.interp(end, x, y), "x", color=styles[name]["color"], ms=5)
+            crosses.append((end, np.interp(end, x, y)))
+        colours = [styles[name]["color"] for name in curves[title]]
+        ends, heights = np.transpose(crosses)
+        panel.scatter(ends, heights, s=25, c=colours, marker="x", lw=1, zorder=3)
         panel.set(xlim=(0, np.log10(longest) + _DECADES_OF_RESTARTS), ylim=(-0.03, 1.03))
         label_powers(panel.xaxis)
     return figure
@@ -158,9 +164,10 @@ def _runtime_panels(
             y[never] = np.nan
             look: LineStyle = {"lw": 0.9, **styles[name]}
             panel.plot(curve.index, y, markevery=marks, **look)
-            lane = np.full(never.sum(), lanes[name])
-            small: LineStyle = styles[name] | {"ms": 2, "lw": 0.7 * (marked_every > 1)}
-            panel.plot(curve.index[never], lane, markevery=marked_every, **small)
+            if never.any():
+                lane = np.full(never.sum(), lanes[name])
+                small: LineStyle = styles[name] | {"ms": 2, "lw": 0.7 * (marked_every > 1)}
+                panel.plot(curve.index[never], lane, markevery=marked_every, **small)
         panel.set_yticks([*decades, top + band / 2], [*map(_power, decades), NEVER])
         panel.set_ylim(bottom, top + band)
     return figure, list(panels.values())

@@ -1,5 +1,6 @@
 """The look of all figures. Nothing here uses pyplot or changes matplotlib for good."""
 
+import gc
 import hashlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -95,6 +96,19 @@ def laid_out(figure: Figure | Drawing) -> Iterator[Figure]:
         yield drawn
 
 
+@contextmanager
+def _collection_paused() -> Iterator[None]:
+    """Keep a figure's many objects young. Once old, only passes over the whole heap free them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collection_paused()
 def render(figure: Figure | Drawing) -> Png:
     """Return the contents of the figure's files."""
     buffers = {kind: BytesIO() for kind in SAVE_OPTIONS}
