@@ -34,7 +34,9 @@ def as_benchmark_runs(runs: Any) -> pd.DataFrame:
         _check_columns(rows, [], describe(suite).targets.columns)
     has_twin = runs.groupby("algorithm")["engine"].transform("nunique") > 1
     with_engine = runs["algorithm"] + " (" + runs["engine"].astype(str) + ")"
-    return runs.assign(algorithm=runs["algorithm"].mask(has_twin, with_engine))
+    runs = runs.assign(algorithm=runs["algorithm"].mask(has_twin, with_engine))
+    _check_same_levels(runs)
+    return runs
 
 
 def _check_columns(runs: pd.DataFrame, labels: list[str], numbers: list[str]) -> None:
@@ -47,6 +49,19 @@ def _check_columns(runs: pd.DataFrame, labels: list[str], numbers: list[str]) ->
             f"The columns {listing(gaps, 4)} of runs have missing values. A target that a run did "
             "not reach has the hitting time inf."
         )
+
+
+def _check_same_levels(runs: pd.DataFrame) -> None:
+    """Rankings are of the lowest outlier level, so an optimizer that lacks it would vanish."""
+    for suite, rows in runs.dropna(subset="outlier_level").groupby("suite"):
+        everywhere = set(rows["outlier_level"].unique())
+        for (name, d), levels in rows.groupby(["algorithm", "dimension"])["outlier_level"]:
+            if missing := everywhere - set(levels.unique()):
+                raise InputError(
+                    f"On {suite} in {d}d, {name} has no runs at the outlier level "
+                    f"{min(missing):g}. Run every optimizer at every level, or compare the runs "
+                    "of one level."
+                )
 
 
 def _check_same_references(runs: pd.DataFrame) -> None:

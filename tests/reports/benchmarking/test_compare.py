@@ -71,10 +71,13 @@ def test_equal_runs_tie_whatever_the_budgets_and_outliers_of_joined_calls():
     sphere = bb.suite("bbob", 2, 1, 1)
     calls = [
         bb.benchmark(sphere, "RCobyla", 2, factor, outliers=(level, 0)).assign(algorithm=name)
-        for name, factor, level in [("brief", 100, 0), ("patient", 2000, 0), ("brief", 100, 0.4)]
+        for level in (0, 0.4)
+        for name, factor in {"brief": 100, "patient": 2000}.items()
     ]
     assert calls[0]["aocc"].mean() < calls[1]["aocc"].mean() - 0.05
     assert bb.compare(pd.concat(calls)).versus["lead"].item() == 0
+    with pytest.raises(ValueError, match="in 2d, brief has no runs at the outlier level 0\\."):
+        bb.compare(pd.concat(calls[1:]))
 
 
 def test_a_rounded_precision_is_the_next_target_above_the_exact_one(runs):
