@@ -74,6 +74,13 @@ class Comparison:
             ["function", "algorithm"], kind="stable", ignore_index=True
         )
         self._virtual_bests = virtual_bests
+        if (
+            factor := self.options.budget_factor or 0
+        ) * self.dimension > self._stated_budgets.min():
+            raise InputError(
+                f"budget_factor is {factor:,}, but some runs had only "
+                f"{self.runs['budget_factor'].min():,.0f} evaluations per dimension."
+            )
 
     @cached_property
     def groups(self) -> dict[str, list[str]]:
@@ -264,7 +271,11 @@ class Comparison:
         return table.join(pd.DataFrame([self.speedup(*pair) for pair in pairs]))
 
     def speedup(self, first: str, second: str) -> Speedup:
-        ours, theirs = ([it[name] for it in self.trials.values()] for name in (first, second))
+        """Compare the runtimes within the budget, as the scores do."""
+        ours, theirs = (
+            [it[name].within(self.budget) for it in self.trials.values()]
+            for name in (first, second)
+        )
         return Speedup.of(ours, theirs, self.scores.over_functions)
 
     def at_targets(self, precisions: Sequence[float]) -> pd.DataFrame:

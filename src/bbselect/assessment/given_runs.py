@@ -12,6 +12,7 @@ from bbselect.running.targets import HITTING_TIME_COLUMNS
 
 _NUMBERS = ["dimension", "evaluations", "precision", *HITTING_TIME_COLUMNS]
 _OPTIONAL = {"instance": 1, "outlier_level": np.nan, "aocc": np.nan, "engine": ""}
+_SAME_RUN = ["algorithm", "suite", "function", "instance", "outlier_level", "run"]
 _EXPECTED = "what bb.benchmark returns, or the table benchmark_runs"
 
 
@@ -32,11 +33,20 @@ def as_benchmark_runs(runs: Any) -> pd.DataFrame:
         _check_same_references(runs)
     for suite, rows in runs.groupby("suite"):
         _check_columns(rows, [], describe(suite).targets.columns)
-    has_twin = runs.groupby("algorithm")["engine"].transform("nunique") > 1
-    with_engine = runs["algorithm"] + " (" + runs["engine"].astype(str) + ")"
-    runs = runs.assign(algorithm=runs["algorithm"].mask(has_twin, with_engine))
+    runs = _with_distinct_names(runs, ["algorithm"], runs["engine"].astype(str))
+    if "budget_factor" in runs:
+        budgets = runs["budget_factor"].map("budget {:.0f}d".format, na_action="ignore")
+        runs = _with_distinct_names(runs, ["algorithm", "suite", "dimension"], budgets)
     _check_same_levels(runs)
-    return runs
+    # Joined calls with the same seed repeat a run, which must not count as further evidence.
+    return runs.drop_duplicates(_SAME_RUN + _NUMBERS) if "run" in runs else runs
+
+
+def _with_distinct_names(runs: pd.DataFrame, same: list[str], settings: pd.Series) -> pd.DataFrame:
+    """Add a setting to the name where runs differ in it that agree in the columns `same`."""
+    differs = settings.groupby([runs[name] for name in same]).transform("nunique") > 1
+    names = runs["algorithm"].mask(differs, runs["algorithm"] + " (" + settings + ")")
+    return runs.assign(algorithm=names.fillna(runs["algorithm"]))
 
 
 def _check_columns(runs: pd.DataFrame, labels: list[str], numbers: list[str]) -> None:

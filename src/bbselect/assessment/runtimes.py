@@ -55,6 +55,11 @@ class Trials:
             runs = slice(start, start + size)
             yield type(self)(self.hitting_times[runs], self.evaluations[runs], np.array([size]))
 
+    def within(self, budget: int) -> Self:
+        """Return the runs as they would be had they been stopped at this budget."""
+        times = np.where(self.hitting_times <= budget, self.hitting_times, np.inf)
+        return type(self)(times, np.minimum(self.evaluations, budget), self.sizes)
+
     def spent(self) -> Floats:
         """Return the evaluations (runs, targets) that each run spent on the way to each target."""
         return np.minimum(self.hitting_times, self.evaluations[:, None], dtype=np.float64)

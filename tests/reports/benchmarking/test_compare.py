@@ -80,6 +80,25 @@ def test_equal_runs_tie_whatever_the_budgets_and_outliers_of_joined_calls():
         bb.compare(pd.concat(calls[1:]))
 
 
+def test_a_smaller_budget_gives_the_speedup_of_runs_with_that_budget(runs):
+    problems = bb.suite("bbob", dimensions=2, functions=[1, 12], instances=[1, 2])
+    short = bb.benchmark(problems, ["modcma", "RCobyla"], 3, 20)
+    cut, real = (bb.compare(it, focus="modcma", budget_factor=20).versus for it in (runs, short))
+    pd.testing.assert_frame_equal(
+        cut.filter(regex="speedup|reached"), real.filter(regex="speedup|reached")
+    )
+
+    joined = bb.compare(pd.concat([runs, short[short["algorithm"] == "modcma"]]))
+    names = {"RCobyla", "modcma (budget 100d)", "modcma (budget 20d)"}
+    assert set(joined.ranking["algorithm"]) == names
+    with pytest.raises(ValueError, match="some runs had only 20 evaluations per dimension"):
+        bb.compare(short, budget_factor=21)
+
+
+def test_a_run_that_two_joined_tables_hold_counts_once(runs):
+    pd.testing.assert_frame_equal(bb.compare(pd.concat([runs] * 3)).versus, bb.compare(runs).versus)
+
+
 def test_a_rounded_precision_is_the_next_target_above_the_exact_one(runs):
     exact, rounded = (
         bb.compare(table).at_budgets([3, 30, 90, 200])

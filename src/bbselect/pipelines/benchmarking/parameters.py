@@ -108,7 +108,9 @@ class BenchmarkingParameters(AlgorithmParameters):
         if any(self.mixtures.values()) and MA_BBOB not in self.suite_names:
             raise ValueError(f"only the suite {MA_BBOB} has `mixtures`")
         for name in filter(partial(getattr, self), ("cocopp", "coco_results")):
-            if not (self.names and COCO_SUITES.keys() & self.suite_names):
+            if not self.names:
+                raise ValueError(f"`{name}` needs optimizers to run, so set it to false")
+            if not COCO_SUITES.keys() & self.suite_names:
                 raise ValueError(
                     f"`{name}` needs runs on one of COCO's suites: {listing(COCO_SUITES)}"
                 )
@@ -158,4 +160,6 @@ class BenchmarkingParameters(AlgorithmParameters):
             raise ValueError(f"{name} has `only_on`, but there are no instance sets here")
         for precision in (*self.targets, self.scaling_target):
             USUAL_TARGETS.index(precision)
+        if self.names and (self.comparison.budget_factor or 0) > self.budget_factor:
+            raise ValueError("comparison.budget_factor must not be above budget_factor")
         return self

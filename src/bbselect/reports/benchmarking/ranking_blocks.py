@@ -28,8 +28,9 @@ _SPEEDUPS = (
     "Below 1, it needs more. The last three columns are shares of all targets."
 )
 _CUT = (
-    "Some runs are longer than {:,} evaluations. The ranking counts only that many, so its scores "
-    "are read from the hitting times. ERTs and runtime distributions use the whole runs."
+    "Some runs are longer than {:,} evaluations. The ranking and the comparisons of pairs count "
+    "only that many, and are read from the hitting times. The tables of ERTs and the runtime "
+    "distributions use the whole runs."
 )
 
 

@@ -53,6 +53,8 @@ def speed_verdict(first: str, second: str, ratio: Speedup) -> str:
     factor, low, high = ratio[:3]
     if isnan(factor):
         return f"{first} and {second} reach no target in common after their first evaluation."
+    if factor == low == high == 1:
+        return f"{first} and {second} need equally many evaluations."
     if factor < 1:
         first, second, factor, low, high = second, first, 1 / factor, 1 / high, 1 / low
     shared = f"On the {ratio.reached_by_both:.0%} of targets that both reach"
