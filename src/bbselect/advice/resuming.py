@@ -1,5 +1,7 @@
 """Before `minimize` trusts a sample or a journal, it checks that they are of the same function."""
 
+from typing import Literal
+
 import pandas as pd
 
 from bbselect.advice.earlier import Sample
@@ -27,19 +29,10 @@ def resume(
         repeats.append((point, evaluator.unrecorded(point)))
         return repeats[-1][1]
 
-    def check(table: pd.DataFrame, is_journal: bool) -> None:
+    def check(table: pd.DataFrame, kind: Literal["sample", "journal"]) -> None:
         most_calls = (evaluator.budget if is_spent else left) - len(repeats)
         try:
-            # A journal's best value may become the result, and a sample's never does.
-            check_same_function(
-                table,
-                repeat,
-                box,
-                most_calls,
-                is_exact=is_journal,
-                maximize=history.sign < 0,
-                outliers="not the best" if is_journal else "any",
-            )
+            check_same_function(table, repeat, box, most_calls, history.sign < 0, kind)
         except InputError as refusal:
             raise refusal from evaluator.error
 
@@ -50,10 +43,10 @@ def resume(
     if journal:
         if not is_spent:
             journal.check_writable()
-        check(journal.table, is_journal=True)
+        check(journal.table, "journal")
     # The call that began this run of the journal has checked the same sample.
     if sample and not (journal and journal.earlier < history.count):
-        check(sample.table, is_journal=False)
+        check(sample.table, "sample")
     if is_spent:
         return
     if journal:

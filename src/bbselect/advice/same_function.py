@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal, DecimalTuple
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -34,16 +35,19 @@ def check_same_function(
     f: Callable[[Floats], float],
     box: Box,
     most_calls: float = math.inf,
-    is_exact: bool = False,
     maximize: bool = False,
-    outliers: Literal["none", "any", "not the best"] = "none",
+    kind: Literal["design", "sample", "journal"] = "design",
 ) -> list[Floats]:
     """Repeat the best, the median and the worst value, and refuse another function's sample.
 
     `f` gives NaN for a failure. A difference that `most_calls` calls cannot explain is refused.
-    `is_exact` says that the sample was saved with all its digits. `outliers` says which values
-    may be wrong if those around them are right. Returns the new rows that show `f` to be noisy.
+    Returns the new rows that show `f` to be noisy.
+
+    `kind` says what the evaluations are. A `design` is for features, so each value must be right.
+    A `sample` may hold outliers among values that repeat. So may a `journal`, but not as its best
+    value, which may become the result. Only a journal is sure to have all its digits.
     """
+    is_exact = kind == "journal"
     sample = sample[np.isfinite(split(sample)[1])]
     if not len(sample):
         return []
@@ -75,8 +79,8 @@ def check_same_function(
         is_noise = len(new) and np.abs(new - old).min() <= tolerance + _NOISE_RANGES * np.ptp(new)
         # The new values may hold an outlier too, and would then pass for noise.
         looks_exact = not is_noise or np.mean(new == np.median(new)) > 0.5
-        if outliers != "none" and looks_exact and check.neighbours_agree(row):
-            if row == ranking[0] and outliers == "not the best":
+        if kind != "design" and looks_exact and check.neighbours_agree(row):
+            if row == ranking[0] and kind == "journal":
                 raise refusal(row, new, _WOULD_BE_THE_RESULT)
             if row == ranking[0] and not check.finds_best_true_value(ranking):
                 raise refusal(row, new, has_changed)
@@ -108,7 +112,7 @@ class _Check:
     def repeat(self, row: int) -> tuple[float, float]:
         """Return the new value, and how far from the old one rounding may have put it."""
         point, old, box = self.point(row), self.values[row], self.box
-        least, median = np.sort(self.values)[[0, len(self.values) // 2]]
+        least, median = self._least_and_median
         tolerance = _FLOAT_ERROR * (max(abs(old - median), median - least) + abs(old))
         new = self.evaluate(point)
         if self.is_exact:
@@ -134,12 +138,18 @@ class _Check:
         nearest = [it for it in np.argsort(distances) if distances[it]][:_NEIGHBOURS]
         misses = _NEIGHBOURS - len(nearest)
         for neighbour in nearest:
-            misses += misses <= _MOST_MISSES and not self.agrees(neighbour)
+            if misses > _MOST_MISSES:
+                break
+            misses += not self.agrees(neighbour)
         return misses <= _MOST_MISSES
 
     def finds_best_true_value(self, ranking: Ints) -> bool:
         """Repeat the rows after the best until one agrees, so that a search can start from it."""
         return any(map(self.agrees, ranking[1 : _NEIGHBOURS + len(ranking) // 10]))
+
+    @cached_property
+    def _least_and_median(self) -> Floats:
+        return np.sort(self.values)[[0, len(self.values) // 2]]
 
     @property
     def _per_width(self) -> Floats:
