@@ -13,6 +13,7 @@ from bbselect.arrays import Floats
 from bbselect.fingerprints import fingerprint
 from bbselect.formats.problem_folder import read_problem_folder
 from bbselect.jit.callables import POINTS, VALUES, overload_of, type_of
+from bbselect.problems.bbob.as_in_coco import coco_bbob
 from bbselect.problems.protocol import ProblemLike
 
 
@@ -57,8 +58,8 @@ def applied() -> list[Case]:
 
 
 def bbob(dimension: int) -> list[Case]:
-    """The 24 functions with their own values, on instances 1 to 5."""
-    problems = bb.suite("bbob", dimension, instances=range(1, 6))
+    """The 24 functions with COCO's values, on instances 1 to 5."""
+    problems = [coco_bbob(f, instance, dimension) for f in range(1, 25) for instance in range(1, 6)]
     return [
         _compiled_case("BBOB", f"bbob_f{it.function}_i{it.instance}_{dimension}d", it)
         for it in problems
