@@ -11,7 +11,7 @@ from pathlib import Path
 from bbselect.datasets.policies import PolicyDataset
 from bbselect.optimizers.auto.policy import Policy
 
-ROUNDS = 30
+ROUNDS, TASKS_PER_ROUND = 20, 200
 _PIPELINES = "generation,performance,features,feature_selection,instance_selection,policy"
 _SMALL_SETS = (
     "policy.shares=ma-bbob,policy.instance_sets.size=24,"
@@ -28,7 +28,8 @@ VARIANTS = {
 
 
 def trained(settings: str, folder: Path) -> Policy:
-    settings = f"data_dir={folder},policy.rounds={ROUNDS},{settings}"
+    length = f"policy.rounds={ROUNDS},policy.tasks_per_round={TASKS_PER_ROUND}"
+    settings = f"data_dir={folder},{length},{settings}"
     options = ["--env", "policy", "--pipelines", _PIPELINES, "--params", settings]
     subprocess.run([sys.executable, "-m", "kedro", "run", *options], stdout=sys.stderr, check=True)
     return PolicyDataset(str(folder / "06_models/policy.npz")).load()

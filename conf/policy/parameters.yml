@@ -1,6 +1,7 @@
 # The policy that `auto` ships with: see `make policy`.
 policy:
   rounds: 160
+  tasks_per_round: 300
   instance_sets: {method: random, size: 400}
 
 generation:

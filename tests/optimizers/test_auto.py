@@ -9,6 +9,8 @@ from bbselect.optimizers.auto.episodes import EPISODES, SEARCHES, TABLE
 from bbselect.optimizers.auto.optimizer import Auto
 from bbselect.optimizers.auto.policy import GO_ON, SHIPPED, shipped_policy, untrained_policy
 from bbselect.optimizers.auto.schedule import TRACE_COLUMNS, TRACED_DECISION
+from bbselect.optimizers.auto.tuning import RANGES
+from bbselect.problems.sampling import random_problem
 from bbselect.running.driver import run
 from bbselect.selection.policy.baselines import fixed_schedule, without_search
 from tests.driving import Watched, drive
@@ -151,6 +153,26 @@ def test_wide_batches_still_solve_smooth_and_separable_functions(width):
     for function in (ellipsoid, rosenbrock, rastrigin):
         hits, _ = drive(Auto(width=width), function, 5, 10_000, range(5))
         assert np.median(hits.precision) < 1e-6, function.__name__
+
+
+def test_a_coordinate_search_keeps_all_gains_of_a_wide_batch():
+    def evaluations(width):
+        policy = fixed_schedule(untrained_policy(), [COORDINATES])
+        points = points_of(Auto(policy=policy, width=width, x0=[-1.0] * 20), rastrigin, 20, 6000)
+        return np.flatnonzero([rastrigin(x) < 1e-6 for x in points])[0]
+
+    assert evaluations(20) < 1.5 * evaluations(1)
+
+
+def test_checking_the_model_on_new_points_pays_on_mixed_landscapes():
+    wary = fixed_schedule(untrained_policy(), [STRATEGY])
+    is_check = np.isin(list(RANGES), ["foresight_to_skip", "share_if_surprised"])
+    credulous = wary._replace(tuning=np.where(is_check, -30.0, wary.tuning))
+    optimizers = [Auto(policy=wary, name="wary"), Auto(policy=credulous, name="credulous")]
+    problems = [random_problem(5, 3, number, seed=0) for number in range(100)]
+    runs = bb.benchmark(problems, optimizers, runs=4, budget_factor=200)
+    aocc = runs.groupby("algorithm")["aocc"].mean()
+    assert aocc["wary"] > aocc["credulous"] + 0.02
 
 
 def test_a_fixed_schedule_takes_its_kinds_in_turn():

@@ -26,6 +26,7 @@ _STATUS = np.dtype(
     + [(name, "i8") for name in ("flat", "stale", "idle", "patience")]
     + [(name, "f8") for name in ("least", "sigma", "mu_eff", "c_sigma", "d_sigma")]
     + [(name, "f8") for name in ("c_c", "c_1", "c_mu")]
+    + [("foresight", "f8")]  # how well the model has ranked points before it was fitted to them
 )
 MEAN, P_SIGMA, P_C, FIRST_OF_C = range(4)
 
@@ -145,7 +146,7 @@ def largest_variance(distribution: Floats) -> float:
 def plan(es: Strategy, archive: Archive, size_factor: float, evaluations: int) -> None:
     """Follows `begin` or `resume`. The population is at most `size_factor` times the usual one."""
     status, summary, d = es.status[0], archive.summary[0], len(es.U)
-    status.least, status.stale = math.inf, 0
+    status.least, status.stale, status.foresight = math.inf, 0, 1.0
     status.first_stored, status.deadline = summary.stored, summary.evaluations + evaluations
     status.flat = status.told = status.idle = status.patience = es.model.status[0].terms = 0
     status.size = int(min(status.size, size_factor * _usual_size(es, archive)))

@@ -20,7 +20,8 @@ _MOST_POINTS = 300  # on one line
 _SMALLEST_INTERVAL = 1e-11
 _STEP_PERIOD = 4  # at least one in so many points of a line is chosen by STEP
 
-_STATUS = np.dtype([("axis", "i8"), ("value", "f8")])
+# After a batch with gains on several lines, the next point `joins` them all.
+_STATUS = np.dtype([("axis", "i8"), ("value", "f8"), ("joins", "?")])
 
 
 class Lines(NamedTuple):
@@ -46,7 +47,7 @@ def begin(lines: Lines, archive: Archive) -> None:
     status = lines.status[0]
     if lines.counts[0] > 0 and status.value == archive.summary[0].best_value:
         return
-    status.value = archive.summary[0].best_value
+    status.value, status.joins = archive.summary[0].best_value, False
     copy(archive.best, lines.centre)
     for j in range(len(lines.centre)):
         lines.counts[j], lines.positions[j, 0], lines.excesses[j, 0] = 1, lines.centre[j], 0.0
@@ -56,6 +57,10 @@ def begin(lines: Lines, archive: Archive) -> None:
 @routine
 def ask(lines: Lines, archive: Archive, points: Floats) -> int:
     d = len(lines.centre)
+    if lines.status[0].joins:
+        for j in range(d):
+            points[0, j] = lines.positions[j, _lowest(lines, j)]
+        return 1
     count = min(archive.summary[0].width, d)
     for k in range(count):
         j = (lines.status[0].axis + k) % d
@@ -70,9 +75,8 @@ def _next_position(lines: Lines, archive: Archive, j: int) -> float:
     x, y = lines.positions[j][:n], lines.excesses[j][:n]
     if x[0] > LOWER or x[n - 1] < UPPER:
         return LOWER if x[0] > LOWER else UPPER
-    for i in range(n):
-        if y[i] < 0.0:  # it was found together with a better point on another line
-            return x[i]
+    if y[_lowest(lines, j)] < 0.0:  # it was found together with a better point on another line
+        return x[_lowest(lines, j)]
     typical = _typical_excess(y)
     position, lines.gains[j] = _by_parabola(x, y)
     is_resolved = lines.gains[j] > 16 * ROUNDING * abs(lines.status[0].value) + 1e-16 * typical
@@ -87,6 +91,16 @@ def _next_position(lines: Lines, archive: Archive, j: int) -> float:
             easiest, least_curvature = i, root_of_curvature
     # Not the very middle, so that no round number is favoured and no episode repeats another.
     return x[easiest] + (0.4 + 0.2 * chance(archive)) * (x[easiest + 1] - x[easiest])
+
+
+@routine
+def _lowest(lines: Lines, j: int) -> int:
+    """The place of a line's lowest point, which is the centre unless another is lower."""
+    lowest, y = 0, lines.excesses[j]
+    for i in range(lines.counts[j]):
+        if y[i] < y[lowest] or (y[i] == y[lowest] and lines.positions[j, i] == lines.centre[j]):
+            lowest = i
+    return lowest
 
 
 @inline
@@ -132,26 +146,43 @@ def _by_parabola(x: Floats, y: Floats) -> tuple[float, float]:
 def tell(lines: Lines, archive: Archive, values: Floats) -> bool:
     """Take the values of what was asked, and say whether the lines have room for more."""
     status, d = lines.status[0], len(lines.centre)
-    best, has_room = 0, True
+    if status.joins:
+        status.joins = False
+        if values[0] < status.value:
+            status.value = values[0]
+            for j in range(d):
+                lowest = _lowest(lines, j)
+                if lines.excesses[j, lowest] < 0.0:
+                    _move(lines, j, lines.positions[j, lowest], -lines.excesses[j, lowest])
+        return True
+    best, gains, has_room = 0, 0, True
     for k in range(len(values)):
         j = (status.axis + k) % d
         _insert(lines, j, lines.trials[j], values[k] - status.value)
         has_room &= lines.counts[j] < _MOST_POINTS
         best = k if values[k] < values[best] else best
+        gains += values[k] < status.value
     summary = archive.summary[0]
-    summary.trust += ((values[best] < status.value) - summary.trust) / (2 * d)
-    if values[best] < status.value:
-        j, gain = (status.axis + best) % d, status.value - values[best]
+    summary.trust += ((gains > 0) - summary.trust) / (2 * d)
+    if gains:
+        j = (status.axis + best) % d
         summary.radius = abs(lines.trials[j] - lines.centre[j])
-        lines.centre[j], lines.gains[j], status.value = lines.trials[j], gain, values[best]
-        for i in range(lines.counts[j]):
-            lines.excesses[j, i] = max(lines.excesses[j, i] + gain, 0.0)
+        _move(lines, j, lines.trials[j], status.value - values[best])
+        status.value, status.joins = values[best], gains > 1
     status.axis, summary.spread = (status.axis + len(values)) % d, 0.0
     for gain in lines.gains:
         summary.spread += gain
     if not has_room:
         lines.counts[0] = 0
     return has_room
+
+
+@routine
+def _move(lines: Lines, j: int, position: float, gain: float) -> None:
+    """Move the centre along one line, to a point that is lower by `gain`."""
+    lines.centre[j], lines.gains[j] = position, gain
+    for i in range(lines.counts[j]):
+        lines.excesses[j, i] = max(lines.excesses[j, i] + gain, 0.0)
 
 
 @inline

@@ -14,6 +14,7 @@ from bbselect.optimizers.auto.cma_update import update
 from bbselect.optimizers.auto.linear_algebra import multiply_transposed, solve_transposed
 from bbselect.optimizers.ranking import argsort_into
 
+_FORESIGHT_RATE = 0.5
 _MOST_FLAT_GENERATIONS = 4
 _MOST_IDLE_GENERATIONS = 16  # without a fit, after the model has failed again and again
 
@@ -70,6 +71,9 @@ def tell(es: Strategy, archive: Archive, values: Floats) -> bool:
             copy(es.x[es.queue[status.told + k]], es.best)
     status.told += len(values)
     if status.told < status.size:
+        if _is_surprised(es, archive, len(values)):
+            status.wanted = 2 * status.told + 1
+            return True
         trust = _refit(es, archive)
         if trust < _trust_to_skip(es, archive) or not _all_finite(es):
             status.wanted = (
@@ -85,6 +89,21 @@ def tell(es: Strategy, archive: Archive, values: Floats) -> bool:
     size = affordable_size(es, archive)
     _plan_generation(es, archive, size if size < 0.9 * status.size else status.size)
     return is_sound and status.flat < _MOST_FLAT_GENERATIONS
+
+
+@spliced
+def _is_surprised(es: Strategy, archive: Archive, new_values: int) -> bool:
+    """Whether the model has misranked new points so often that more should be evaluated.
+
+    A fit can agree well with points that it proposed itself, and yet be wrong all around them.
+    """
+    status, tuning = es.status[0], archive.tuning[0]
+    if es.model.status[0].terms > 0:
+        count = archive.summary[0].stored - status.first_stored
+        agreement = quadratic_model.agreement(es.model, archive, count, new_values)
+        status.foresight += _FORESIGHT_RATE * (agreement - status.foresight)
+    has_few_values = status.told < tuning.share_if_surprised * status.size
+    return bool(has_few_values and status.foresight < tuning.foresight_to_skip)
 
 
 @inline

@@ -32,7 +32,9 @@ _GENERAL = len(_SCENE_NAMES)
 CURRENT_KIND = _GENERAL + len(SEARCHES)
 FAILURES = CURRENT_KIND + _KINDS
 OBSERVATIONS = FAILURES + 2 * _KINDS
-LOOKS_FINISHED, IS_FIRST = map(_SCENE_NAMES.index, ("looks_finished", "is_first"))
+LOOKS_FINISHED, IS_FIRST, DIMENSION = map(
+    _SCENE_NAMES.index, ("looks_finished", "is_first", "dimension")
+)
 # The upper tercile of the first distinct values, less the best value, is the unit of all
 # differences. A constant penalty, however large and common, is just one of them.
 _FIRST_VALUES = 16

@@ -14,9 +14,15 @@ from bbselect.arrays import Floats
 from bbselect.errors import InputError
 from bbselect.jit.decorators import routine
 from bbselect.optimizers.auto.archive import copy
-from bbselect.optimizers.auto.episodes import EPISODES
+from bbselect.optimizers.auto.episodes import EPISODES, KEPT, TABLE
 from bbselect.optimizers.auto.linear_algebra import add_multiple
-from bbselect.optimizers.auto.observation import FAILURES, LOOKS_FINISHED, OBSERVATIONS
+from bbselect.optimizers.auto.observation import (
+    DIMENSION,
+    FAILURES,
+    IS_FIRST,
+    LOOKS_FINISHED,
+    OBSERVATIONS,
+)
 from bbselect.optimizers.auto.tuning import RANGES, untrained_tuning
 
 SHIPPED = Path(__file__).with_name("policy.npz")
@@ -37,12 +43,18 @@ class Policy(NamedTuple):
 
 
 def untrained_policy(hidden: int = 64, seed: int = 0) -> Policy:
-    """It goes on until an episode looks finished, and then starts any kind that has not failed."""
+    """It goes on until an episode looks finished, and then starts any kind that has not failed.
+
+    Like IPOP-CMA-ES, it prefers a small population at first and a large one later. A large one is a
+    poor start, and training that had to find this out would learn to avoid it everywhere.
+    """
     first = np.zeros((OBSERVATIONS + 1, hidden + DECISIONS))
     first[:, :hidden] = np.random.default_rng(seed).normal(0, 0.25, (OBSERVATIONS + 1, hidden))
     logits = first[:, hidden:]
     logits[-1, GO_ON], logits[LOOKS_FINISHED, GO_ON] = 5.0, -4.0
     logits[FAILURES : FAILURES + GO_ON, :GO_ON] = -0.5 * np.eye(GO_ON)
+    is_large = np.append(np.isinf(TABLE["size"]) & (TABLE["origin"] != KEPT), False)
+    logits[-1, is_large], logits[IS_FIRST, is_large], logits[DIMENSION, is_large] = 0.5, -4.0, 1.0
     return Policy(first, np.zeros((hidden, DECISIONS)), untrained_tuning())
 
 

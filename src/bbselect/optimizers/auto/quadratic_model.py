@@ -104,7 +104,7 @@ def fit(model: Model, archive: Archive, count: int, mean: Floats, U: Floats, sig
         misfit = _keep_the_best_transform(model, kept)
         # A fit serves for more points if it is dear, and for still more if it is poor anyway.
         status.next_fit = stored + p * p / _SQUARED_TERMS_PER_POINT * min(1 + 20 * misfit, 8.0)
-    return _agreement(model, archive, min(n, _CHECKED_POINTS)) if p else 0.0
+    return agreement(model, archive, n, n) if p else 0.0
 
 
 @routine
@@ -225,14 +225,19 @@ def _keep_the_best_transform(model: Model, kept: int) -> float:
 
 
 @routine
-def _agreement(model: Model, archive: Archive, count: int) -> float:
-    predicted, values, concordant = model.scratch[2], model.values, 0
-    for k in range(count):
+def agreement(model: Model, archive: Archive, count: int, newest: int) -> float:
+    """Kendall's rank correlation between the model and the values of the latest `count` points.
+
+    Only pairs with one of the `newest` points count.
+    """
+    predicted, values, concordant, pairs = model.scratch[2], model.values, 0, 0
+    for k in range(min(count, _CHECKED_POINTS)):
         slot = slot_of(archive, k)
         predicted[k], values[k] = predict(model, archive.points[slot]), archive.values[slot]
-        for other in range(k):
+        for other in range(min(k, newest)):
             concordant += (predicted[k] - predicted[other]) * (values[k] - values[other]) > 0.0
-    return 4.0 * concordant / (count * (count - 1)) - 1.0
+            pairs += 1
+    return 2.0 * concordant / max(pairs, 1) - 1.0
 
 
 @routine
