@@ -35,7 +35,7 @@ def as_benchmark_runs(runs: Any) -> pd.DataFrame:
         _check_columns(rows, [], describe(suite).targets.columns)
     runs = _with_distinct_names(runs, ["algorithm"], runs["engine"].astype(str))
     if "budget_factor" in runs:
-        budgets = runs["budget_factor"].map("budget {:.0f}d".format, na_action="ignore")
+        budgets = runs["budget_factor"].map("budget {:.0f}d".format, na_action="ignore").astype(str)
         runs = _with_distinct_names(runs, ["algorithm", "suite", "dimension"], budgets)
     _check_same_levels(runs)
     # Joined calls with the same seed repeat a run, which must not count as further evidence.
