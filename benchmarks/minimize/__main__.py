@@ -47,7 +47,7 @@ def _pairings(options: argparse.Namespace) -> pd.DataFrame:
         cases.cec2022() + cases.applied(), PEERS, TEST_SEEDS, options.cache
     )
     options.figure.parent.mkdir(parents=True, exist_ok=True)
-    options.figure.write_bytes(render(lambda: shares_by_budget(pairs))["png"])
+    options.figure.write_bytes(render(lambda: shares_by_budget(pairs)))
     return pairs
 
 

@@ -178,7 +178,7 @@ def _training_set(study: Study) -> Iterator[str]:
     reasons = {d: _training_reason(it) for d, it in study.trials.items()}
     yield from study.dimensions.sentences(reasons)
     if tied := {d: name_kinds(it.leaders[1:]) for d, it in study.trials.items() if it.leaders[1:]}:
-        yield f"Not clearly behind are {study.dimensions.each(tied)}."
+        yield f"Not clearly behind the leading kind are {study.dimensions.each(tied)}."
     results = pd.concat(it.results for it in study.trials.values())
     if len(closed := results.loc[results["method"] == "bbob", "closed"].dropna()):
         ahead = f"{(closed > 0).sum()} of {counted(len(closed), 'selector')}"
